@@ -1,0 +1,82 @@
+// A compute device, whichever API reaches it. Work runs in the order that it was queued.
+#pragma once
+
+#include "trochoid/device.h"
+
+typedef struct Device Device;
+typedef struct Kernel Kernel; // owned by its device
+typedef struct Buffer Buffer;
+typedef struct Timer Timer;
+
+typedef struct DeviceLimits {
+    size_t group_size;   // work-items in a group
+    size_t local_memory; // bytes that a group may share
+    size_t buffer_size;  // bytes in one buffer
+} DeviceLimits;
+
+// `selector` is as for trc_renderer_open.
+Device *device_open(const char *selector, trc_error *error);
+void device_close(Device *device);
+const trc_device_info *device_info(const Device *device);
+const DeviceLimits *device_limits(const Device *device);
+
+enum { KERNEL_MAX_DEFINES = 12, KERNEL_MAX_ARGUMENTS = 12 };
+
+// Both texts must outlive the device.
+typedef struct KernelDefine {
+    const char *name;
+    int value;
+} KernelDefine;
+
+// The entry file is compiled after its API's header in kernels/dialect/, with LANES defined as
+// device_lanes, and GROUP_SIZE as `group_size`.
+typedef struct KernelSpec {
+    const char *file;  // under kernels/, such as "probe.cl"; static
+    const char *entry; // static
+    int group_size;    // work-items in a group, which is one-dimensional
+    KernelDefine defines[KERNEL_MAX_DEFINES]; // up to the first with no name
+} KernelSpec;
+
+// How many items a work-item should compute side by side: 1 on a GPU, a vector's worth on a CPU.
+int device_lanes(const Device *device);
+
+// From memory (with no allocation), else from the cache on disk, else from the compiler.
+Kernel *device_kernel(Device *device, const KernelSpec *spec, trc_error *error);
+
+// Makes `*buffer`, which may be NULL, hold at least `size` bytes. Growing loses its contents.
+bool buffer_reserve(Device *device, Buffer **buffer, size_t size, trc_error *error);
+void buffer_free(Buffer *buffer);
+
+// Queues a copy, and has finished with `data` when it returns. A small one neither waits for earlier work
+// nor, once warm, allocates.
+bool buffer_write(Buffer *buffer, size_t offset, const void *data, size_t size, trc_error *error);
+// Waits for the copy, and so for all work before it.
+bool buffer_read(Buffer *buffer, size_t offset, void *data, size_t size, trc_error *error);
+
+// A value of `size` bytes, or with size 0 a buffer, which may be NULL.
+typedef struct KernelArgument {
+    const void *value;
+    size_t size;
+    const Buffer *buffer;
+} KernelArgument;
+
+#define VALUE_ARGUMENT(lvalue) ((KernelArgument){.value = &(lvalue), .size = sizeof(lvalue)})
+#define BUFFER_ARGUMENT(pointer) ((KernelArgument){.buffer = (pointer)})
+
+typedef struct Launch {
+    Kernel *kernel;
+    size_t groups[2]; // along x and y
+    const KernelArgument *arguments;
+    size_t argument_count;
+} Launch;
+
+bool device_launch(Device *device, const Launch *launch, trc_error *error);
+bool device_finish(Device *device, trc_error *error);
+
+// Times, by the device's clock, the work queued between start and stop. Many may be in flight, one open.
+Timer *timer_new(Device *device, trc_error *error);
+void timer_free(Timer *timer);
+bool timer_start(Timer *timer, trc_error *error);
+bool timer_stop(Timer *timer, trc_error *error);
+// Waits for that work.
+bool timer_seconds(Timer *timer, double *seconds, trc_error *error);

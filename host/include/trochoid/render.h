@@ -1,0 +1,40 @@
+// Drawing frames.
+#ifndef TROCHOID_RENDER_H
+#define TROCHOID_RENDER_H
+
+#include "device.h"
+#include "scene.h"
+
+enum { TRC_MAX_SIDE = 32768, TRC_MAX_SAMPLES = 1 << 24, TRC_MAX_TIME = 10000000 };
+
+typedef enum trc_method { TRC_METHOD_MARCH, TRC_METHOD_COUNT } trc_method;
+
+TRC_API const char *trc_method_name(trc_method method);
+TRC_API bool trc_method_parse(const char *name, trc_method *method, trc_error *error);
+
+typedef struct trc_frame {
+    int width, height; // pixels
+    double time;       // s
+    trc_method method;
+    int samples; // rays a pixel; a single one passes through its centre
+} trc_frame;
+
+// 1920x1080 at 47 s, by `march`, with one sample.
+TRC_API trc_frame trc_frame_defaults(void);
+
+// Whether the frame is within the limits and its camera can see the scene. Needs no device.
+TRC_API bool trc_frame_check(const trc_scene *scene, const trc_frame *frame, trc_error *error);
+
+// One open device, with its compiled kernels and buffers.
+typedef struct trc_renderer trc_renderer;
+
+// `device` is a selector of trc_devices_find that names one device, or NULL for the best.
+TRC_API trc_renderer *trc_renderer_open(const char *device, trc_error *error);
+TRC_API void trc_renderer_close(trc_renderer *renderer);
+TRC_API const trc_device_info *trc_renderer_device(const trc_renderer *renderer);
+
+// Fills the caller's width * height * 4 bytes: sRGB red, green, blue and 255, top row first.
+TRC_API bool trc_render(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,
+                        trc_error *error);
+
+#endif
