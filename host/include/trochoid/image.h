@@ -2,6 +2,28 @@
 #ifndef TROCHOID_IMAGE_H
 #define TROCHOID_IMAGE_H
 
+#include "output.h"
 #include "render.h"
+
+// Writes what trc_render drew, with its record; the caller then commits the output. `device` may be NULL.
+// Equal frames give equal bytes. Several threads may write frames of one scene at once.
+TRC_API bool trc_image_write_png(trc_output *output, const trc_scene *scene, const trc_frame *frame,
+                                 const trc_device_info *device, const uint8_t *rgba, trc_error *error);
+
+// How an image was made.
+typedef struct trc_image_record {
+    trc_scene *scene; // the caller frees it with trc_scene_free
+    trc_frame frame;
+    char device[128]; // its name, or empty
+    char api[16];     // "cuda", "opencl", or empty
+    char driver[128];
+    char version[32]; // of the library that drew it
+} trc_image_record;
+
+// Whether trc_scene_open would take `source` as an image, which then also records a frame.
+TRC_API bool trc_source_is_image(const char *source);
+
+// Reads the record, but no pixels. An image without one is refused.
+TRC_API bool trc_image_read_record(const char *path, trc_image_record *record, trc_error *error);
 
 #endif

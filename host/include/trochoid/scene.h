@@ -8,13 +8,55 @@ enum { TRC_MAX_WAVES = 4096, TRC_MAX_GRID = 16384 };
 
 typedef struct trc_scene trc_scene;
 
+// The built-in scenes' names, in static storage; NULL past the last. Open one for its description.
+TRC_API const char *trc_scene_builtin(size_t index);
+
 // `source` is a built-in name, a YAML file, or an image that this library wrote.
 TRC_API trc_scene *trc_scene_open(const char *source, trc_error *error);
+// `yaml` is what a scene file would hold. A `base` file is found from the current folder.
+TRC_API trc_scene *trc_scene_from_yaml(const char *name, const char *yaml, trc_error *error);
 TRC_API trc_scene *trc_scene_copy(const trc_scene *scene);
 TRC_API void trc_scene_free(trc_scene *scene);
 
 // The built-in name, or the file's name without folder and extension. The scene owns the text.
 TRC_API const char *trc_scene_name(const trc_scene *scene);
+
+// One line, or "" where the scene's file gives none. The scene owns the text.
+TRC_API const char *trc_scene_description(const trc_scene *scene);
+
+// Every parameter, as a scene file that needs no base. The caller frees it with free().
+TRC_API char *trc_scene_to_yaml(const trc_scene *scene);
+TRC_API bool trc_scene_save(const trc_scene *scene, const char *path, trc_error *error);
+
+typedef enum trc_parameter_type {
+    TRC_PARAMETER_REAL,
+    TRC_PARAMETER_INTEGER,
+    TRC_PARAMETER_CHOICE, // as a number, its index in `choices`
+} trc_parameter_type;
+
+enum { TRC_MAX_PARAMETER_NUMBERS = 16, TRC_VALUE_TEXT_SIZE = 512 };
+
+typedef struct trc_parameter {
+    const char *key; // "height", "camera.eye"
+    trc_parameter_type type;
+    size_t count;               // how many numbers it holds
+    double minimum, maximum;    // of each number, both allowed
+    const char *const *choices; // ended by NULL; NULL unless it is a choice
+    const char *unit;           // "" for none
+    const char *meaning;        // a phrase, without a full stop
+} trc_parameter;
+
+// The parameter table, in static storage; NULL past the last row.
+TRC_API const trc_parameter *trc_parameter_at(size_t index);
+// Ignores letter case. For an unknown key, the error suggests the nearest.
+TRC_API const trc_parameter *trc_parameter_find(const char *key, trc_error *error);
+
+// False where the parameter changes neither picture nor sound, such as `foam` under a look without foam.
+TRC_API bool trc_scene_uses(const trc_scene *scene, const trc_parameter *parameter);
+
+// The value as `--set` takes it, such as "0,1.7,-2", in the fewest digits that read back exactly.
+TRC_API bool trc_scene_get(const trc_scene *scene, const char *key, char text[TRC_VALUE_TEXT_SIZE],
+                           trc_error *error);
 
 // A refused value leaves the scene as it was. `value` is written as for `--set`, in any locale.
 TRC_API bool trc_scene_set(trc_scene *scene, const char *key, const char *value, trc_error *error);
