@@ -1,0 +1,78 @@
+cmake_minimum_required(VERSION 3.21)
+project(trochoid VERSION 0.1.0 DESCRIPTION "A compute-only ocean renderer" LANGUAGES C CXX)
+
+option(TROCHOID_WERROR "Treat compiler warnings as errors" OFF)
+option(TROCHOID_BUILD_TESTS "Build the tests, which need cmocka" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Without contraction, the host's arithmetic gives the same bits on every processor.
+add_compile_options(
+  -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+  $<$<BOOL:${TROCHOID_WERROR}>:-Werror>)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+# The C and C++ files in the folders named, so that adding a file needs no edit here.
+function(find_sources result)
+  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE c_patterns)
+  list(TRANSFORM ARGN APPEND /*.cc OUTPUT_VARIABLE cxx_patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${c_patterns} ${cxx_patterns})
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# libtrochoid: compiled once, then packed as a static and a shared library.
+find_sources(library_sources host/common host/scene host/device host/media host/render)
+add_library(trochoid_objects OBJECT ${library_sources})
+target_include_directories(trochoid_objects PUBLIC host host/include kernels)
+target_compile_definitions(trochoid_objects PUBLIC TROCHOID_VERSION="${PROJECT_VERSION}")
+target_link_libraries(trochoid_objects PUBLIC base_dependencies library_dependencies)
+embed_folder(trochoid_objects embedded_kernels ${PROJECT_SOURCE_DIR}/kernels)
+embed_folder(trochoid_objects embedded_scenes ${PROJECT_SOURCE_DIR}/scenes)
+
+add_library(trochoid_static STATIC)
+add_library(trochoid_shared SHARED)
+foreach(library trochoid_static trochoid_shared)
+  target_link_libraries(${library} PRIVATE trochoid_objects)
+  target_include_directories(${library} PUBLIC host/include)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME trochoid)
+endforeach()
+set_target_properties(trochoid_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# What the programs and tests link. The library goes in statically, so that a copied binary runs.
+add_library(program_base INTERFACE)
+target_include_directories(program_base INTERFACE ${PROJECT_SOURCE_DIR} bench)
+
+find_sources(bench_sources bench)
+if(bench_sources)
+  add_library(trochoid_bench STATIC ${bench_sources})
+  target_include_directories(trochoid_bench PRIVATE ${PROJECT_SOURCE_DIR} bench)
+  target_link_libraries(trochoid_bench PUBLIC trochoid_static base_dependencies PRIVATE benchmark::benchmark)
+  target_link_libraries(program_base INTERFACE trochoid_bench)
+endif()
+target_link_libraries(program_base INTERFACE trochoid_static base_dependencies)
+
+find_sources(cli_sources host/cli)
+if(cli_sources)
+  add_executable(trochoid ${cli_sources})
+  target_link_libraries(trochoid PRIVATE program_base)
+endif()
+
+if(TROCHOID_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,24 @@
+# Other people's libraries. A new one also needs its package in ./run and in environment.yml.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(benchmark REQUIRED)
+
+# For the library and the programs alike.
+pkg_check_modules(BASE REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0 jansson)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED) # libcsv has no pkg-config file
+find_library(CSV_LIBRARY csv REQUIRED)
+add_library(base_dependencies INTERFACE)
+target_include_directories(base_dependencies SYSTEM INTERFACE ${CSV_INCLUDE_DIR})
+target_link_libraries(base_dependencies INTERFACE PkgConfig::BASE ${CSV_LIBRARY} Threads::Threads m)
+
+# For the library alone.
+pkg_check_modules(LIBRARY REQUIRED IMPORTED_TARGET yaml-0.1 libpng)
+add_library(library_dependencies INTERFACE)
+target_link_libraries(library_dependencies INTERFACE PkgConfig::LIBRARY ${CMAKE_DL_LIBS})
+if(APPLE)
+  # Homebrew's ICD loader would hide Apple's GPU.
+  target_link_libraries(library_dependencies INTERFACE "-framework OpenCL")
+else()
+  pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
+  target_link_libraries(library_dependencies INTERFACE PkgConfig::OPENCL)
+endif()

@@ -1,0 +1,15 @@
+# Run at build time by Embed.cmake: writes STEM.c from the files of FOLDER that STEM.list names.
+file(STRINGS ${STEM}.list lines ENCODING UTF-8)
+string(REPLACE "\\;" ";" names "${lines}")
+set(arrays "")
+set(rows "")
+set(index 0)
+foreach(name IN LISTS names)
+  file(READ ${FOLDER}/${name} hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+  string(APPEND arrays "static _Alignas(8) const unsigned char file${index}[] = {${bytes}0};\n")
+  string(APPEND rows "    {\"${name}\", (const char *)file${index}, sizeof file${index} - 1},\n")
+  math(EXPR index "${index} + 1")
+endforeach()
+file(WRITE ${STEM}.c
+  "#include \"common/embedded.h\"\n${arrays}const EmbeddedFile ${SYMBOL}[] = {\n${rows}    {NULL, NULL, 0},\n};\n")

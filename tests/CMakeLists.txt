@@ -1,0 +1,27 @@
+# One cmocka program for each test_*.c, run from the repository root. Exit code 77 means skipped.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# Tests may also reach the library's internals.
+add_library(test_base INTERFACE)
+target_include_directories(test_base INTERFACE . ${PROJECT_SOURCE_DIR}/host ${PROJECT_SOURCE_DIR}/kernels)
+target_link_libraries(test_base INTERFACE program_base library_dependencies PkgConfig::CMOCKA)
+
+find_sources(support_sources support)
+if(support_sources)
+  add_library(test_support STATIC ${support_sources})
+  target_link_libraries(test_support PUBLIC test_base)
+endif()
+
+set(test_environment
+  TROCHOID_PROGRAM=${PROJECT_BINARY_DIR}/trochoid
+  XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS test_sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:test_support> test_base)
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${test_environment}")
+endforeach()
