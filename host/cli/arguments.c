@@ -1,0 +1,183 @@
+// The command line, through GOption.
+#include "command.h"
+
+#include <string.h>
+
+static const struct {
+    unsigned flag; // 0: every command takes it
+    Option option;
+} SHARED[] = {
+    {OPTION_OUTPUT, {.name = "output", .letter = 'o', .value = "FILE", .help = "Where to write"}},
+    {OPTION_JSON, {.name = "json", .help = "Print the result as JSON"}},
+    {OPTION_SET,
+     {.name = "set", .value = "KEY=VALUE", .help = "Change a scene parameter (repeatable)", .repeats = true}},
+    {OPTION_WAVES, {.name = "waves", .value = "N", .help = "How many waves make the sea"}},
+    {OPTION_GRID, {.name = "grid", .value = "N", .help = "Squares a side, for methods that draw a grid"}},
+    {OPTION_SEED, {.name = "seed", .value = "N", .help = "Seed of what is random in the scene"}},
+    {OPTION_SIZE, {.name = "size", .value = "WxH", .help = "Image size in pixels, such as 1920x1080"}},
+    {OPTION_METHOD, {.name = "method", .value = "NAME", .help = "How to draw, such as march"}},
+    {OPTION_SAMPLES, {.name = "samples", .value = "N", .help = "Rays a pixel"}},
+    {OPTION_TIME, {.name = "time", .value = "T", .help = "The moment to draw, in seconds"}},
+    {OPTION_DEVICE, {.name = "device", .value = "DEVICE", .help = "cuda:0, opencl:1, cpu or part of a name"}},
+    {0, {.name = "quiet", .letter = 'q', .help = "Print only results and errors"}},
+    {0, {.name = "help", .letter = 'h', .help = "Show this help"}},
+};
+
+typedef struct Slot {
+    const Option *option;
+    bool is_list;
+    gboolean switched;
+    char **values;
+} Slot;
+
+struct Arguments {
+    const Command *command;
+    GArray *slots; // of Slot, one for each option that the command takes
+    char **operands;
+};
+
+static Arguments *arguments_new(const Command *command) {
+    Arguments *arguments = g_new0(Arguments, 1);
+    arguments->command = command;
+    arguments->slots = g_array_new(FALSE, FALSE, sizeof(Slot));
+    for (const Option *own = command->own; own && own->name; own++)
+        g_array_append_vals(arguments->slots, &(Slot){.option = own}, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(SHARED); i++) {
+        Slot slot = {.option = &SHARED[i].option, .is_list = command->lists & SHARED[i].flag};
+        if (!SHARED[i].flag || slot.is_list || (command->shared & SHARED[i].flag))
+            g_array_append_val(arguments->slots, slot);
+    }
+    return arguments;
+}
+
+void arguments_free(Arguments *arguments) {
+    for (guint i = 0; i < arguments->slots->len; i++)
+        g_strfreev(g_array_index(arguments->slots, Slot, i).values);
+    g_array_unref(arguments->slots);
+    g_strfreev(arguments->operands);
+    g_free(arguments);
+}
+
+// Every value is declared a file name, the one kind that GOption does not convert from the locale's charset.
+static GOptionContext *context_new(Arguments *arguments) {
+    GOptionContext *context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, FALSE);
+    GOptionEntry entries[2] = {{.long_name = G_OPTION_REMAINING,
+                                .arg = G_OPTION_ARG_FILENAME_ARRAY,
+                                .arg_data = &arguments->operands}};
+    g_option_context_add_main_entries(context, entries, NULL);
+    for (guint i = 0; i < arguments->slots->len; i++) {
+        Slot *slot = &g_array_index(arguments->slots, Slot, i);
+        const Option *option = slot->option;
+        entries[0] = (GOptionEntry){.long_name = option->name,
+                                    .short_name = option->letter,
+                                    .arg = option->value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
+                                    .arg_data = option->value ? (void *)&slot->values : &slot->switched};
+        g_option_context_add_main_entries(context, entries, NULL);
+    }
+    return context;
+}
+
+static bool check_counts(const Arguments *arguments, trc_error *error) {
+    const Command *command = arguments->command;
+    for (guint i = 0; i < arguments->slots->len; i++) {
+        const Slot *slot = &g_array_index(arguments->slots, Slot, i);
+        if (slot->values && slot->values[1] && !slot->option->repeats)
+            return trc_fail(error, TRC_ERROR_INPUT, "--%s is given more than once; give it once%s",
+                            slot->option->name, slot->is_list ? ", with a comma list" : "");
+    }
+    const char *operands = command->operands ? command->operands : "no operands";
+    if (command->min_operands && !operand(arguments, command->min_operands - 1))
+        return trc_fail(error, TRC_ERROR_INPUT, "%s needs %s; see 'trochoid help %s'", command->name,
+                        operands, command->name);
+    const char *extra = operand(arguments, command->max_operands);
+    if (extra)
+        return trc_fail(error, TRC_ERROR_INPUT, "unexpected '%s': %s takes %s; see 'trochoid help %s'", extra,
+                        command->name, operands, command->name);
+    return true;
+}
+
+Arguments *arguments_parse(const Command *command, char **words, trc_error *error) {
+    g_autoptr(Arguments) arguments = arguments_new(command);
+    g_autoptr(GOptionContext) context = context_new(arguments);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, command->name);
+    g_strv_builder_addv(builder, (const char **)words);
+    g_auto(GStrv) line = g_strv_builder_end(builder);
+    g_autoptr(GError) problem = NULL;
+    if (!g_option_context_parse_strv(context, &line, &problem)) {
+        problem->message[0] = g_ascii_tolower(problem->message[0]);
+        trc_fail(error, TRC_ERROR_INPUT, "%s; 'trochoid help %s' lists the options of %s", problem->message,
+                 command->name, command->name);
+        return NULL;
+    }
+    if (!option_given(arguments, "help") && !check_counts(arguments, error))
+        return NULL;
+    return g_steal_pointer(&arguments);
+}
+
+char *command_help(const Command *command) {
+    GString *text = g_string_new(NULL);
+    g_string_append_printf(text, "Usage: trochoid %s [OPTIONS]", command->name);
+    if (command->operands)
+        g_string_append_printf(text, " %s", command->operands);
+    g_string_append_printf(text, "\n\n%s.\n", command->summary);
+    if (command->details)
+        g_string_append_printf(text, "\n%s\n", command->details);
+    g_string_append(text, "\nOptions:\n");
+    g_autoptr(Arguments) arguments = arguments_new(command);
+    for (guint i = 0; i < arguments->slots->len; i++) {
+        const Slot *slot = &g_array_index(arguments->slots, Slot, i);
+        const Option *option = slot->option;
+        const char short_form[] = {'-', option->letter, ',', '\0'};
+        g_autofree char *long_form = g_strdup_printf(
+            "--%s %s%s", option->name, option->value ? option->value : "", slot->is_list ? ",..." : "");
+        g_string_append_printf(text, "  %3s %-20s %s\n", option->letter ? short_form : "", long_form,
+                               option->help);
+    }
+    return g_string_free(text, FALSE);
+}
+
+const char *operand(const Arguments *arguments, unsigned index) {
+    return arguments->operands && index < g_strv_length(arguments->operands) ? arguments->operands[index]
+                                                                             : NULL;
+}
+
+static const Slot *find_slot(const Arguments *arguments, const char *name) {
+    static const Slot not_taken;
+    for (guint i = 0; i < arguments->slots->len; i++) {
+        const Slot *slot = &g_array_index(arguments->slots, Slot, i);
+        if (g_str_equal(slot->option->name, name))
+            return slot;
+    }
+    return &not_taken;
+}
+
+bool option_given(const Arguments *arguments, const char *name) {
+    const Slot *slot = find_slot(arguments, name);
+    return slot->switched || slot->values;
+}
+
+const char *const *option_repeats(const Arguments *arguments, const char *name) {
+    static const char *const none[] = {NULL};
+    const Slot *slot = find_slot(arguments, name);
+    return slot->values ? (const char *const *)slot->values : none;
+}
+
+const char *option_text(const Arguments *arguments, const char *name) {
+    return find_slot(arguments, name)->is_list ? NULL : option_repeats(arguments, name)[0];
+}
+
+char **option_list(const Arguments *arguments, const char *name, const char *fallback, trc_error *error) {
+    const char *given = option_repeats(arguments, name)[0];
+    g_auto(GStrv) items = g_strsplit(given ? given : fallback ? fallback : "", ",", -1);
+    bool has_gap = given && !items[0];
+    for (char **item = items; *item; item++)
+        has_gap |= !*g_strstrip(*item);
+    if (has_gap) {
+        trc_fail(error, TRC_ERROR_INPUT, "--%s '%s' has an empty item; write a list such as a,b", name,
+                 given ? given : fallback);
+        return NULL;
+    }
+    return g_steal_pointer(&items);
+}

@@ -1,0 +1,89 @@
+// What a command is, and the arguments that it is given. A new command is one file that defines a
+// `const Command`, and one row in commands.h.
+#pragma once
+
+#include "failure.h"
+#include "trochoid.h"
+
+#include <glib.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_scene, trc_scene_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_renderer, trc_renderer_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_device_list, trc_devices_free)
+
+// The options that mean the same to every command that takes them. All take --help and --quiet.
+enum {
+    OPTION_OUTPUT = 1 << 0,
+    OPTION_JSON = 1 << 1,
+    OPTION_SET = 1 << 2,
+    OPTION_WAVES = 1 << 3,
+    OPTION_GRID = 1 << 4,
+    OPTION_SEED = 1 << 5,
+    OPTION_SIZE = 1 << 6,
+    OPTION_METHOD = 1 << 7,
+    OPTION_SAMPLES = 1 << 8,
+    OPTION_TIME = 1 << 9,
+    OPTION_DEVICE = 1 << 10,
+    OPTIONS_SCENE = OPTION_SET | OPTION_WAVES | OPTION_GRID | OPTION_SEED,     // read by arguments_scene
+    OPTIONS_FRAME = OPTION_SIZE | OPTION_METHOD | OPTION_SAMPLES | OPTION_TIME // read by arguments_frame
+};
+
+typedef struct Option {
+    const char *name;  // without its dashes
+    const char *value; // what --help calls its value, or NULL for a switch
+    const char *help;
+    bool repeats; // otherwise, giving it twice is an error
+    char letter;
+} Option;
+
+typedef struct Arguments Arguments;
+
+typedef struct Command {
+    const char *name;
+    const char *operands; // for --help: "SCENE [CSV]"
+    const char *summary;  // one line
+    const char *details;  // further lines of --help, or NULL
+    unsigned min_operands, max_operands;
+    unsigned shared;   // OPTION_ flags
+    unsigned lists;    // those of `shared` that take a comma list: the command reads them by option_list
+    const Option *own; // ends with {0}; may be NULL
+    // On failure the caller prints `error` and picks the exit status.
+    bool (*run)(const Arguments *arguments, trc_error *error);
+} Command;
+
+// `words` follow the command's name and end with NULL. Values keep their bytes, whatever the locale.
+Arguments *arguments_parse(const Command *command, char **words, trc_error *error);
+void arguments_free(Arguments *arguments);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arguments, arguments_free)
+
+// The text of --help. The caller frees it.
+char *command_help(const Command *command);
+
+// NULL past the last operand.
+const char *operand(const Arguments *arguments, unsigned index);
+
+// Options are named without dashes ("output", "json"). One that the command does not take is never given.
+bool option_given(const Arguments *arguments, const char *name);
+const char *option_text(const Arguments *arguments, const char *name); // NULL if not given, or a list
+const char *const *option_repeats(const Arguments *arguments, const char *name); // ends with NULL
+
+// The items of a comma list, or of `fallback` (none for NULL) if not given. Free with g_strfreev.
+char **option_list(const Arguments *arguments, const char *name, const char *fallback, trc_error *error);
+
+// These leave `value` alone if the option is not given.
+bool option_integer(const Arguments *arguments, const char *name, int min, int max, int *value,
+                    trc_error *error);
+bool option_number(const Arguments *arguments, const char *name, double min, double max, double *value,
+                   trc_error *error);
+
+// Strict, in any locale. `name` is the option that the message blames.
+bool parse_integer(const char *name, const char *text, int min, int max, int *value, trc_error *error);
+bool parse_number(const char *name, const char *text, double min, double max, double *value,
+                  trc_error *error);
+bool parse_size(const char *text, int *width, int *height, trc_error *error);
+
+// Opens `source` and applies --set, --waves, --grid and --seed, except those that are lists.
+trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error);
+
+// Applies --size, --method, --samples and --time over `frame`, except those that are lists.
+bool arguments_frame(const Arguments *arguments, trc_frame *frame, trc_error *error);

@@ -1,0 +1,72 @@
+// trochoid: finds the command, runs it and reports how it went.
+// The program never calls setlocale, so it reads and prints numbers the same way everywhere.
+#include "console.h"
+#include "interrupt.h"
+
+#define COMMAND(name) extern const Command name##_command;
+#include "commands.h"
+#undef COMMAND
+
+#define COMMAND(name) &name##_command,
+static const Command *const COMMANDS[] = {
+#include "commands.h"
+};
+#undef COMMAND
+
+static const Command *find_command(const char *name, trc_error *error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        if (g_str_equal(COMMANDS[i]->name, name))
+            return COMMANDS[i];
+    trc_fail(error, TRC_ERROR_INPUT, "unknown command '%s'; 'trochoid help' lists the commands", name);
+    return NULL;
+}
+
+static void print_overview(void) {
+    puts("Usage: trochoid COMMAND [OPTIONS] ...\n\nDraws and measures a Gerstner sea on a GPU or the CPU.\n");
+    puts("Commands:");
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        printf("  %-9s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    puts("\nStart with 'trochoid render ocean'. 'trochoid help COMMAND' lists a command's options, and\n"
+         "'trochoid --version' prints the version.");
+}
+
+static bool print_help(const Command *command) {
+    g_autofree char *help = command_help(command);
+    fputs(help, stdout);
+    return true;
+}
+
+static bool asks_for_help(const char *word) {
+    return g_strv_contains((const char *const[]){"help", "--help", "-h", NULL}, word);
+}
+
+static bool run(char **words, trc_error *error) {
+    if (!words[0])
+        return trc_fail(error, TRC_ERROR_INPUT, "no command; try 'trochoid render ocean' or 'trochoid help'");
+    if (g_str_equal(words[0], "--version")) {
+        printf("trochoid %s\n", trc_version());
+        return true;
+    }
+    bool is_help = asks_for_help(words[0]);
+    if (is_help && (!words[1] || asks_for_help(words[1]))) {
+        print_overview();
+        return true;
+    }
+    const Command *command = find_command(words[is_help ? 1 : 0], error);
+    if (!command)
+        return false;
+    if (is_help)
+        return print_help(command);
+    g_autoptr(Arguments) arguments = arguments_parse(command, words + 1, error);
+    if (!arguments)
+        return false;
+    return option_given(arguments, "help") ? print_help(command) : command->run(arguments, error);
+}
+
+int main(int argc, char **argv) {
+    interrupt_watch();
+    trc_error error = {0};
+    if (run(argv + (argc > 0), &error) && check_written(stdout, "standard output", &error))
+        return EXIT_SUCCESS;
+    return report_error(&error);
+}

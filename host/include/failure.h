@@ -1,0 +1,12 @@
+// Lets the programs built on the library report their own failures as it does. Not installed.
+#ifndef TROCHOID_FAILURE_H
+#define TROCHOID_FAILURE_H
+
+#include "trochoid/base.h"
+
+// Fills `error`, which may be NULL, with one line of UTF-8, and returns false. The arguments may point
+// into `error`, to put a prefix before its message.
+TRC_API bool trc_fail(trc_error *error, trc_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif
