@@ -58,6 +58,8 @@ void interrupt_removes(const char *path) {
 }
 
 void interrupt_forget(const char *path) {
+    if (!path)
+        return;
     interrupt_defer();
     g_hash_table_remove(unfinished, path);
     interrupt_allow();

@@ -11,4 +11,4 @@ void interrupt_allow(void);
 
 // An interrupt removes the file at `path`, until it is forgotten.
 void interrupt_removes(const char *path);
-void interrupt_forget(const char *path);
+void interrupt_forget(const char *path); // `path` may be NULL

@@ -1,0 +1,48 @@
+#include "destination.h"
+
+#include "console.h"
+#include "interrupt.h"
+
+#include <sys/stat.h>
+
+bool destination_open(Destination *destination, const char *path, trc_error *error) {
+    *destination = (Destination){.stream = stdout};
+    if (!path || g_str_equal(path, "-"))
+        return true;
+    // Opening a FIFO waits for its reader, and must stay open to Ctrl-C. It leaves no temporary file.
+    struct stat status;
+    bool may_wait = stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+    if (!may_wait)
+        interrupt_defer();
+    destination->file = trc_output_open(path, error);
+    if (destination->file && trc_output_leftover(destination->file))
+        interrupt_removes(trc_output_leftover(destination->file));
+    if (!may_wait)
+        interrupt_allow();
+    if (!destination->file)
+        return false;
+    destination->stream = trc_output_stream(destination->file);
+    return true;
+}
+
+bool destination_check(const Destination *destination, trc_error *error) {
+    return check_written(destination->stream,
+                         destination->file ? trc_output_path(destination->file) : "standard output", error);
+}
+
+bool destination_commit(Destination *destination, trc_error *error) {
+    if (!destination->file)
+        return destination_check(destination, error);
+    g_autofree char *leftover = g_strdup(trc_output_leftover(destination->file));
+    bool committed = trc_output_commit(g_steal_pointer(&destination->file), error);
+    interrupt_forget(leftover);
+    return committed;
+}
+
+void destination_discard(Destination *destination) {
+    if (!destination->file)
+        return;
+    g_autofree char *leftover = g_strdup(trc_output_leftover(destination->file));
+    trc_output_abort(g_steal_pointer(&destination->file));
+    interrupt_forget(leftover);
+}

@@ -1,0 +1,22 @@
+// Where a command's result goes: a file that appears whole or not at all, or standard output.
+#pragma once
+
+#include "command.h"
+
+#include <stdio.h>
+
+// Declare it `g_auto(Destination) out = {0}`: unless committed, it leaves nothing, even after Ctrl-C.
+typedef struct Destination {
+    trc_output *file; // NULL for standard output
+    FILE *stream;
+} Destination;
+
+// `path` NULL or "-" is standard output. Open it before the work, so that a bad path is refused at once.
+bool destination_open(Destination *destination, const char *path, trc_error *error);
+
+// Fails if any write so far has, so that a long job can stop early.
+bool destination_check(const Destination *destination, trc_error *error);
+
+bool destination_commit(Destination *destination, trc_error *error);
+void destination_discard(Destination *destination);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Destination, destination_discard)
