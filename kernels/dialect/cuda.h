@@ -1,9 +1,31 @@
 // The kernel language as CUDA. dialect/c.h says what each name means.
+typedef unsigned int U32;
+typedef unsigned long long U64;
+typedef long long I64;
+
 #define FN static __device__ __forceinline__
 #define STRUCT(name) struct name
-#define ALIGNED_STRUCT(name) struct __align__(16) name
+#define ALIGNED_STRUCT(name, bytes) struct __align__(bytes) name
+#define UNROLL _Pragma("unroll")
+#define TO_FLOAT(value) ((float)(value))
+#define TO_INT(value) ((int)(value))
+#define WaveTable const Wave *__restrict__
+#define WAVE_AT(table, index) ((table)[index])
+
 #define KERNEL extern "C" __global__ void __launch_bounds__(GROUP_SIZE)
 #define GLOBAL
+#define SHARED __shared__
+#define LOCAL
+#define GROUP_BARRIER() __syncthreads()
 #define GROUP_X ((int)blockIdx.x)
 #define GROUP_Y ((int)blockIdx.y)
 #define ITEM ((int)threadIdx.x)
+#define VECTORIZE
+
+#define float_bits __float_as_uint
+#define bits_float __uint_as_float
+#define min_f fminf
+#define max_f fmaxf
+#define abs_f fabsf
+#define floor_f floorf
+#include "dialect/ptx_math.h"

@@ -1,13 +1,62 @@
 // The kernel language as OpenCL C 1.2. dialect/c.h says what each name means.
+typedef uint U32;
+typedef ulong U64;
+typedef long I64;
+
 #define FN static inline __attribute__((always_inline))
 #define STRUCT(name)                                                                                         \
     typedef struct name name;                                                                                \
     struct name
-#define ALIGNED_STRUCT(name)                                                                                 \
+#define ALIGNED_STRUCT(name, bytes)                                                                          \
     typedef struct name name;                                                                                \
-    struct __attribute__((aligned(16))) name
+    struct __attribute__((aligned(bytes))) name
+#define UNROLL _Pragma("unroll")
+#define TO_FLOAT(value) ((float)(value))
+#define TO_INT(value) ((int)(value))
+#define WaveTable __global const Wave *restrict
+#define WAVE_AT(table, index) ((table)[index])
+
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #define GLOBAL __global
+#define SHARED __local
+#define LOCAL __local
 #define GROUP_X ((int)get_group_id(0))
 #define GROUP_Y ((int)get_group_id(1))
+#if GROUP_SIZE == 1
+#define ITEM 0
+#define GROUP_BARRIER() ((void)0)
+#else
 #define ITEM ((int)get_local_id(0))
+#define GROUP_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+
+#define float_bits as_uint
+#define bits_float as_float
+
+#if ON_CPU && (defined(__x86_64__) || defined(__aarch64__))
+#define VECTORIZE _Pragma("clang loop vectorize(assume_safety) vectorize_width(LANES) unroll(disable)")
+#include "dialect/inline_math.h"
+#else
+#define VECTORIZE
+#define min_f fmin
+#define max_f fmax
+#define abs_f fabs
+#define floor_f floor
+#if ON_NVIDIA
+#include "dialect/ptx_math.h"
+#else
+#define rounded_product(a, b) fma(a, b, 0.0f)
+#define clamp01(x) fmin(fmax(x, 0.0f), 1.0f)
+// Native sines are accurate only near zero.
+FN float reduced_angle(float angle) {
+    return angle - 6.28318531f * rint(angle * 0.159154943f);
+}
+#define fast_sin(angle) native_sin(reduced_angle(angle))
+#define fast_cos(angle) native_cos(reduced_angle(angle))
+#define fast_exp2 native_exp2
+#define fast_log2 native_log2
+#define fast_sqrt native_sqrt
+#define fast_rsqrt native_rsqrt
+#define fast_rcp native_recip
+#endif
+#endif

@@ -1,0 +1,108 @@
+#include "render/methods.h"
+
+#include "render/sweep_planner.h"
+
+#include "walk_plan.h"
+
+// How the two kernels are laid out on a device.
+typedef struct Shape {
+    int sweep_group, columns, knots, run; // as in trace/skyline.h
+    int sky_rows;
+    int walk_group, walk_run;
+} Shape;
+
+typedef struct Marcher {
+    trc_renderer *renderer;
+    Shape shape;
+    Kernel *sweep, *walk;
+} Marcher;
+
+// Pixels times waves in one launch, for each compute unit. It keeps a slow GPU's launch under 50 ms.
+static const double LAUNCH_WORK = 1 << 24;
+// Samples queued between waits, which bounds the driver's queue.
+enum { QUEUED_SAMPLES = 256 };
+
+static Shape shape_for(const Device *device) {
+    int lanes = device_lanes(device);
+    if (lanes > 1)
+        return (Shape){1, lanes, 128, lanes, 256, 1, 64};
+    const DeviceLimits *limits = device_limits(device);
+    if (limits->local_memory < (size_t)40 * 1024 || limits->group_size < 256)
+        return (Shape){128, 8, 64, 4, 256, 64, 8};
+    return (Shape){256, 8, 128, 4, 512, 128, 8};
+}
+
+// Both are compiled at once, so that moving a slider or the camera never waits for the other.
+static bool load_kernels(Marcher *marcher, const trc_scene *scene, trc_error *error) {
+    Shape shape = marcher->shape;
+    KernelSpec sweep = {.file = "sweep.cl",
+                        .entry = "sweep",
+                        .group_size = shape.sweep_group,
+                        .defines = {{"COLUMNS", shape.columns}, {"KNOTS", shape.knots}, {"RUN", shape.run}}};
+    KernelSpec walk = {.file = "walk.cl", .entry = "walk", .group_size = shape.walk_group};
+    specialize_for_scene(&sweep, marcher->renderer, scene);
+    specialize_for_scene(&walk, marcher->renderer, scene);
+    marcher->sweep = device_kernel(marcher->renderer->device, &sweep, error);
+    marcher->walk = marcher->sweep ? device_kernel(marcher->renderer->device, &walk, error) : NULL;
+    return marcher->walk != NULL;
+}
+
+static int groups_for(int items, int group) {
+    return (items + group - 1) / group;
+}
+
+static bool launch(trc_renderer *renderer, Kernel *kernel, Canvas canvas, KernelArgument plan, int across,
+                   int up, trc_error *error) {
+    KernelArgument arguments[] = {VALUE_ARGUMENT(renderer->state.sea),
+                                  VALUE_ARGUMENT(renderer->camera),
+                                  VALUE_ARGUMENT(renderer->light),
+                                  VALUE_ARGUMENT(canvas),
+                                  plan,
+                                  BUFFER_ARGUMENT(renderer->table),
+                                  BUFFER_ARGUMENT(renderer->pixels),
+                                  BUFFER_ARGUMENT(renderer->means)};
+    return device_launch(renderer->device,
+                         &(Launch){kernel, {(size_t)across, (size_t)up}, arguments, G_N_ELEMENTS(arguments)},
+                         error);
+}
+
+static bool queue_sweep(const Marcher *marcher, Canvas canvas, SweepPlan plan, trc_error *error) {
+    int sky = canvas.high_row - plan.sky_row, sky_groups = groups_for(sky, marcher->shape.sky_rows);
+    plan.sky_rows = groups_for(sky, MAX(sky_groups, 1));
+    return launch(marcher->renderer, marcher->sweep, canvas, VALUE_ARGUMENT(plan),
+                  groups_for(canvas.width, marcher->shape.columns), 1 + sky_groups, error);
+}
+
+static bool queue_walks(const Marcher *marcher, Canvas canvas, trc_error *error) {
+    trc_renderer *renderer = marcher->renderer;
+    int band =
+        marcher->shape.walk_run * marcher->shape.walk_group * device_lanes(renderer->device) / WALK_COLUMNS;
+    double work = LAUNCH_WORK * device_info(renderer->device)->compute_units;
+    int rows = band * (int)CLAMP(work / canvas.width / renderer->state.count / band, 1, TRC_MAX_SIDE);
+    for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {
+        part.high_row = MIN(part.low_row + rows, canvas.high_row);
+        WalkPlan plan = {marcher->shape.walk_run,
+                         groups_for(horizon_row(renderer->camera, part) - part.low_row, band)};
+        if (!launch(renderer, marcher->walk, part, VALUE_ARGUMENT(plan), groups_for(part.width, WALK_COLUMNS),
+                    groups_for(part.high_row - part.low_row, band), error))
+            return false;
+    }
+    return true;
+}
+
+bool march_queue(trc_renderer *renderer, const Strip *strip, trc_error *error) {
+    Marcher marcher = {.renderer = renderer, .shape = shape_for(renderer->device)};
+    if (!load_kernels(&marcher, strip->scene, error))
+        return false;
+    for (int sample = 0; sample < strip->frame->samples; sample++) {
+        Canvas canvas = strip_canvas(strip, sample);
+        SweepPlan plan;
+        bool queued = plan_sweep(&renderer->state, renderer->camera, canvas, &plan)
+                          ? queue_sweep(&marcher, canvas, plan, error)
+                          : queue_walks(&marcher, canvas, error);
+        if (!queued ||
+            (sample % QUEUED_SAMPLES == QUEUED_SAMPLES - 1 && !device_finish(renderer->device, error)))
+            return false;
+    }
+    return true;
+}

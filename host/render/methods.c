@@ -1,0 +1,27 @@
+#include "render/methods.h"
+
+#include "common/error.h"
+
+static const Method METHODS[TRC_METHOD_COUNT] = {
+    [TRC_METHOD_MARCH] = {"march", march_queue},
+};
+
+const Method *method_of(trc_method method) {
+    return &METHODS[method];
+}
+
+const char *trc_method_name(trc_method method) {
+    return (unsigned)method < TRC_METHOD_COUNT ? METHODS[method].name : NULL;
+}
+
+bool trc_method_parse(const char *name, trc_method *method, trc_error *error) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (int i = 0; i < TRC_METHOD_COUNT; i++) {
+        if (g_ascii_strcasecmp(name, METHODS[i].name) == 0) {
+            *method = (trc_method)i;
+            return true;
+        }
+        g_string_append_printf(names, "%s%s", i ? ", " : "", METHODS[i].name);
+    }
+    return fail(error, TRC_ERROR_INPUT, "unknown method '%s': choose from %s", name, names->str);
+}

@@ -1,0 +1,14 @@
+// The ways to draw a frame.
+#pragma once
+
+#include "render/renderer.h"
+
+typedef struct Method {
+    const char *name;
+    // Queues all samples of a strip of the prepared frame into the renderer's pixels.
+    bool (*queue)(trc_renderer *renderer, const Strip *strip, trc_error *error);
+} Method;
+
+const Method *method_of(trc_method method);
+
+bool march_queue(trc_renderer *renderer, const Strip *strip, trc_error *error);

@@ -1,0 +1,104 @@
+#include "render/renderer.h"
+
+#include "canvas.h"
+#include "render/frame_check.h"
+#include "render/methods.h"
+#include "render/view.h"
+
+// Bounds device memory for any frame, and keeps pixel indices within an int. 8K fits.
+static const size_t STRIP_PIXELS = (size_t)1 << 25;
+
+static void free_timer(void *timer) {
+    timer_free(timer);
+}
+
+trc_renderer *trc_renderer_open(const char *device, trc_error *error) {
+    Device *opened = device_open(device, error);
+    if (!opened)
+        return NULL;
+    trc_renderer *renderer = g_new0(trc_renderer, 1);
+    renderer->device = opened;
+    renderer->timers = g_ptr_array_new_with_free_func(free_timer);
+    return renderer;
+}
+
+void trc_renderer_close(trc_renderer *renderer) {
+    if (!renderer)
+        return;
+    Buffer *buffers[] = {renderer->table,        renderer->pixels,      renderer->means,
+                         renderer->probe_waves,  renderer->probe_rates, renderer->probe_points,
+                         renderer->probe_results};
+    for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
+        buffer_free(buffers[i]);
+    g_ptr_array_unref(renderer->timers);
+    sea_state_clear(&renderer->state);
+    device_close(renderer->device);
+    g_free(renderer);
+}
+
+const trc_device_info *trc_renderer_device(const trc_renderer *renderer) {
+    return device_info(renderer->device);
+}
+
+bool renderer_prepare(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                      trc_error *error) {
+    if (!frame_check(scene, frame, &renderer->state, error))
+        return false;
+    renderer->camera = view_camera(scene_settings(scene));
+    renderer->light = view_light(scene_settings(scene), frame->time);
+    size_t size = (size_t)renderer->state.sea.blocks * WAVE_BLOCK * sizeof(Wave);
+    return size == 0 || (buffer_reserve(renderer->device, &renderer->table, size, error) &&
+                         buffer_write(renderer->table, 0, renderer->state.waves + SEA_WAVES, size, error));
+}
+
+Strip renderer_strip(const trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                     int high_row) {
+    size_t pixels = MIN(STRIP_PIXELS, device_limits(renderer->device)->buffer_size / sizeof(Mean));
+    int rows = (int)CLAMP(pixels / (size_t)frame->width, 1, (size_t)high_row);
+    return (Strip){scene, frame, high_row - rows, high_row};
+}
+
+static size_t strip_pixels(const Strip *strip) {
+    return (size_t)strip->frame->width * (size_t)(strip->high_row - strip->low_row);
+}
+
+bool renderer_queue(trc_renderer *renderer, const Strip *strip, trc_error *error) {
+    size_t pixels = strip_pixels(strip);
+    return buffer_reserve(renderer->device, &renderer->pixels, pixels * sizeof(U32), error) &&
+           (strip->frame->samples == 1 ||
+            buffer_reserve(renderer->device, &renderer->means, pixels * sizeof(Mean), error)) &&
+           method_of(strip->frame->method)->queue(renderer, strip, error);
+}
+
+Canvas strip_canvas(const Strip *strip, int sample) {
+    Canvas canvas = view_canvas(scene_settings(strip->scene), strip->frame, sample);
+    canvas.low_row = strip->low_row;
+    canvas.high_row = strip->high_row;
+    canvas.first_line_row = strip->high_row - 1;
+    return canvas;
+}
+
+void specialize_for_scene(KernelSpec *spec, const trc_renderer *renderer, const trc_scene *scene) {
+    G_STATIC_ASSERT(LOOK_LIT == LOOK_IS_LIT && LOOK_MIRROR == LOOK_IS_MIRROR && LOOK_OCEAN == LOOK_IS_OCEAN);
+    KernelDefine *define = spec->defines;
+    while (define->name)
+        define++;
+    define[0] = (KernelDefine){"WAVES", MIN(renderer->state.count, SEA_WAVES)};
+    define[1] = (KernelDefine){"MORE_WAVES", renderer->state.count > SEA_WAVES};
+    define[2] = (KernelDefine){"LOOK", scene_settings(scene)->look};
+}
+
+bool trc_render(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,
+                trc_error *error) {
+    if (!renderer_prepare(renderer, scene, frame, error))
+        return false;
+    for (int row = frame->height; row > 0;) {
+        Strip strip = renderer_strip(renderer, scene, frame, row);
+        size_t size = strip_pixels(&strip) * sizeof(U32);
+        if (!renderer_queue(renderer, &strip, error) || !buffer_read(renderer->pixels, 0, rgba, size, error))
+            return false;
+        rgba += size;
+        row = strip.low_row;
+    }
+    return true;
+}

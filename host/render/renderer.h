@@ -1,0 +1,42 @@
+// What a renderer holds, and what it hands to a method.
+#pragma once
+
+#include "device/device.h"
+#include "render/sea.h"
+#include "trochoid/render.h"
+
+struct trc_renderer {
+    Device *device;
+    SeaState state; // of the frame that was prepared last
+    Camera camera;
+    Light light;
+    Buffer *table;  // that frame's waves, past those in its Sea
+    Buffer *pixels; // RGBA bytes of the strip that was drawn last, top line first
+    Buffer *means;  // its samples so far
+    Buffer *probe_waves, *probe_rates, *probe_points, *probe_results;
+    GPtrArray *timers; // of Timer, for trc_measure_frames
+};
+
+// Rows of a frame that fit one buffer, counted up from the bottom.
+typedef struct Strip {
+    const trc_scene *scene;
+    const trc_frame *frame;
+    int low_row, high_row;
+} Strip;
+
+// Checks the frame, and sets the renderer's state, camera, light and table to it.
+bool renderer_prepare(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                      trc_error *error);
+
+// The frame's strip that ends at `high_row`.
+Strip renderer_strip(const trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                     int high_row);
+
+// Queues a strip of the prepared frame, by its method, into the renderer's pixels.
+bool renderer_queue(trc_renderer *renderer, const Strip *strip, trc_error *error);
+
+// The canvas of one sample of a strip.
+Canvas strip_canvas(const Strip *strip, int sample);
+
+// Adds WAVES, MORE_WAVES and LOOK, for the prepared frame, to a kernel's defines.
+void specialize_for_scene(KernelSpec *spec, const trc_renderer *renderer, const trc_scene *scene);

@@ -1,0 +1,166 @@
+#include "render/sweep_planner.h"
+
+#include "canvas.h"
+#include "trace/cut.h"
+
+// A knot every eighth of a wave serves waves up to this slope, and this height over their distance. The
+// error between knots grows with either, and with the fourth power of the spacing.
+static const float KNOT_ANGLE = 0.785f, EASY_SLOPE = 0.125f, EASY_ELEVATION = 0.003f;
+// At 1 a column's plane would touch the surface, and the cut could branch.
+static const float MOST_SOFTNESS = 0.75f;
+static const float LEAST_LEVEL = 0.05f;
+
+// The level and upward parts of the middle column's ray at screen height y.
+static float level_at(Camera camera, float y) {
+    return camera.up.y - y * camera.forward.y;
+}
+
+static float rise_at(Camera camera, float y) {
+    return camera.forward.y + y * camera.up.y;
+}
+
+int horizon_row(Camera camera, Canvas canvas) {
+    float row = (-camera.forward.y / MAX(camera.up.y, 1e-9f) - canvas.y_first) / canvas.pitch;
+    return (int)CLAMP(ceilf(row), (float)canvas.low_row, (float)canvas.high_row);
+}
+
+// Bounds how much the waves can slow a rest point's crossing of a column's plane, as a share.
+static float softness_of(const SeaState *state, Camera camera, Canvas canvas) {
+    enum { PLANES = 7 };
+    float softness = 0.0f;
+    for (int i = 0; i < PLANES; i++) {
+        Plane plane = column_plane(camera, screen_x(canvas, (canvas.width - 1) * i / (PLANES - 1)));
+        SineSum sum = {0};
+        for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++)
+            sine_sum_add(&sum,
+                         fabsf(dot2(wave->k, plane.across)) *
+                             length2(v2(dot2(wave_sway(*wave), plane.across), plane.tilt * wave->amplitude)));
+        softness = MAX(softness, sine_sum_bound(sum, NEVER_DEVIATIONS));
+    }
+    return softness;
+}
+
+// The most that the waves move the rest points from `start` to `end` along `normal`.
+static float most_movement(const SeaState *state, V3 normal, V2 start, V2 end) {
+    float most = 0.0f;
+    for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
+        float sine = wave->amplitude * normal.y, cosine = dot2(wave_sway(*wave), level_part(normal));
+        float middle = 0.5f * (wave_angle(*wave, start) + wave_angle(*wave, end));
+        float half_range = fabsf(wave_angle(*wave, end) - middle);
+        float from_peak = fabsf(remainderf(middle - atan2f(sine, cosine), 2.0f * (float)G_PI)) - half_range;
+        most += length2(v2(sine, cosine)) * MAX(cosf(MAX(from_peak, 0.0f)), 0.0f);
+    }
+    return most;
+}
+
+static float slab_along(Sea sea, V3 normal) {
+    return sea.crest * fabsf(normal.y) + sea.reach * length2(level_part(normal));
+}
+
+static float calm_side(Camera camera, V3 normal, V2 rest) {
+    return dot3(normal, v3(rest.x, -camera.height, rest.z));
+}
+
+// Whether an edge of the water, or anything within `slack` metres of it, may be in the picture.
+static bool edge_may_show(const SeaState *state, Camera camera, Canvas canvas, V2 start, V2 end,
+                          float slack) {
+    V3 sides[] = {along(camera.right, camera.forward, -screen_x(canvas, 0)),
+                  along(scale(camera.right, -1.0f), camera.forward, screen_x(canvas, canvas.width))};
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
+        float at_start = calm_side(camera, sides[i], start) + slab_along(state->sea, sides[i]);
+        float at_end = calm_side(camera, sides[i], end) + slab_along(state->sea, sides[i]);
+        if (at_start < 0.0f && at_end < 0.0f)
+            return false;
+        if (at_start < 0.0f || at_end < 0.0f)
+            *(at_start < 0.0f ? &start : &end) =
+                along2(start, along2(end, start, -1.0f), at_start / (at_start - at_end));
+    }
+    V3 floor = unit(along(camera.up, camera.forward, -screen_y(canvas, canvas.low_row)));
+    float highest = MAX(calm_side(camera, floor, start), calm_side(camera, floor, end)) + slack;
+    return highest + slab_along(state->sea, floor) > 0.0f &&
+           highest + most_movement(state, floor, start, end) > 0.0f;
+}
+
+// Rays that pass under such an edge see the water from below, which a skyline cannot describe.
+static bool near_edge_may_show(const SeaState *state, Camera camera, Canvas canvas, float slack) {
+    Sea sea = state->sea;
+    V2 outward = v2(0.0f, -1.0f);
+    for (int i = 0; i < 4; i++, outward = rightward(outward)) {
+        V2 middle = add2(sea.centre, v2(outward.x * sea.half_side.x, outward.z * sea.half_side.z));
+        V2 half = v2(outward.z * sea.half_side.x, outward.x * sea.half_side.z);
+        if (dot2(middle, outward) < sea.reach + fabsf(camera.height) &&
+            edge_may_show(state, camera, canvas, along2(middle, half, -1.0f), add2(middle, half), slack))
+            return true;
+    }
+    return false;
+}
+
+// The longest span, in metres, that follows a wave closely enough when it is seen from `range` metres.
+static float span_for(Wave wave, float range) {
+    float k = length2(wave.k), slope = k * MAX(wave.amplitude, length2(wave_sway(wave)));
+    float difficulty = MAX(slope / EASY_SLOPE, wave.amplitude / (range * EASY_ELEVATION));
+    return KNOT_ANGLE / (k * sqrtf(sqrtf(MAX(difficulty, 1.0f))));
+}
+
+static void space_knots(const SeaState *state, Camera camera, float softness, SweepPlan *plan) {
+    float nearest = MAX(MIN(5.0f, 4.0f * (float)state->clearance + 0.1f), camera.height - state->sea.crest);
+    plan->spacing = plan->growth = INFINITY;
+    for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
+        // By here the wave has faded to a third.
+        float fading = wave->fade_slope < 0.0f ? (0.4f - wave->fade_bias) / wave->fade_slope : 1e9f;
+        plan->spacing = MIN(plan->spacing, span_for(*wave, nearest));
+        plan->growth = MIN(plan->growth, span_for(*wave, fading) / fading);
+    }
+    // A soft cut swerves, which adds shorter waves of its own.
+    float share = MIN(1.0f, 2.0f * (1.0f - softness));
+    plan->spacing *= share;
+    plan->growth *= share;
+}
+
+// The number, with a fraction, of the knot that is `ahead` metres out.
+static float knot_number(SweepPlan plan, float ahead) {
+    float knot = asinhf(ahead * plan.growth / plan.spacing) / plan.growth;
+    for (int i = 0; i < 6; i++) {
+        float here = knot_distance(plan, knot);
+        knot += (ahead - here) / MAX(knot_distance(plan, knot + 1.0f) - here, plan.spacing);
+    }
+    return knot;
+}
+
+// How far ahead, in rest space, the first (x) and last (z) visible water can be.
+static V2 visible_range(Sea sea, Camera camera, Canvas canvas) {
+    float low = screen_y(canvas, canvas.low_row), high = screen_y(canvas, canvas.high_row);
+    float above = camera.height - sea.crest, first = 0.0f, last = MAX(sea.sight, sea.calm);
+    if (above > 0.0f) {
+        first = above * MIN(level_at(camera, low), 1.0f / camera.up.y) / MAX(-rise_at(camera, low), 1e-9f);
+        last = sqrtf(MAX(sea.sight * sea.sight - above * above, 0.0f));
+    }
+    if (rise_at(camera, high) < 0.0f) {
+        float level =
+            length2(v2(level_at(camera, high), canvas.pitch * (float)canvas.width / 2.0f + canvas.pitch));
+        last = MIN(last, (camera.height + sea.crest) * level / -rise_at(camera, high));
+    }
+    last = MIN(last, hypotf(fabsf(sea.centre.x) + sea.half_side.x, fabsf(sea.centre.z) + sea.half_side.z));
+    return v2(MIN(first, last) - sea.reach, last + sea.reach);
+}
+
+bool plan_sweep(const SeaState *state, Camera camera, Canvas canvas, SweepPlan *plan) {
+    if (MIN(level_at(camera, screen_y(canvas, canvas.low_row)),
+            level_at(camera, screen_y(canvas, canvas.high_row))) < LEAST_LEVEL ||
+        camera.up.y < LEAST_LEVEL)
+        return false;
+    float softness = softness_of(state, camera, canvas);
+    if (softness > MOST_SOFTNESS)
+        return false;
+    space_knots(state, camera, softness, plan);
+    V2 range = visible_range(state->sea, camera, canvas);
+    float first = floorf(knot_number(*plan, range.x)) - 1.0f, end = ceilf(knot_number(*plan, range.z)) + 2.0f;
+    int horizon = horizon_row(camera, canvas);
+    plan->sky_row = camera.height > state->sea.crest ? horizon : canvas.high_row;
+    // A knot costs about half of what a walked pixel does.
+    if (!(end - first <= 2.0f * (float)(horizon - canvas.low_row)))
+        return false;
+    plan->first_knot = (int)first;
+    plan->end_knot = (int)end;
+    return !near_edge_may_show(state, camera, canvas, 0.5f * plan->spacing);
+}

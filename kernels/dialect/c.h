@@ -1,0 +1,71 @@
+// The kernel language as C, for the host, the tests and the linter. The other dialects define the same names.
+#ifndef DIALECT_C_H
+#define DIALECT_C_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef uint32_t U32;
+typedef uint64_t U64;
+typedef int64_t I64;
+
+#define FN static inline __attribute__((unused))
+#define STRUCT(name)                                                                                         \
+    typedef struct name name;                                                                                \
+    struct name
+#define ALIGNED_STRUCT(name, bytes)                                                                          \
+    typedef struct name name;                                                                                \
+    struct __attribute__((aligned(bytes))) name
+#define UNROLL
+#define TO_FLOAT(value) ((float)(value))
+#define TO_INT(value) ((int)(value))
+// How a function is handed the waves that are not in its Sea.
+#define WaveTable const Wave *
+#define WAVE_AT(table, index) ((table)[index])
+
+// Only compute kernels use these. Here a group is one work-item of one lane.
+#define KERNEL static inline __attribute__((unused)) void
+#define GLOBAL
+#define SHARED static // declares memory that a group shares
+#define LOCAL         // qualifies a pointer to it
+#define GROUP_BARRIER() ((void)0)
+#define GROUP_X 0
+#define GROUP_Y 0
+#define ITEM 0
+#define GROUP_SIZE 1
+#define LANES 1
+#define ON_CPU 0
+#define VECTORIZE
+
+FN U32 float_bits(float value) {
+    U32 bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+FN float bits_float(U32 bits) {
+    float value = 0.0f;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+// A product that is rounded by itself, and never fused with a later sum.
+#define rounded_product(a, b) fmaf(a, b, 0.0f)
+#define min_f fminf
+#define max_f fmaxf
+#define abs_f fabsf
+#define floor_f floorf
+// To 0..1; NaN gives 0.
+#define clamp01(x) fminf(fmaxf(x, 0.0f), 1.0f)
+// Good to about 1e-6. Angles may be of any size.
+#define fast_sin sinf
+#define fast_cos cosf
+#define fast_exp2 exp2f
+#define fast_log2 log2f
+#define fast_sqrt sqrtf
+#define fast_rsqrt(x) (1.0f / sqrtf(x))
+#define fast_rcp(x) (1.0f / (x))
+
+#endif

@@ -1,0 +1,22 @@
+// NVIDIA's own instructions, so that its CUDA and OpenCL compilers produce the same arithmetic.
+#define PTX_FUNCTION(name, instruction)                                                                      \
+    FN float name(float x) {                                                                                 \
+        float result;                                                                                        \
+        asm(instruction ".ftz.f32 %0, %1;" : "=f"(result) : "f"(x));                                         \
+        return result;                                                                                       \
+    }
+// The hardware reduces angles itself, to float precision.
+PTX_FUNCTION(fast_sin, "sin.approx")
+PTX_FUNCTION(fast_cos, "cos.approx")
+PTX_FUNCTION(fast_exp2, "ex2.approx")
+PTX_FUNCTION(fast_log2, "lg2.approx")
+PTX_FUNCTION(fast_sqrt, "sqrt.approx")
+PTX_FUNCTION(fast_rsqrt, "rsqrt.approx")
+PTX_FUNCTION(fast_rcp, "rcp.approx")
+PTX_FUNCTION(clamp01, "cvt.sat.f32")
+
+FN float rounded_product(float a, float b) {
+    float result;
+    asm("mul.rn.ftz.f32 %0, %1, %2;" : "=f"(result) : "f"(a), "f"(b));
+    return result;
+}

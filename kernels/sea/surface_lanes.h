@@ -1,0 +1,30 @@
+// surface_at for every lane, with the loop over the wave table outside the loop over lanes.
+#ifndef SEA_SURFACE_LANES_H
+#define SEA_SURFACE_LANES_H
+
+#include "lanes.h"
+#include "sea/waves.h"
+
+DECLARE_LANES(Surface, surface)
+
+FN void surfaces_at(Sea sea, WaveTable table, const V2Lanes *rests, SurfaceLanes *surfaces) {
+    float ranges[LANES];
+    FOR_LANES (lane) {
+        ranges[lane] = length2(get_v2(rests, lane));
+        put_surface(surfaces, lane, long_waves(sea, get_v2(rests, lane), ranges[lane]));
+    }
+#if MORE_WAVES
+    float nearest = ranges[0];
+    for (int lane = 1; lane < LANES; lane++)
+        nearest = min_f(nearest, ranges[lane]);
+    for (int block = 0; block < sea.blocks && block_present(table, block, nearest); block++)
+        FOR_LANES (lane)
+            put_surface(
+                surfaces, lane,
+                add_block(get_surface(surfaces, lane), table, block, get_v2(rests, lane), ranges[lane]));
+#else
+    (void)table;
+#endif
+}
+
+#endif

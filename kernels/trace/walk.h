@@ -1,0 +1,172 @@
+// One ray's first hit. The walk moves through rest space, along the curve where the ray's vertical plane
+// cuts the surface, by the nearest root of a parabola that bounds the gap. docs/method.md derives it.
+#ifndef TRACE_WALK_H
+#define TRACE_WALK_H
+
+#include "sea/surface_lanes.h"
+
+#define WALK_TOLERANCE 0.002f // the most that the last step may turn the normal, in radians
+#define WALK_MAX_STEPS 1024
+#define WALK_MAX_REVERSALS 6
+
+STRUCT(Ray) {
+    V3 origin;
+    V2 heading;        // a level unit vector
+    float level, rise; // the direction's parts along the heading and up
+};
+
+enum { WALK_SEARCHING, WALK_LEAVING, WALK_HIT, WALK_MISSED };
+
+STRUCT(Walk) {
+    V2 rest;    // where to evaluate next, or for a hit, where it last evaluated
+    V2 move;    // from there to the hit
+    float side; // 1 above the water, -1 below
+    float last_stride;
+    int state, steps, reversals;
+    int crossed; // whether it has passed through the surface beyond the water's edge
+};
+
+DECLARE_LANES(Ray, ray)
+DECLARE_LANES(Walk, walk)
+
+FN Ray ray_from(V3 origin, V3 direction) {
+    // The nudge gives a vertical ray a heading.
+    V2 level = v2(direction.x, direction.z + 1e-15f);
+    float inverse = fast_rsqrt(dot2(level, level));
+    Ray ray = {origin, scale2(level, inverse), dot2(level, level) * inverse, direction.y};
+    return ray;
+}
+
+FN Walk walk_from(V2 rest, float side, int state) {
+    Walk walk = {rest, v2(0.0f, 0.0f), side, 0.0f, state, 0, 0, 0};
+    return walk;
+}
+
+FN bool walk_is_over(Walk walk) {
+    return walk.state >= WALK_HIT;
+}
+
+// How far, at right angles to the ray, the water can be from its rest point.
+FN float slab_of(Sea sea, Ray ray) {
+    return ray.level * sea.crest + abs_f(ray.rise) * sea.reach;
+}
+
+// Whether the ray can meet no visible water beyond the walk's rest point.
+FN bool out_of_reach(Sea sea, Ray ray, Walk walk) {
+    float ahead = dot2(along2(walk.rest, level_part(ray.origin), -1.0f), ray.heading);
+    float clearance = walk.side * (ray.rise * ahead + ray.level * ray.origin.y);
+    bool clear = walk.side * ray.rise > 0.0f && clearance > slab_of(sea, ray);
+    bool distant = ahead > (ray.rise < 0.0f ? sea.sight * ray.level + sea.reach : sea.calm);
+    V2 outward = along2(walk.rest, sea.centre, -1.0f);
+    float slack = 2.0f * sea.reach + 0.5f;
+    bool past_x = abs_f(outward.x) > sea.half_side.x + slack && outward.x * ray.heading.x >= 0.0f;
+    bool past_z = abs_f(outward.z) > sea.half_side.z + slack && outward.z * ray.heading.z >= 0.0f;
+    return clear || distant || past_x || past_z;
+}
+
+// Starts a ray from the eye where it first comes within reach of the waves.
+FN Walk walk_from_eye(Sea sea, Ray ray) {
+    float ahead = (slab_of(sea, ray) - ray.level * ray.origin.y) * fast_rcp(min_f(ray.rise, -1e-9f));
+    bool enters_later = ray.rise < 0.0f && ahead > 0.0f;
+    Walk walk = walk_from(enters_later ? scale2(ray.heading, ahead) : sea.eye_rest, 1.0f, WALK_SEARCHING);
+    // Straight up, the gap is too small for its sign to be trusted.
+    if (out_of_reach(sea, ray, walk) || ray.rise > 0.9999f)
+        walk.state = WALK_MISSED;
+    return walk;
+}
+
+// The gap between ray and water near one evaluation, as a function of the stride along the cut.
+STRUCT(Gap) {
+    float sideways; // the move that returns to the ray's plane
+    float drift;    // how far the cut runs sideways for each unit of stride
+    float size, slope, bend;
+    float most_sideways; // how far sideways the Jacobian can be trusted
+    float turning;       // bounds how fast the normal turns, in rad/m
+};
+
+FN Gap gap_at(Sea sea, Ray ray, V2 rest, Surface surface) {
+    V2 across = rightward(ray.heading), stretched = stretch(surface, across);
+    V3 offset = subtract(surface_point(surface, rest, v2(0.0f, 0.0f)), ray.origin);
+    float j_across = max_f(dot2(stretched, across), 0.01f), j_mixed = dot2(stretched, ray.heading);
+    float j_ahead = dot2(stretch(surface, ray.heading), ray.heading), give = fast_rcp(j_across);
+    float tilt = ray.rise * j_mixed - ray.level * dot2(surface.slope, across);
+    float inverse_range = fast_rsqrt(dot2(rest, rest) + 1e-6f);
+    float height_bend = bend_at(sea.height_bend, inverse_range);
+    float pinch_bend = bend_at(sea.pinch_bend, inverse_range);
+    Gap gap;
+    gap.sideways = -dot2(level_part(offset), across) * give;
+    gap.drift = -j_mixed * give;
+    gap.size = ray.rise * dot2(level_part(offset), ray.heading) - ray.level * offset.y + tilt * gap.sideways;
+    gap.slope = ray.rise * j_ahead - ray.level * dot2(surface.slope, ray.heading) + tilt * gap.drift;
+    gap.bend =
+        sea.caution * (ray.level * height_bend + (abs_f(ray.rise) + abs_f(tilt) * give) * pinch_bend) + 1e-9f;
+    gap.most_sideways = max_f(j_across, 0.1f) * fast_rcp(pinch_bend + 1e-9f);
+    gap.turning = height_bend + pinch_bend;
+    return gap;
+}
+
+// Advances a walk, given the surface at its rest point.
+FN Walk walk_step(Sea sea, Ray ray, Walk walk, Surface surface, bool may_stop) {
+    Gap gap = gap_at(sea, ray, walk.rest, surface);
+    // A ray that is leaving the surface keeps going until it is plainly on its new side.
+    bool leaving = walk.state == WALK_LEAVING && walk.side * gap.size <= 0.0f;
+    float way = walk.side * gap.size >= 0.0f ? 1.0f : -1.0f;
+    float a = gap.bend * (1.0f + gap.drift * gap.drift);
+    float b = walk.side * gap.slope - way * gap.bend * gap.sideways * gap.drift;
+    float c = max_f(abs_f(gap.size) - 0.5f * gap.bend * gap.sideways * gap.sideways, 0.0f);
+    float root = fast_sqrt(b * b + 2.0f * a * c);
+    float stride = way * (b < 0.0f ? 2.0f * c : root + b) * fast_rcp(b < 0.0f ? root - b : a);
+    stride = c > 0.0f ? stride : 0.0f;
+    stride = leaving ? max_f(b * fast_rcp(a), 1e-3f) : stride;
+    float sideways = gap.sideways + gap.drift * stride;
+
+    walk.steps++;
+    walk.reversals += stride * walk.last_stride < 0.0f ? 1 : 0;
+    walk.last_stride = stride;
+    bool close = length2(v2(stride, sideways)) * gap.turning < WALK_TOLERANCE;
+    bool stuck = walk.reversals >= WALK_MAX_REVERSALS;
+    float share = min_f(gap.most_sideways * fast_rcp(abs_f(sideways) + 1e-20f), 1.0f);
+    V2 move = scale2(along2(scale2(ray.heading, stride), rightward(ray.heading), sideways), share);
+    V2 next = add2(walk.rest, move);
+    walk.state = leaving ? WALK_LEAVING : WALK_SEARCHING;
+    if (may_stop && ((b < 0.0f && close) || stuck)) {
+        if (edge_margin(sea, next) >= 0.0f) {
+            walk.state = WALK_HIT;
+            walk.move = close ? move : v2(0.0f, 0.0f);
+            return walk;
+        }
+        // There is no water here, but its other side may come into view further on.
+        walk.state = WALK_LEAVING;
+        walk.side = -walk.side;
+        walk.crossed = 1;
+        walk.reversals = 0;
+    }
+    walk.rest = next;
+    if (out_of_reach(sea, ray, walk) || walk.steps >= WALK_MAX_STEPS)
+        walk.state = WALK_MISSED;
+    return walk;
+}
+
+// Walks every lane to its end, and leaves the surface at each hit in `surfaces`.
+FN void finish_walks(Sea sea, WaveTable table, const RayLanes *rays, WalkLanes *walks,
+                     SurfaceLanes *surfaces) {
+    for (;;) {
+        V2Lanes rests;
+        int walking = 0;
+        FOR_LANES (lane) {
+            put_v2(&rests, lane, get_walk(walks, lane).rest);
+            walking |= !walk_is_over(get_walk(walks, lane));
+        }
+        if (!walking)
+            return;
+        surfaces_at(sea, table, &rests, surfaces);
+        FOR_LANES (lane) {
+            Walk walk = get_walk(walks, lane);
+            if (!walk_is_over(walk))
+                put_walk(walks, lane,
+                         walk_step(sea, get_ray(rays, lane), walk, get_surface(surfaces, lane), true));
+        }
+    }
+}
+
+#endif
