@@ -14,7 +14,8 @@ typedef struct DeviceLimits {
     size_t buffer_size;  // bytes in one buffer
 } DeviceLimits;
 
-// `selector` is as for trc_renderer_open.
+// `selector` is as for trc_renderer_open. A device serves one thread at a time, which may change. Free its
+// buffers and timers before closing it.
 Device *device_open(const char *selector, trc_error *error);
 void device_close(Device *device);
 const trc_device_info *device_info(const Device *device);
@@ -22,19 +23,20 @@ const DeviceLimits *device_limits(const Device *device);
 
 enum { KERNEL_MAX_DEFINES = 12, KERNEL_MAX_ARGUMENTS = 12 };
 
-// Both texts must outlive the device.
+// The name must outlive the device.
 typedef struct KernelDefine {
     const char *name;
     int value;
 } KernelDefine;
 
 // The entry file is compiled after its API's header in kernels/dialect/, with LANES defined as
-// device_lanes, and GROUP_SIZE as `group_size`.
+// device_lanes, GROUP_SIZE as `group_size`, and ON_CPU and ON_NVIDIA as 0 or 1.
 typedef struct KernelSpec {
-    const char *file;  // under kernels/, such as "probe.cl"; static
-    const char *entry; // static
-    int group_size;    // work-items in a group, which is one-dimensional
+    const char *file;                         // under kernels/, such as "probe.cl"; static
+    const char *entry;                        // static
+    int group_size;                           // work-items in a group, which is one-dimensional
     KernelDefine defines[KERNEL_MAX_DEFINES]; // up to the first with no name
+    const char *source;                       // NULL, or static text that stands in for the file's
 } KernelSpec;
 
 // How many items a work-item should compute side by side: 1 on a GPU, a vector's worth on a CPU.

@@ -1,0 +1,113 @@
+// What an API must provide. device.c checks all inputs, so a back end checks only its driver's answers.
+#pragma once
+
+#include "device/device.h"
+
+#include <glib.h>
+
+// Each back end has its own meaning for these handles.
+typedef void *Context, *Fence;
+typedef union Memory {
+    void *object;
+    uint64_t address;
+} Memory;
+
+typedef struct Backend {
+    const char *api;
+    const char *dialect; // the header under kernels/ that comes before every entry file
+
+    // Appends a trc_device_info for each device, best first, leaving `id`, `api` and `physical` to the
+    // caller. Where it appends none, it says why.
+    void (*list)(GArray *devices, trc_error *why);
+    // `index` counts what `list` appends.
+    Context (*open)(int index, DeviceLimits *limits, trc_error *error);
+    void (*close)(Context context);
+
+    // All that decides a kernel's binary besides its source, device and driver. Owned by the context.
+    const char *(*compiler)(Context context);
+    // Both fill in the kernel's handles, which `unload` releases even after a failure. `*binary` stays NULL
+    // where there is nothing to cache.
+    bool (*compile)(Context context, Kernel *kernel, const char *source, GBytes **binary, trc_error *error);
+    bool (*load)(Context context, Kernel *kernel, GBytes *binary, trc_error *error);
+    void (*unload)(Context context, Kernel *kernel);
+    bool (*launch)(Context context, const Launch *launch, trc_error *error);
+    bool (*finish)(Context context, trc_error *error);
+
+    bool (*allocate)(Context context, size_t size, Memory *memory, trc_error *error);
+    void (*release)(Context context, Memory memory); // queued work may still use it
+    // Page-locked host memory that lasts as long as the context. Called once.
+    void *(*pin)(Context context, size_t size, trc_error *error);
+    // Only queues the copy: `data` must stay as it is until that has run.
+    bool (*write)(const Buffer *buffer, size_t offset, const void *data, size_t size, trc_error *error);
+    bool (*read)(const Buffer *buffer, size_t offset, void *data, size_t size, trc_error *error);
+
+    // Moves a fence, which starts as NULL, to the end of the queue.
+    bool (*fence_set)(Context context, Fence *fence, trc_error *error);
+    bool (*fence_wait)(Context context, Fence fence, trc_error *error);
+    void (*fence_free)(Context context, Fence fence);
+
+    // These keep the timer's two fences.
+    bool (*timer_start)(Timer *timer, trc_error *error);
+    bool (*timer_stop)(Timer *timer, trc_error *error);
+    bool (*timer_seconds)(Timer *timer, double *seconds, trc_error *error);
+} Backend;
+
+extern const Backend cuda_backend, opencl_backend;
+
+enum { STAGING_SEGMENTS = 8, STAGING_SEGMENT_SIZE = 512 << 10 };
+
+// A ring of pinned memory that small writes pass through. A segment is reused once its fence is reached.
+typedef struct Staging {
+    char *memory;
+    Fence fences[STAGING_SEGMENTS];
+    size_t segment, used;
+} Staging;
+
+struct Device {
+    const Backend *backend;
+    Context context;
+    trc_device_info info;
+    DeviceLimits limits;
+    GPtrArray *kernels;
+    Staging staging;
+    Timer *open_timer;
+};
+
+struct Kernel {
+    Device *device;
+    KernelSpec spec;
+    void *program, *function;
+    size_t largest_group; // may be below the device's limit
+};
+
+struct Buffer {
+    Device *device;
+    Memory memory;
+    size_t size;
+};
+
+struct Timer {
+    Device *device;
+    Fence first, last;
+    bool stopped;
+};
+
+// The one device that `selector` names, found with as few APIs started as can be. Its `physical` therefore
+// counts only the devices of those APIs.
+typedef struct DeviceChoice {
+    const Backend *backend;
+    int index;
+    trc_device_info info;
+} DeviceChoice;
+
+bool device_choose(const char *selector, DeviceChoice *choice, trc_error *error);
+
+// Numbers the hardware behind the entries from 0, in their order.
+void devices_number_physical(trc_device_info *devices, size_t count);
+
+void device_set_uuid(trc_device_info *info, const unsigned char uuid[16]);
+
+void kernel_free(Kernel *kernel);
+
+// Fails with TRC_ERROR_COMPILE, keeping the start of the compiler's log.
+bool fail_to_compile(trc_error *error, const char *file, const char *log);

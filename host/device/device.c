@@ -1,0 +1,196 @@
+// An open device: the checks that all back ends share, buffers and timers.
+#include "common/error.h"
+#include "device/backend.h"
+
+#include <string.h>
+
+// CUDA's limits, kept on every device so that a launch that works on one works on all.
+enum { MAX_GROUPS_X = INT32_MAX, MAX_GROUPS_Y = 65535 };
+
+Device *device_open(const char *selector, trc_error *error) {
+    DeviceChoice choice;
+    if (!device_choose(selector, &choice, error))
+        return NULL;
+    DeviceLimits limits = {0};
+    Context context = choice.backend->open(choice.index, &limits, error);
+    if (!context)
+        return NULL;
+    Device *device = g_new(Device, 1);
+    *device = (Device){.backend = choice.backend,
+                       .context = context,
+                       .info = choice.info,
+                       .limits = limits,
+                       .kernels = g_ptr_array_new()};
+    return device;
+}
+
+static void free_fence(const Device *device, Fence fence) {
+    if (fence)
+        device->backend->fence_free(device->context, fence);
+}
+
+void device_close(Device *device) {
+    if (!device)
+        return;
+    device_finish(device, NULL);
+    for (guint i = 0; i < device->kernels->len; i++)
+        kernel_free(device->kernels->pdata[i]);
+    g_ptr_array_unref(device->kernels);
+    for (size_t i = 0; i < STAGING_SEGMENTS; i++)
+        free_fence(device, device->staging.fences[i]);
+    device->backend->close(device->context);
+    g_free(device);
+}
+
+const trc_device_info *device_info(const Device *device) {
+    return &device->info;
+}
+
+const DeviceLimits *device_limits(const Device *device) {
+    return &device->limits;
+}
+
+int device_lanes(const Device *device) {
+    return device->info.is_gpu ? 1 : 16;
+}
+
+bool buffer_reserve(Device *device, Buffer **buffer, size_t size, trc_error *error) {
+    if (*buffer && (*buffer)->size >= size)
+        return true;
+    if (size > device->limits.buffer_size)
+        return fail(
+            error, TRC_ERROR_MEMORY,
+            "the job needs a buffer of %zu MiB, and %s allows %zu MiB; ask for less or use another device",
+            size >> 20, device->info.id, device->limits.buffer_size >> 20);
+    buffer_free(g_steal_pointer(buffer));
+    Memory memory = {0};
+    // No API allocates nothing.
+    if (!device->backend->allocate(device->context, MAX(size, 1), &memory, error))
+        return false;
+    *buffer = g_new(Buffer, 1);
+    **buffer = (Buffer){.device = device, .memory = memory, .size = size};
+    return true;
+}
+
+void buffer_free(Buffer *buffer) {
+    if (buffer)
+        buffer->device->backend->release(buffer->device->context, buffer->memory);
+    g_free(buffer);
+}
+
+static bool check_range(const Buffer *buffer, size_t offset, size_t size, trc_error *error) {
+    if (offset <= buffer->size && size <= buffer->size - offset)
+        return true;
+    return fail(error, TRC_ERROR_INPUT, "%zu bytes at offset %zu do not fit in a buffer of %zu", size, offset,
+                buffer->size);
+}
+
+static bool next_segment(Device *device, trc_error *error) {
+    Staging *ring = &device->staging;
+    size_t next = (ring->segment + 1) % STAGING_SEGMENTS;
+    if (!device->backend->fence_set(device->context, &ring->fences[ring->segment], error))
+        return false;
+    if (ring->fences[next] && !device->backend->fence_wait(device->context, ring->fences[next], error))
+        return false;
+    ring->segment = next;
+    ring->used = 0;
+    return true;
+}
+
+// A pinned copy of `data` that lasts until the next command queued has run.
+static const void *stage(Device *device, const void *data, size_t size, trc_error *error) {
+    enum { ALIGNMENT = 256 };
+    Staging *ring = &device->staging;
+    if (!ring->memory)
+        ring->memory = device->backend->pin(device->context, STAGING_SEGMENTS * STAGING_SEGMENT_SIZE, error);
+    if (!ring->memory || (ring->used + size > STAGING_SEGMENT_SIZE && !next_segment(device, error)))
+        return NULL;
+    char *copy = ring->memory + ring->segment * STAGING_SEGMENT_SIZE + ring->used;
+    ring->used += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    return memcpy(copy, data, size);
+}
+
+bool buffer_write(Buffer *buffer, size_t offset, const void *data, size_t size, trc_error *error) {
+    Device *device = buffer->device;
+    if (!check_range(buffer, offset, size, error))
+        return false;
+    if (!size)
+        return true;
+    if (size > STAGING_SEGMENT_SIZE)
+        return device->backend->write(buffer, offset, data, size, error) && device_finish(device, error);
+    const void *copy = stage(device, data, size, error);
+    return copy && device->backend->write(buffer, offset, copy, size, error);
+}
+
+bool buffer_read(Buffer *buffer, size_t offset, void *data, size_t size, trc_error *error) {
+    if (!check_range(buffer, offset, size, error))
+        return false;
+    if (!size)
+        return device_finish(buffer->device, error);
+    return buffer->device->backend->read(buffer, offset, data, size, error);
+}
+
+bool device_launch(Device *device, const Launch *launch, trc_error *error) {
+    const char *entry = launch->kernel->spec.entry;
+    if (launch->argument_count > KERNEL_MAX_ARGUMENTS)
+        return fail(error, TRC_ERROR_INPUT, "kernel %s was given %zu arguments; the limit is %d", entry,
+                    launch->argument_count, KERNEL_MAX_ARGUMENTS);
+    bool foreign = launch->kernel->device != device;
+    for (size_t i = 0; i < launch->argument_count; i++)
+        foreign |= launch->arguments[i].buffer && launch->arguments[i].buffer->device != device;
+    if (foreign)
+        return fail(error, TRC_ERROR_INPUT, "kernel %s or one of its buffers belongs to another device",
+                    entry);
+    if (launch->groups[0] > MAX_GROUPS_X || launch->groups[1] > MAX_GROUPS_Y)
+        return fail(error, TRC_ERROR_INPUT, "kernel %s was given %zu x %zu groups; the limit is %d x %d",
+                    entry, launch->groups[0], launch->groups[1], MAX_GROUPS_X, MAX_GROUPS_Y);
+    return !launch->groups[0] || !launch->groups[1] ||
+           device->backend->launch(device->context, launch, error);
+}
+
+bool device_finish(Device *device, trc_error *error) {
+    return device->backend->finish(device->context, error);
+}
+
+Timer *timer_new(Device *device, trc_error *error) {
+    (void)error; // its fences are made at first use
+    Timer *timer = g_new0(Timer, 1);
+    timer->device = device;
+    return timer;
+}
+
+void timer_free(Timer *timer) {
+    if (!timer)
+        return;
+    if (timer->device->open_timer == timer)
+        timer->device->open_timer = NULL;
+    free_fence(timer->device, timer->first);
+    free_fence(timer->device, timer->last);
+    g_free(timer);
+}
+
+bool timer_start(Timer *timer, trc_error *error) {
+    Device *device = timer->device;
+    if (device->open_timer)
+        return fail(error, TRC_ERROR_INPUT, "a timer is already running on %s; stop it first",
+                    device->info.id);
+    timer->stopped = false;
+    if (!device->backend->timer_start(timer, error))
+        return false;
+    device->open_timer = timer;
+    return true;
+}
+
+bool timer_stop(Timer *timer, trc_error *error) {
+    if (timer->device->open_timer != timer)
+        return fail(error, TRC_ERROR_INPUT, "the timer is not running; start it first");
+    timer->device->open_timer = NULL;
+    timer->stopped = timer->device->backend->timer_stop(timer, error);
+    return timer->stopped;
+}
+
+bool timer_seconds(Timer *timer, double *seconds, trc_error *error) {
+    if (!timer->stopped)
+        return fail(error, TRC_ERROR_INPUT, "the timer has no reading; start and stop it first");
+    return timer->device->backend->timer_seconds(timer, seconds, error);
+}

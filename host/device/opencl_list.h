@@ -1,0 +1,28 @@
+// The devices of every OpenCL platform.
+#pragma once
+
+#include "trochoid/device.h"
+
+#include <glib.h>
+
+#define CL_TARGET_OPENCL_VERSION 120
+#ifdef __APPLE__
+#define CL_SILENCE_DEPRECATION
+#include <OpenCL/opencl.h>
+#else
+#include <CL/cl.h>
+#endif
+
+typedef struct OpenclDevice {
+    cl_platform_id platform;
+    cl_device_id id;
+    bool is_pocl;
+    bool shares_host_memory;
+    trc_device_info info;
+} OpenclDevice;
+
+// Of OpenclDevice: GPUs with memory of their own, other GPUs, then the CPU. The caller frees it.
+GArray *opencl_devices(void);
+void opencl_list(GArray *devices, trc_error *why);
+// A textual property, which the caller frees. Empty where the driver does not tell.
+char *opencl_device_text(cl_device_id device, cl_device_info property);

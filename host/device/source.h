@@ -1,0 +1,14 @@
+// The text that a compiler is given for a kernel.
+#pragma once
+
+#include "device/device.h"
+
+typedef struct SourceTarget {
+    const char *dialect; // such as "dialect/cuda.h"
+    int lanes;
+    bool on_cpu, on_nvidia;
+} SourceTarget;
+
+// The defines, the dialect and the entry file as one text, with each `#include "name"` replaced by that file
+// of kernels/, and #line marks so that logs name the right place. The caller frees it with g_free.
+char *source_assemble(const KernelSpec *spec, const SourceTarget *target, trc_error *error);
