@@ -1,3 +1,7 @@
 // Every command, in the order of `trochoid help`. The row COMMAND(x) stands for `const Command x_command`.
 // Whoever includes this defines COMMAND.
 COMMAND(devices)
+COMMAND(scenes)
+COMMAND(render)
+COMMAND(probe)
+COMMAND(waves)

@@ -25,6 +25,20 @@ bool destination_open(Destination *destination, const char *path, trc_error *err
     return true;
 }
 
+static bool is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+bool destination_open_result(Destination *destination, const Arguments *arguments, trc_error *error) {
+    const char *path = option_text(arguments, "output");
+    for (unsigned i = 0; path && operand(arguments, i); i++)
+        if (is_same_file(path, operand(arguments, i)))
+            return trc_fail(error, TRC_ERROR_INPUT, "-o %s would replace the input; name another file", path);
+    return destination_open(destination, path, error);
+}
+
 bool destination_check(const Destination *destination, trc_error *error) {
     return check_written(destination->stream,
                          destination->file ? trc_output_path(destination->file) : "standard output", error);

@@ -14,6 +14,9 @@ typedef struct Destination {
 // `path` NULL or "-" is standard output. Open it before the work, so that a bad path is refused at once.
 bool destination_open(Destination *destination, const char *path, trc_error *error);
 
+// Opens -o, or standard output. Refuses an -o that is one of the operands, which the result would destroy.
+bool destination_open_result(Destination *destination, const Arguments *arguments, trc_error *error);
+
 // Fails if any write so far has, so that a long job can stop early.
 bool destination_check(const Destination *destination, trc_error *error);
 
