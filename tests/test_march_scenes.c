@@ -1,0 +1,163 @@
+// `march` against the oracle on seeded random scenes. TROCHOID_TEST_SCENES=N runs the first N.
+#include "support/picture.h"
+
+typedef enum View {
+    VIEW_USUAL,
+    VIEW_LOW,
+    VIEW_HIGH,
+    VIEW_DOWN,
+    VIEW_BACK,
+    VIEW_ALONG_CRESTS,
+    VIEW_FAR_OUT,
+    VIEW_COUNT
+} View;
+
+typedef struct Sea {
+    const char *scene;
+    int waves;
+    size_t pixels; // how many the oracle can afford
+} Sea;
+
+// Each sea compiles one kernel for wide, level frames and one for the rest. To save the time, the usual
+// scenes ask for the second only of the first two seas.
+static const Sea SEAS[] = {
+    {"ocean", 8, 15000}, {"gerstner", 1, 15000}, {"sky-mirror", 3, 15000}, {"ocean", 64, 2500}};
+enum { SEA_COUNT = G_N_ELEMENTS(SEAS), USUAL_SCENES = SEA_COUNT * VIEW_COUNT };
+
+typedef struct Pose {
+    Vector eye;        // m; its y is the height over the water beneath
+    double yaw, pitch; // degrees
+} Pose;
+
+static double between(GRand *random, double low, double high) {
+    return g_rand_double_range(random, low, high);
+}
+
+static void set_between(Shot *shot, GRand *random, const char *key, double low, double high) {
+    shot_set(shot, "%s=%.3f", key, between(random, low, high));
+}
+
+static void choose_weather(Shot *shot, GRand *random, bool is_storm) {
+    set_between(shot, random, "height", is_storm ? 2 : 0, 2);
+    set_between(shot, random, "choppy", is_storm ? 1 : 0, 1);
+    set_between(shot, random, "speed", 0, 2.5);
+    set_between(shot, random, "wind", -1, 1);
+    set_between(shot, random, "foam", 0, 1);
+    set_between(shot, random, "heat", 0, 1);
+    if (g_rand_boolean(random)) {
+        set_between(shot, random, "sun.azimuth", -180, 180);
+        set_between(shot, random, "sun.elevation", 0, 60);
+    }
+}
+
+static double yaw_along_crests(const Shot *shot) {
+    size_t count = 0;
+    const trc_wave *longest = trc_scene_waves(shot->scene, &count);
+    return atan2(-longest->heading_z, longest->heading_x) * 180 / G_PI;
+}
+
+static Pose choose_pose(const Shot *shot, GRand *random, View view, bool may_be_steep) {
+    Pose pose;
+    pose.eye.x = between(random, -30, 30);
+    pose.eye.y = between(random, 1, 4);
+    pose.eye.z = between(random, -30, 30);
+    pose.yaw = between(random, -30, 30);
+    pose.pitch = between(random, -20, 3);
+    if (view == VIEW_LOW) {
+        pose.eye.y = between(random, 0.1, 0.5);
+        pose.pitch = between(random, -8, 8);
+    } else if (view == VIEW_HIGH) {
+        pose.eye.y = between(random, 8, 25);
+        pose.pitch = between(random, may_be_steep ? -75 : -32, -22);
+    } else if (view == VIEW_DOWN) {
+        pose.eye.y = between(random, 2, 15);
+        pose.pitch = -90;
+    } else if (view == VIEW_BACK) {
+        pose.yaw += 180;
+    } else if (view == VIEW_ALONG_CRESTS) {
+        pose.eye.y = between(random, 0.3, 2);
+        pose.yaw = yaw_along_crests(shot);
+    } else if (view == VIEW_FAR_OUT) {
+        const double bearing = between(random, 0, 2 * G_PI);
+        pose.eye.x = 80000 * sin(bearing);
+        pose.eye.z = 80000 * cos(bearing);
+    }
+    return pose;
+}
+
+static double water_level(const Shot *shot, double x, double z) {
+    const double lookout = 50; // m
+    g_auto(Shot) above = {trc_scene_copy(shot->scene), shot->frame, g_string_new(NULL)};
+    shot_set(&above, "extent=open camera.eye=%.4f,%g,%.4f", x, lookout, z);
+    g_autoptr(Oracle) oracle = shot_oracle(&above);
+    return lookout - oracle_sea_trace(&oracle->sea, (Vector){0, -1, 0}).distance;
+}
+
+static void place_camera(Shot *shot, Pose pose) {
+    const double yaw = pose.yaw * G_PI / 180;
+    const double pitch = pose.pitch * G_PI / 180;
+    const double level = pose.pitch == -90 ? 0 : cos(pitch);
+    Vector eye = pose.eye;
+    eye.y += water_level(shot, eye.x, eye.z);
+    const Vector aim = vector_add_scaled(eye, (Vector){sin(yaw) * level, sin(pitch), cos(yaw) * level}, 10);
+    shot_set(shot, "camera.eye=%.4f,%.4f,%.4f camera.aim=%.4f,%.4f,%.4f", eye.x, eye.y, eye.z, aim.x, aim.y,
+             aim.z);
+}
+
+static const Sea *choose_sea(unsigned index) {
+    const bool saves_a_compile = index < USUAL_SCENES && index % VIEW_COUNT == VIEW_DOWN;
+    return &SEAS[index % (saves_a_compile ? 2 : SEA_COUNT)];
+}
+
+static Shot choose_shot(unsigned index) {
+    static const double ZOOMS[] = {1.5, 0.5, 1.5, 5, 1};
+    g_autoptr(GRand) random = g_rand_new_with_seed(index);
+    const Sea *sea = choose_sea(index);
+    const View view = (View)(index % VIEW_COUNT);
+    const bool any_kernel = index >= USUAL_SCENES || sea < &SEAS[2];
+    const bool is_small = g_rand_int_range(random, 0, 5) == 0 && any_kernel;
+    Shot shot = shot_new(sea->scene, is_small ? 333 : 960, is_small ? 250 : 540,
+                         g_rand_int_range(random, 0, 3840) / 64.0);
+
+    // A camera that looks back would see nothing of the sheet.
+    const bool is_sheet = g_rand_boolean(random) && view != VIEW_BACK;
+    shot_set(&shot, "waves=%d extent=%s camera.zoom=%g", sea->waves, is_sheet ? "sheet" : "open",
+             ZOOMS[index % G_N_ELEMENTS(ZOOMS)]);
+    if (index >= USUAL_SCENES)
+        shot_set(&shot, "look=%s",
+                 (const char *[]){"lit", "mirror", "ocean"}[g_rand_int_range(random, 0, 3)]);
+    choose_weather(&shot, random, index % 3 != 2);
+    place_camera(&shot, choose_pose(&shot, random, view, any_kernel));
+    return shot;
+}
+
+static unsigned scene_count(void) {
+    const char *text = g_getenv("TROCHOID_TEST_SCENES");
+    guint64 count = USUAL_SCENES;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT, &count, NULL))
+        fail_msg("TROCHOID_TEST_SCENES is '%s'; set it to a number of scenes", text);
+    return (unsigned)count;
+}
+
+static void random_scenes_agree_with_the_oracle(void **state) {
+    const GPtrArray *renderers = *state;
+    g_autofree Agreement *totals = g_new0(Agreement, renderers->len);
+    const unsigned count = scene_count();
+    size_t failures = 0;
+    for (unsigned index = 0; index < count; index++) {
+        g_auto(Shot) shot = choose_shot(index);
+        failures += shot_check(&shot, renderers, choose_sea(index)->pixels, totals);
+    }
+    for (guint i = 0; i < renderers->len; i++) {
+        print_message("%s, %u scenes: %.1f dB without the %zu of %zu pixels that are off\n",
+                      trc_renderer_device(renderers->pdata[i])->id, count,
+                      agreement_psnr_without_off(&totals[i]), totals[i].off, totals[i].pixels);
+        failures += agreement_is_exact(&totals[i], false) ? 0 : 1;
+    }
+    assert_int_equal(failures, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_scenes_agree_with_the_oracle)};
+    return cmocka_run_group_tests(tests, renderers_open, renderers_close);
+}
