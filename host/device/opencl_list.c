@@ -100,10 +100,9 @@ static int compare_rank(const void *a, const void *b) {
 static void configure_pocl(void) {
     // It would compile each kernel twice: for the binary that is cached, then for the first launch.
     g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", false);
-    // Its own cache has no checksums, and would repeat ours.
-    g_setenv("POCL_KERNEL_CACHE", "0", false);
-    // It offers no device unless it can write its scratch files, which it keeps here.
-    g_autofree char *scratch = g_build_filename(g_get_user_cache_dir(), "pocl", "uncached", NULL);
+    // It offers no device unless it can write its own cache. Turning that off is no way out: processes
+    // that load one binary then delete each other's files.
+    g_autofree char *scratch = g_build_filename(g_get_user_cache_dir(), "pocl", "kcache", NULL);
     if (g_mkdir_with_parents(scratch, 0700) != 0 || access(scratch, W_OK) != 0)
         g_setenv("POCL_CACHE_DIR", g_get_tmp_dir(), false);
 }
