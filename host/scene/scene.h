@@ -26,3 +26,13 @@ typedef struct Settings {
 } Settings;
 
 const Settings *scene_settings(const trc_scene *scene);
+
+// Copies its arguments. The settings must be within the parameter table's ranges.
+trc_scene *scene_new(const char *name, const char *description, const Settings *settings);
+
+// `source` is a built-in name or a YAML file.
+trc_scene *scene_load(const char *source, trc_error *error);
+bool scene_is_builtin(const char *source);
+
+// As trc_scene_from_yaml, but refuses a `base`: an image from elsewhere must not make us read other files.
+trc_scene *scene_from_record(const char *name, const char *yaml, trc_error *error);

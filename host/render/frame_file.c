@@ -1,0 +1,127 @@
+// Scenes and frames in files: the record that an image carries, and opening a scene from any source.
+#include "common/error.h"
+#include "media/png_file.h"
+#include "scene/values.h"
+#include "trochoid/image.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { RECORD_FORMAT = 1 };
+
+// The key of one field of the record.
+#define FIELD(name) "trochoid:" name
+
+bool trc_image_write_png(trc_output *output, const trc_scene *scene, const trc_frame *frame,
+                         const trc_device_info *device, const uint8_t *rgba, trc_error *error) {
+    g_autofree char *software = g_strconcat("trochoid ", trc_version(), NULL);
+    g_autofree char *parameters = trc_scene_to_yaml(scene);
+    NumberText format = number_text(RECORD_FORMAT);
+    NumberText width = number_text(frame->width);
+    NumberText height = number_text(frame->height);
+    NumberText time = number_text(frame->time);
+    NumberText samples = number_text(frame->samples);
+    const ImageText texts[] = {
+        {"Software", software},
+        {FIELD("format"), format.text},
+        {FIELD("version"), trc_version()},
+        {FIELD("scene"), trc_scene_name(scene)},
+        {FIELD("parameters"), parameters},
+        {FIELD("width"), width.text},
+        {FIELD("height"), height.text},
+        {FIELD("time"), time.text},
+        {FIELD("method"), trc_method_name(frame->method)},
+        {FIELD("samples"), samples.text},
+        {FIELD("device"), device ? device->name : ""},
+        {FIELD("api"), device ? device->api : ""},
+        {FIELD("driver"), device ? device->driver : ""},
+    };
+    Picture picture = {frame->width, frame->height, rgba, texts, G_N_ELEMENTS(texts)};
+    return write_png(output, &picture, error);
+}
+
+static const char *text_field(GHashTable *texts, const char *key) {
+    const char *text = g_hash_table_lookup(texts, key);
+    return text ? text : "";
+}
+
+static bool refuse_field(const char *key, trc_error *error) {
+    return fail(error, TRC_ERROR_INPUT, "its %s is missing or damaged; use the image as trochoid wrote it",
+                key);
+}
+
+static bool count_field(GHashTable *texts, const char *key, int maximum, int *count, trc_error *error) {
+    gint64 number = 0;
+    if (!g_ascii_string_to_signed(text_field(texts, key), 10, 1, maximum, &number, NULL))
+        return refuse_field(key, error);
+    *count = (int)number;
+    return true;
+}
+
+static bool check_record_format(GHashTable *texts, trc_error *error) {
+    int format = 0;
+    if (!g_hash_table_contains(texts, FIELD("format")))
+        return fail(error, TRC_ERROR_INPUT, "it records no scene; give an image as trochoid wrote it");
+    if (!count_field(texts, FIELD("format"), G_MAXINT, &format, error))
+        return false;
+    return format <= RECORD_FORMAT ||
+           fail(error, TRC_ERROR_INPUT,
+                "its record's format %d is newer than the %d that trochoid %s reads; upgrade trochoid",
+                format, RECORD_FORMAT, trc_version());
+}
+
+static bool parse_frame(GHashTable *texts, trc_frame *frame, trc_error *error) {
+    *frame = trc_frame_defaults();
+    if (!number_parse(text_field(texts, FIELD("time")), &frame->time) || fabs(frame->time) > TRC_MAX_TIME)
+        return refuse_field(FIELD("time"), error);
+    return count_field(texts, FIELD("width"), TRC_MAX_SIDE, &frame->width, error) &&
+           count_field(texts, FIELD("height"), TRC_MAX_SIDE, &frame->height, error) &&
+           count_field(texts, FIELD("samples"), TRC_MAX_SAMPLES, &frame->samples, error) &&
+           trc_method_parse(text_field(texts, FIELD("method")), &frame->method, error);
+}
+
+static bool parse_record(GHashTable *texts, trc_image_record *record, trc_error *error) {
+    if (!check_record_format(texts, error) || !parse_frame(texts, &record->frame, error))
+        return false;
+    g_strlcpy(record->device, text_field(texts, FIELD("device")), sizeof record->device);
+    g_strlcpy(record->api, text_field(texts, FIELD("api")), sizeof record->api);
+    g_strlcpy(record->driver, text_field(texts, FIELD("driver")), sizeof record->driver);
+    g_strlcpy(record->version, text_field(texts, FIELD("version")), sizeof record->version);
+    // Programs name their output after the scene, so an image must not choose a folder for it.
+    const char *name = text_field(texts, FIELD("scene"));
+    if (!*name)
+        return refuse_field(FIELD("scene"), error);
+    g_autofree char *plain_name = g_path_get_basename(name);
+    record->scene = scene_from_record(plain_name, text_field(texts, FIELD("parameters")), error);
+    return record->scene != NULL;
+}
+
+bool trc_image_read_record(const char *path, trc_image_record *record, trc_error *error) {
+    *record = (trc_image_record){0};
+    g_autoptr(GHashTable) texts = read_png_texts(path, error);
+    if (!texts)
+        return false;
+    return parse_record(texts, record, error) ||
+           (error && fail(error, error->status, "%s: %s", path, error->message));
+}
+
+bool trc_source_is_image(const char *source) {
+    return !scene_is_builtin(source) && is_png(source);
+}
+
+trc_scene *trc_scene_open(const char *source, trc_error *error) {
+    if (!trc_source_is_image(source))
+        return scene_load(source, error);
+    trc_image_record record;
+    return trc_image_read_record(source, &record, error) ? record.scene : NULL;
+}
+
+bool trc_scene_save(const trc_scene *scene, const char *path, trc_error *error) {
+    g_autofree char *yaml = trc_scene_to_yaml(scene);
+    trc_output *output = trc_output_open(path, error);
+    if (output && trc_output_write(output, yaml, strlen(yaml), error))
+        return trc_output_commit(output, error);
+    trc_output_abort(output);
+    return false;
+}

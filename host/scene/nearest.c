@@ -1,0 +1,36 @@
+#include "scene/nearest.h"
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+enum { LONGEST_WORD = 32 };
+
+// Insertions, deletions, replacements and swaps of neighbours, ignoring letter case.
+static size_t count_edits(const char *a, size_t a_length, const char *b, size_t b_length) {
+    size_t edits[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    for (size_t i = 0; i <= LONGEST_WORD; i++)
+        edits[i][0] = edits[0][i] = i;
+    for (size_t i = 1; i <= a_length; i++)
+        for (size_t j = 1; j <= b_length; j++) {
+            size_t replaced = edits[i - 1][j - 1] + (g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]));
+            size_t shifted = MIN(edits[i - 1][j], edits[i][j - 1]) + 1;
+            edits[i][j] = MIN(replaced, shifted);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                edits[i][j] = MIN(edits[i][j], edits[i - 2][j - 2] + 1);
+        }
+    return edits[a_length][b_length];
+}
+
+void nearest_offer(Nearest *nearest, const char *name, const char *spelling) {
+    size_t word_length = strlen(nearest->word);
+    size_t length = strlen(spelling);
+    if (word_length > LONGEST_WORD || length > LONGEST_WORD)
+        return;
+    size_t edits = count_edits(nearest->word, word_length, spelling, length);
+    bool close = edits <= MAX(word_length, length) / 3;
+    if (close && (!nearest->name || edits < nearest->edits)) {
+        nearest->name = name;
+        nearest->edits = edits;
+    }
+}

@@ -1,0 +1,32 @@
+// A scene as a complete YAML file. It holds only the table's own words and numbers, so nothing needs quotes.
+#include "scene/document.h"
+#include "scene/values.h"
+
+#include <string.h>
+
+// Starts a section where `key` is the first of one, and returns the key without its section.
+static const char *indent_key(GString *yaml, const char *key, const char *previous) {
+    const char *dot = strchr(key, '.');
+    if (!dot)
+        return key;
+    size_t length = (size_t)(dot - key);
+    if (strncmp(key, previous, length + 1) != 0)
+        g_string_append_printf(yaml, "%.*s:\n", (int)length, key);
+    g_string_append(yaml, "  ");
+    return dot + 1;
+}
+
+char *trc_scene_to_yaml(const trc_scene *scene) {
+    GString *yaml = g_string_new("");
+    g_string_append_printf(yaml, "format: %d\n", SCENE_FORMAT);
+    const char *previous = "";
+    for (size_t i = 0; trc_parameter_at(i); i++) {
+        const trc_parameter *about = trc_parameter_at(i);
+        char value[TRC_VALUE_TEXT_SIZE];
+        value_format(parameter_find(about->key, NULL), scene_settings(scene), ", ", value);
+        const char *name = indent_key(yaml, about->key, previous);
+        g_string_append_printf(yaml, about->count > 1 ? "%s: [%s]\n" : "%s: %s\n", name, value);
+        previous = about->key;
+    }
+    return g_string_free(yaml, FALSE); // GLib allocates with malloc
+}

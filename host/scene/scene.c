@@ -1,0 +1,97 @@
+#include "scene/scene.h"
+
+#include "scene/values.h"
+#include "scene/waves.h"
+
+#include <glib.h>
+
+struct trc_scene {
+    char *name, *description;
+    Settings settings;
+    trc_wave *waves; // always those of `settings`
+    size_t capacity;
+};
+
+static void update_waves(trc_scene *scene) {
+    size_t count = (size_t)scene->settings.waves;
+    if (count > scene->capacity) {
+        scene->waves = g_renew(trc_wave, scene->waves, count);
+        scene->capacity = count;
+    }
+    waves_fill(&scene->settings, scene->waves);
+}
+
+trc_scene *scene_new(const char *name, const char *description, const Settings *settings) {
+    trc_scene *scene = g_new0(trc_scene, 1);
+    scene->name = g_utf8_make_valid(name, -1);
+    scene->description = g_strdup(description);
+    scene->settings = *settings;
+    update_waves(scene);
+    return scene;
+}
+
+trc_scene *trc_scene_copy(const trc_scene *scene) {
+    return scene_new(scene->name, scene->description, &scene->settings);
+}
+
+void trc_scene_free(trc_scene *scene) {
+    if (!scene)
+        return;
+    g_free(scene->name);
+    g_free(scene->description);
+    g_free(scene->waves);
+    g_free(scene);
+}
+
+const char *trc_scene_name(const trc_scene *scene) {
+    return scene->name;
+}
+
+const char *trc_scene_description(const trc_scene *scene) {
+    return scene->description;
+}
+
+const Settings *scene_settings(const trc_scene *scene) {
+    return &scene->settings;
+}
+
+const trc_wave *trc_scene_waves(const trc_scene *scene, size_t *count) {
+    *count = (size_t)scene->settings.waves;
+    return scene->waves;
+}
+
+bool trc_scene_set(trc_scene *scene, const char *key, const char *value, trc_error *error) {
+    const Parameter *parameter = parameter_find(key, error);
+    if (!parameter || !value_parse(parameter, value, &scene->settings, error))
+        return false;
+    update_waves(scene);
+    return true;
+}
+
+bool trc_scene_get(const trc_scene *scene, const char *key, char text[TRC_VALUE_TEXT_SIZE],
+                   trc_error *error) {
+    const Parameter *parameter = parameter_find(key, error);
+    if (!parameter)
+        return false;
+    value_format(parameter, &scene->settings, ",", text);
+    return true;
+}
+
+bool trc_scene_set_numbers(trc_scene *scene, const char *key, const double *values, size_t count,
+                           trc_error *error) {
+    const Parameter *parameter = parameter_find(key, error);
+    if (!parameter || !value_check(parameter, values, count, error))
+        return false;
+    parameter_store(parameter, &scene->settings, values);
+    update_waves(scene);
+    return true;
+}
+
+bool trc_scene_get_numbers(const trc_scene *scene, const char *key, double *values, size_t count,
+                           trc_error *error) {
+    const Parameter *parameter = parameter_find(key, error);
+    if (!parameter || !value_check_count(parameter, count, error))
+        return false;
+    parameter_fetch(parameter, &scene->settings, values);
+    return true;
+}

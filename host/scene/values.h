@@ -1,0 +1,23 @@
+// Parameters' values: checking them, and turning them to and from text in any locale.
+#pragma once
+
+#include "scene/parameters.h"
+
+// Returned by value, so that `number_text(x).text` can be an argument.
+typedef struct NumberText {
+    char text[32];
+} NumberText;
+
+// In the fewest digits that read back exactly.
+NumberText number_text(double value);
+
+// Takes only a whole text that is a finite decimal number.
+bool number_parse(const char *text, double *value);
+
+bool value_check_count(const Parameter *parameter, size_t count, trc_error *error);
+bool value_check(const Parameter *parameter, const double *values, size_t count, trc_error *error);
+
+// A refused text leaves the settings as they were.
+bool value_parse(const Parameter *parameter, const char *text, Settings *settings, trc_error *error);
+void value_format(const Parameter *parameter, const Settings *settings, const char *separator,
+                  char text[TRC_VALUE_TEXT_SIZE]);

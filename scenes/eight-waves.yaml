@@ -1,0 +1,3 @@
+description: Eight Gerstner waves, long and short, lit by their slope
+base: ocean
+look: lit

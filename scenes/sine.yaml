@@ -1,0 +1,3 @@
+description: One sine wave, lit by its slope
+base: gerstner
+choppy: 0

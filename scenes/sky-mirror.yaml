@@ -1,0 +1,3 @@
+description: Eight Gerstner waves that mirror the sky, without foam
+base: ocean
+look: mirror
