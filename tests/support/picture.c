@@ -119,7 +119,10 @@ static void close_renderer(gpointer renderer) {
 int renderers_open(void **state) {
     trc_error error;
     trc_device_list *list = trc_devices_find(NULL, &error);
-    require(list != NULL, &error);
+    if (!list) {
+        print_error("%s\n", error.message);
+        return -1;
+    }
     if (list->count == 0)
         fail_msg("there is no device to test; install PoCL");
     GPtrArray *renderers = g_ptr_array_new_with_free_func(close_renderer);
