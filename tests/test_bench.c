@@ -42,10 +42,10 @@ static void frames_are_timed_evenly_across_the_minute(void **state G_GNUC_UNUSED
     assert_true(case_measure(&(BenchCase){&DEVICE, shot.scene, shot.frame}, (FrameTimer){steady_timer, NULL},
                              0.2, &measured, NULL));
     assert_true((double)measured.timing.iterations * measured.timing.seconds >= 0.2);
-    assert_float_equal(measured.timing.seconds * 1e6, 130, 0.2);
-    assert_float_equal(measured.frames.median * 1e6, 130, 0.2);
-    assert_float_equal(measured.frames.p95 * 1e6, 157, 0.2);
-    assert_float_equal(measured.frames.p99 * 1e6, 159.4, 0.2);
+    assert_true(fabs(measured.timing.seconds * 1e6 - 130) < 0.2);
+    assert_true(fabs(measured.frames.median * 1e6 - 130) < 0.2);
+    assert_true(fabs(measured.frames.p95 * 1e6 - 157) < 0.2);
+    assert_true(fabs(measured.frames.p99 * 1e6 - 159.4) < 0.2);
 }
 
 static void a_stopped_timer_is_an_error(void **state G_GNUC_UNUSED) {

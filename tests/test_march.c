@@ -7,7 +7,7 @@ static const double LATE = 1e6; // s
 
 static void check_size(const GPtrArray *renderers, int width, int height) {
     g_auto(Shot) shot = shot_new("ocean", width, height, 47);
-    assert_int_equal(shot_check(&shot, renderers, 15000, NULL), 0);
+    assert_int_equal(shot_check(&shot, renderers, 50000, NULL), 0);
 }
 
 static void any_size_is_right(void **state) {
@@ -30,7 +30,7 @@ static void late_frames_are_right(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(times); i++) {
         g_auto(Shot) shot = shot_new("ocean", 640, 360, times[i]);
         shot_set(&shot, "choppy=1 foam=1");
-        assert_int_equal(shot_check(&shot, *state, 10000, NULL), 0);
+        assert_int_equal(shot_check(&shot, *state, 30000, NULL), 0);
     }
 }
 

@@ -21,7 +21,7 @@ typedef struct Sea {
 // Each sea compiles one kernel for wide, level frames and one for the rest. To save the time, the usual
 // scenes ask for the second only of the first two seas.
 static const Sea SEAS[] = {
-    {"ocean", 8, 15000}, {"gerstner", 1, 15000}, {"sky-mirror", 3, 15000}, {"ocean", 64, 2500}};
+    {"ocean", 8, 50000}, {"gerstner", 1, 50000}, {"sky-mirror", 3, 50000}, {"ocean", 64, 10000}};
 enum { SEA_COUNT = G_N_ELEMENTS(SEAS), USUAL_SCENES = SEA_COUNT * VIEW_COUNT };
 
 typedef struct Pose {

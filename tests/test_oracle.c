@@ -5,7 +5,7 @@
 
 // TROCHOID_TEST_WHOLE_FRAMES=1 checks every pixel.
 static void it_draws_the_reference_frames(void **state G_GNUC_UNUSED) {
-    const size_t count = g_getenv("TROCHOID_TEST_WHOLE_FRAMES") ? SIZE_MAX : 10000;
+    const size_t count = g_getenv("TROCHOID_TEST_WHOLE_FRAMES") ? SIZE_MAX : 30000;
     for (size_t index = 0; index < REFERENCE_FRAMES; index++) {
         g_auto(Shot) shot = reference_shot(index);
         g_auto(OracleSample) sample = shot_sample(&shot, count, 1);

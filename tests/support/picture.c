@@ -1,8 +1,8 @@
 #include "picture.h"
 
-// A few thousand pixels cannot tell 0.01 % from 0.03 %, so a sample that fails is judged on this many times
+// A sample can hardly tell 0.01 % from 0.03 %, so a sample that fails is judged on this many times
 // more.
-enum { SECOND_LOOK = 20 };
+enum { SECOND_LOOK = 10 };
 
 static void require(bool succeeded, const trc_error *error) {
     if (!succeeded)
