@@ -1,0 +1,25 @@
+# What ./run installs into .conda/ where it cannot use the system's package manager.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake
+  - ninja
+  - pkg-config
+  - glib
+  - expat
+  - zlib
+  - yaml
+  - jansson
+  - libpng
+  - libcsv
+  - benchmark
+  - ocl-icd
+  - opencl-headers
+  - pocl
+  - cmocka
+  - clang-format
+  - clang-tools
+  - shellcheck
