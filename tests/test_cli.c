@@ -1,0 +1,186 @@
+// The command line, and the commands devices, scenes, waves and render, through the real program.
+#include "support/program.h"
+#include "trochoid.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <png.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define SMALL " --size 48x27 "
+
+static json_t *run_for_json(Program *program, const char *line) {
+    json_t *value = json_loads(program_succeeds(program, line), 0, NULL);
+    assert_non_null(value);
+    return value;
+}
+
+static GBytes *read_pixels(const Program *program, const char *name) {
+    g_autofree char *path = program_path(program, name);
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_file(&image, path));
+    image.format = PNG_FORMAT_RGB;
+    size_t size = PNG_IMAGE_SIZE(image);
+    void *pixels = g_malloc(size);
+    assert_true(png_image_finish_read(&image, NULL, pixels, 0, NULL));
+    return g_bytes_new_take(pixels, size);
+}
+
+static bool same_pixels(const Program *program, const char *name, const char *other) {
+    g_autoptr(GBytes) a = read_pixels(program, name);
+    g_autoptr(GBytes) b = read_pixels(program, other);
+    return g_bytes_equal(a, b);
+}
+
+static void bad_input_gets_one_line_and_loses_nothing(void **state) {
+    static const char *const CASES[][2] = {
+        {"", "no command"},
+        {"rendr ocean", "'render'"},
+        {"render", "needs SCENE"},
+        {"render ocean extra", "'extra'"},
+        {"render ocaen", "ocaen"},
+        {"render ocean --metal", "--metal"},
+        {"waves ocean --size 4x4", "--size"},
+        {"render ocean --size", "--size"},
+        {"render ocean --size 0x4", "0x4"},
+        {"render ocean --size 32769x1", "32768"},
+        {"render ocean --size 4x4 --size 8x8", "more than once"},
+        {"render ocean --set hieght=1", "height"},
+        {"render ocean --set height", "KEY=VALUE"},
+        {"render ocean --set height=3", "height"},
+        {"render ocean --set height=tall", "tall"},
+        {"render ocean --set camera.eye=0,-3,0", "camera"},
+        {"render ocean --waves 4097", "4096"},
+        {"render ocean --waves 3 --set waves=4", "same thing"},
+        {"render ocean --samples 1.5", "whole number"},
+        {"render ocean --time nan", "--time"},
+        {"render ocean --time 1,5", "decimal point"},
+        {"render ocean --time 2e7", "10000000"},
+        {"render ocean --method crayon", "crayon"},
+        {"render ocean --device abacus", "abacus"},
+        {"render ocean --device abacus -o missing/a.png", "missing"}, // the path is checked first
+        {"render ocean -o ocean.jpg", ".png"},
+        {"render broken.yaml", "line 2"},
+        {"render ocean.png", "ocean.png"},
+        {"waves ocean --metal --json", "one of them"},
+        {"waves calm.yaml -o calm.yaml", "replace the input"},
+        {"scenes --set height=1", "needs a scene"},
+    };
+    Program *program = *state;
+    program_write(program, "broken.yaml", "base: ocean\nheight: 1: 2\n");
+    program_write(program, "calm.yaml", "base: ocean\nheight: 0.2\n");
+    program_write(program, "ocean.png", "an earlier file");
+    program_write(program, "copy", "an earlier file");
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
+        program_refuses(program, CASES[i][0], CASES[i][1]);
+    assert_true(program_files_equal(program, "ocean.png", "copy"));
+    assert_int_equal(program_file_count(program), 4);
+}
+
+static void help_and_version_are_printed(void **state) {
+    assert_non_null(strstr(program_succeeds(*state, "--version"), trc_version()));
+    assert_non_null(strstr(program_succeeds(*state, "help"), "  probe "));
+    g_autofree char *help = g_strdup(program_succeeds(*state, "help waves"));
+    assert_non_null(strstr(help, "--metal"));
+    assert_null(strstr(help, "--size"));
+    assert_string_equal(program_succeeds(*state, "waves --help"), help);
+}
+
+static void a_full_disk_is_a_failure(void **state) {
+    if (!g_file_test("/dev/full", G_FILE_TEST_EXISTS))
+        skip();
+    program_fails(*state, "waves ocean -o /dev/full", 1, "No space left");
+}
+
+static void scenes_and_their_parameters_are_listed(void **state) {
+    assert_non_null(strstr(program_succeeds(*state, "scenes"), "sky-mirror"));
+    json_t *scene = run_for_json(*state, "scenes ocean --set choppy=0.25 --json");
+    double choppy = NAN;
+    size_t i;
+    json_t *row;
+    json_array_foreach (json_object_get(scene, "parameters"), i, row)
+        if (g_str_equal(json_string_value(json_object_get(row, "key")), "choppy"))
+            choppy = json_real_value(json_object_get(row, "value"));
+    json_decref(scene);
+    assert_true(choppy == 0.25);
+
+    program_succeeds(*state, "scenes ocean --set wind=0.3 --waves 5 --yaml -o saved.yaml");
+    g_autofree char *table = g_strdup(program_succeeds(*state, "waves ocean --set wind=0.3 --waves 5"));
+    assert_string_equal(program_succeeds(*state, "waves saved.yaml"), table);
+}
+
+static void the_wave_table_has_the_shaders_lengths(void **state) {
+    json_t *waves = run_for_json(*state, "waves ocean --waves 3 --json");
+    assert_int_equal(json_array_size(waves), 3);
+    double length = json_real_value(json_object_get(json_array_get(waves, 2), "wavelength"));
+    json_decref(waves);
+    assert_true(fabs(length - 14 * 0.66 * 0.66) < 1e-6);
+}
+
+// The shader applies its sliders to the table, so the table must not hold them too.
+static void the_metal_table_leaves_the_sliders_to_the_shader(void **state) {
+    g_autofree char *plain = g_strdup(program_succeeds(*state, "waves ocean --waves 20 --metal"));
+    const char *moved = program_succeeds(
+        *state, "waves ocean --waves 20 --metal --set height=2 --set choppy=0 --set speed=0.5");
+    assert_non_null(strstr(plain, "constant int WAVES = 20;"));
+    assert_non_null(strstr(moved, "height 2.0, choppy 0.0, speed 0.5, wind 0.0"));
+    assert_string_equal(strstr(plain, "constant int"), strstr(moved, "constant int"));
+}
+
+static void a_render_repeats_and_names_its_device(void **state) {
+    Program *program = *state;
+    json_t *list = run_for_json(program, "devices --json");
+    json_t *best = json_array_get(json_object_get(list, "devices"), 0);
+    const char *said = program_succeeds(program, "render ocean" SMALL);
+    assert_non_null(strstr(said, "ocean.png"));
+    assert_non_null(strstr(said, json_string_value(json_object_get(best, "name"))));
+    json_decref(list);
+    assert_string_equal(program_succeeds(program, "render ocean --quiet -o second.png" SMALL), "");
+    assert_true(program_files_equal(program, "ocean.png", "second.png"));
+    assert_int_equal(program_file_count(program), 2);
+}
+
+static void an_image_renders_again(void **state) {
+    Program *program = *state;
+    program_succeeds(program, "render ocean --size 31x17 --time -3.25 --set height=1.5 -o frame.png");
+    g_autoptr(GBytes) before = program_read(program, "frame.png");
+    program_succeeds(program, "render frame.png");
+    assert_true(same_pixels(program, "frame.png", "frame-again.png"));
+
+    program_succeeds(program, "render frame.png --time 4");
+    program_succeeds(program, "render ocean --size 31x17 --time 4 --set height=1.5");
+    assert_true(same_pixels(program, "ocean.png", "frame-again.png"));
+    assert_false(same_pixels(program, "frame.png", "frame-again.png"));
+    g_autoptr(GBytes) after = program_read(program, "frame.png");
+    assert_true(g_bytes_equal(before, after));
+}
+
+static void odd_paths_work_in_the_c_locale(void **state) {
+    Program *program = *state;
+    g_subprocess_launcher_setenv(program->launcher, "LC_ALL", "C", TRUE);
+    program_write(program, "-marée 100%s.yaml", "base: ocean\nheight: 0.5\n");
+    assert_non_null(
+        strstr(program_succeeds(program, "render" SMALL "-- '-marée 100%s.yaml'"), "-marée 100%s.png"));
+    program_succeeds(program, "render ocean --set height=0.5 -o '-ü %d.png'" SMALL);
+    assert_true(same_pixels(program, "-marée 100%s.png", "-ü %d.png"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        PROGRAM_TEST(bad_input_gets_one_line_and_loses_nothing),
+        PROGRAM_TEST(help_and_version_are_printed),
+        PROGRAM_TEST(a_full_disk_is_a_failure),
+        PROGRAM_TEST(scenes_and_their_parameters_are_listed),
+        PROGRAM_TEST(the_wave_table_has_the_shaders_lengths),
+        PROGRAM_TEST(the_metal_table_leaves_the_sliders_to_the_shader),
+        PROGRAM_TEST(a_render_repeats_and_names_its_device),
+        PROGRAM_TEST(an_image_renders_again),
+        PROGRAM_TEST(odd_paths_work_in_the_c_locale),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
