@@ -14,10 +14,19 @@ static const Command *const COMMANDS[] = {
 #undef COMMAND
 
 static const Command *find_command(const char *name, trc_error *error) {
-    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+    const char *names[G_N_ELEMENTS(COMMANDS) + 2] = {"help"};
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
         if (g_str_equal(COMMANDS[i]->name, name))
             return COMMANDS[i];
-    trc_fail(error, TRC_ERROR_INPUT, "unknown command '%s'; 'trochoid help' lists the commands", name);
+        names[i + 1] = COMMANDS[i]->name;
+    }
+    const char *meant = trc_nearest_name(name, names);
+    if (meant)
+        trc_fail(error, TRC_ERROR_INPUT, "unknown command '%s'; did you mean '%s'?", name, meant);
+    else if (name[0] == '-')
+        trc_fail(error, TRC_ERROR_INPUT, "'%s' is not a command; put options after the command", name);
+    else
+        trc_fail(error, TRC_ERROR_INPUT, "unknown command '%s'; 'trochoid help' lists the commands", name);
     return NULL;
 }
 

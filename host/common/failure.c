@@ -1,6 +1,7 @@
 #include "failure.h"
 
 #include "common/error.h"
+#include "scene/nearest.h"
 
 #include <glib.h>
 #include <stdarg.h>
@@ -11,4 +12,11 @@ bool trc_fail(trc_error *error, trc_status status, const char *format, ...) {
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     return fail(error, status, "%s", message);
+}
+
+const char *trc_nearest_name(const char *word, const char *const *names) {
+    Nearest nearest = {.word = word};
+    for (; *names; names++)
+        nearest_offer(&nearest, *names, *names);
+    return nearest.name;
 }

@@ -9,4 +9,7 @@
 TRC_API bool trc_fail(trc_error *error, trc_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+// The one of `names`, which end with NULL, that `word` is a likely misspelling of; otherwise NULL.
+TRC_API const char *trc_nearest_name(const char *word, const char *const *names);
+
 #endif

@@ -95,7 +95,7 @@ char *program_path(const Program *program, const char *name) {
 
 void program_write(const Program *program, const char *name, const char *text) {
     g_autofree char *path = program_path(program, name);
-    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL));
 }
 
 GBytes *program_read(const Program *program, const char *name) {
