@@ -65,7 +65,7 @@ static void bad_input_gets_one_line_and_loses_nothing(void **state) {
         {"render ocean --device abacus", "abacus"},
         {"render ocean --device abacus -o missing/a.png", "missing"}, // the path is checked first
         {"render ocean -o ocean.jpg", ".png"},
-        {"render broken.yaml", "line 2"},
+        {"render broken.yaml", "broken.yaml:2"},
         {"render ocean.png", "ocean.png"},
         {"waves ocean --metal --json", "one of them"},
         {"waves calm.yaml -o calm.yaml", "replace the input"},
