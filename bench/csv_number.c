@@ -25,7 +25,7 @@ static bool parse_by_strtod(const char *text, char mark, double *value) {
     return !*end;
 }
 
-bool csv_number_parse(const char *text, CsvNumber *number) {
+static bool parse_ungrouped(const char *text, CsvNumber *number) {
     bool typeset = strncmp(text, TYPESET_MINUS, strlen(TYPESET_MINUS)) == 0;
     bool negative = typeset || *text == '-';
     text += typeset ? strlen(TYPESET_MINUS) : negative || *text == '+';
@@ -45,6 +45,27 @@ bool csv_number_parse(const char *text, CsvNumber *number) {
     if (negative)
         number->value = -number->value;
     return true;
+}
+
+// Thousands set off by a comma, point, apostrophe or space (plain, no-break or narrow).
+static char *remove_grouping(const char *text) {
+    g_autoptr(GRegex) grouped =
+        g_regex_new("^(?:[-+]|\xE2\x88\x92)?[1-9]\\d{0,2}([,.' "
+                    "]|\xC2\xA0|\xE2\x80\xAF)\\d{3}(?:\\1\\d{3})*(?:(?!\\1)[.,]\\d+)?$",
+                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(grouped, text, 0, &match))
+        return NULL;
+    g_autofree char *separator = g_match_info_fetch(match, 1);
+    g_auto(GStrv) groups = g_strsplit(text, separator, -1);
+    return g_strjoinv("", groups);
+}
+
+bool csv_number_parse(const char *text, CsvNumber *number) {
+    if (parse_ungrouped(text, number))
+        return true;
+    g_autofree char *ungrouped = remove_grouping(text);
+    return ungrouped && parse_ungrouped(ungrouped, number);
 }
 
 static void write_digits(char *text, size_t count, uint32_t digits) {

@@ -10,7 +10,8 @@ typedef struct CsvNumber {
     bool may_be_grouped; // as in 1,234, the mark could instead set off thousands
 } CsvNumber;
 
-// Takes a sign, digits, one point or comma, and an exponent: nothing else. Rounds as strtod does.
+// Takes a sign, digits, one point or comma, and an exponent, or thousands set off beyond doubt, as in
+// 1.234,5. Rounds as strtod does.
 bool csv_number_parse(const char *text, CsvNumber *number);
 
 enum { CSV_FIXED_DECIMALS = 7, CSV_NUMBER_SIZE = 40 };

@@ -278,9 +278,7 @@ bool csv_reader_number(CsvReader *reader, int column, double min, double max, do
         return csv_reader_fail(reader, column, error, "the cell is empty; give a number, or remove the row");
     if (!csv_number_parse(text, &number))
         return csv_reader_fail(reader, column, error,
-                               "'%.60s' is not a number; write one such as -12.5, with no unit or thousands "
-                               "separator",
-                               text);
+                               "'%.60s' is not a number; write one such as -12.5, with no unit", text);
     if (number.value < min || number.value > max)
         return csv_reader_fail(reader, column, error, "%.60s is out of range; give %.10g to %.10g", text, min,
                                max);

@@ -56,6 +56,11 @@ static void every_saved_form_reads_alike(void **state) {
     }
 }
 
+static void thousands_are_read_where_they_are_certain(void **state) {
+    g_autofree char *table = read_back(*state, "x;z\n-1.234,5;1 234,5\n1.234.567;1'234\n");
+    assert_string_equal(table, "-1234.5,1234.5\n1234567,1234\n");
+}
+
 static void doubtful_tables_are_refused_by_line(void **state) {
     static const char *const CASES[][2] = {
         {"", "is empty"},
@@ -67,7 +72,7 @@ static void doubtful_tables_are_refused_by_line(void **state) {
         {"x,z,n\n1,2,\"a\nb\"\nnan,2,c\n", "line 4, column 1 (x): 'nan' is not a number"},
         {"x,z\n0x10,2\n", "not a number"},
         {"x,z\n1e,2\n", "not a number"},
-        {"x;z\n1.234,5;2\n", "not a number"},
+        {"x;z\n12.34,5;2\n", "not a number"},
         {"x,z\n1e999,2\n", "out of range"},
         {"x;z\n1;2\n1.234;2\n", "line 3, column 1 (x): in '1.234', '.' may mark decimals or thousands"},
         {"x,z\n\"1,234\",2\n", "decimals or thousands"},
@@ -110,6 +115,7 @@ static void text_stays_text_in_a_spreadsheet(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(every_saved_form_reads_alike),
+        PROGRAM_TEST(thousands_are_read_where_they_are_certain),
         PROGRAM_TEST(doubtful_tables_are_refused_by_line),
         cmocka_unit_test(fast_numbers_agree_with_the_c_library),
         cmocka_unit_test(text_stays_text_in_a_spreadsheet),

@@ -30,7 +30,7 @@ static bool print_parameters(FILE *stream, const trc_scene *scene, trc_error *er
     enum { VALUE_WIDTH = 12 };
     const char *description = trc_scene_description(scene);
     fprintf(stream, "%s%s%s\n\n", trc_scene_name(scene), *description ? ": " : "", description);
-    fprintf(stream, "%-16s %-*s %-22s %-8s %s\n", "KEY", VALUE_WIDTH, "VALUE", "RANGE", "UNIT", "MEANING");
+    fprintf(stream, "%-16s %-*s %-24s %-8s %s\n", "KEY", VALUE_WIDTH, "VALUE", "RANGE", "UNIT", "MEANING");
     for (size_t i = 0; trc_parameter_at(i); i++) {
         const trc_parameter *parameter = trc_parameter_at(i);
         char value[TRC_VALUE_TEXT_SIZE];
@@ -40,7 +40,7 @@ static bool print_parameters(FILE *stream, const trc_scene *scene, trc_error *er
         fprintf(stream, "%-16s %-*s", parameter->key, VALUE_WIDTH, value);
         if (strlen(value) > VALUE_WIDTH)
             fprintf(stream, "\n%-16s %-*s", "", VALUE_WIDTH, "");
-        fprintf(stream, " %-22s %-8s %s%s\n", range, parameter->unit, parameter->meaning,
+        fprintf(stream, " %-24s %-8s %s%s\n", range, parameter->unit, parameter->meaning,
                 trc_scene_uses(scene, parameter) ? "" : " (no effect in this scene)");
     }
     return true;

@@ -57,13 +57,21 @@ static bool apply_setting(const Arguments *arguments, trc_scene *scene, const ch
     if (g_strv_length(parts) != 2)
         return trc_fail(error, TRC_ERROR_INPUT, "--set needs KEY=VALUE, such as height=1.5, not '%s'",
                         setting);
-    const char *key = g_strstrip(parts[0]);
-    if (!trc_scene_set(scene, key, g_strstrip(parts[1]), error))
+    const trc_parameter *parameter = trc_parameter_find(g_strstrip(parts[0]), error);
+    if (!parameter)
         return false;
+    const char *key = parameter->key;
     if (option_given(arguments, key))
         return trc_fail(error, TRC_ERROR_INPUT, "--%s and --set %s= set the same thing; give one of them",
                         key, key);
-    return true;
+    return trc_scene_set(scene, key, g_strstrip(parts[1]), error);
+}
+
+static bool apply_shorthand(const Arguments *arguments, trc_scene *scene, const char *key, trc_error *error) {
+    const char *value = option_text(arguments, key);
+    if (value && !trc_parameter_find(key, NULL))
+        return trc_fail(error, TRC_ERROR_INPUT, "the scene has no %s; leave out --%s", key, key);
+    return !value || trc_scene_set(scene, key, value, error);
 }
 
 trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error) {
@@ -74,11 +82,9 @@ trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_e
     for (const char *const *setting = option_repeats(arguments, "set"); *setting; setting++)
         if (!apply_setting(arguments, scene, *setting, error))
             return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(SHORTHANDS); i++) {
-        const char *value = option_text(arguments, SHORTHANDS[i]);
-        if (value && !trc_scene_set(scene, SHORTHANDS[i], value, error))
+    for (size_t i = 0; i < G_N_ELEMENTS(SHORTHANDS); i++)
+        if (!apply_shorthand(arguments, scene, SHORTHANDS[i], error))
             return NULL;
-    }
     return g_steal_pointer(&scene);
 }
 
