@@ -45,8 +45,7 @@ static void every_saved_form_reads_alike(void **state) {
         "sep=;\nx;z\n1.125;-2.5\n3;4\n",
         "x\tz\n1,125\t-2,5\n3\t4\n",
         "\"x\",\"z\"\n\"1,125\",\"-2,5\"\n\" 3 \",\"4\"\n",
-        "# X , Z \n 1125e-3 , \xE2\x88\x92"
-        "2.5\n+3.,4.0,\n",
+        "# X , Z \n 1125e-3 , \u22122.5\n+3.,4.0,\n",
         "note,Z,X\n\"two\nlines, \"\"quoted\"\"\",-2.5,1.125\n,4,3\n",
         "Buoys, 2026\n\n,\nx,z\n\n1.125,-2.5\n , \n3,4\n\n\n",
     };
