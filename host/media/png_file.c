@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 enum { SIGNATURE_BYTES = 8, IDAT_BYTES = 1 << 18, MAX_TEXTS = 128, MAX_TEXT_BYTES = 1 << 20 };
+enum { MAX_SKIPPED_BYTES = 1 << 27 }; // an 8K frame; inflating more would delay a refusal
 
 // What libpng's callbacks need.
 typedef struct Job {
@@ -47,6 +48,7 @@ static void encode(png_structp png, png_infop info, const Picture *picture) {
                          .text = (png_charp)picture->texts[i].text};
         png_set_text(png, info, &text, 1);
     }
+    // On sea frames this gives both the fastest and the smallest files of zlib's quick settings.
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
     png_set_compression_level(png, 1);
     png_set_compression_strategy(png, Z_RLE);
@@ -87,17 +89,32 @@ bool is_png(const char *path) {
     return matches;
 }
 
-static bool try_read_chunks(png_structp png, png_infop info, FILE *file) {
+// Editors may move text behind the pixels, which libpng must then inflate to reach it.
+static void read_trailing_texts(png_structp png, png_infop info, const char *wanted) {
+    png_textp texts = NULL;
+    int count = png_get_text(png, info, &texts, NULL);
+    for (int i = 0; i < count; i++)
+        if (g_str_equal(texts[i].key, wanted))
+            return;
+    size_t height = png_get_image_height(png, info);
+    if (height * png_get_rowbytes(png, info) > MAX_SKIPPED_BYTES)
+        return;
+    size_t rows = height * (size_t)png_set_interlace_handling(png);
+    png_start_read_image(png);
+    for (size_t row = 0; row < rows; row++)
+        png_read_row(png, NULL, NULL);
+    png_read_end(png, info);
+}
+
+static bool try_read_chunks(png_structp png, png_infop info, FILE *file, const char *wanted) {
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_init_io(png, file);
     png_set_chunk_cache_max(png, MAX_TEXTS);
     png_set_chunk_malloc_max(png, MAX_TEXT_BYTES);
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
-    // Editors may move text behind the pixels. As unknown chunks, those are passed over, not inflated.
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, (png_const_bytep) "IDAT", 1);
     png_read_info(png, info);
-    png_read_end(png, info);
+    read_trailing_texts(png, info, wanted);
     return true;
 }
 
@@ -110,7 +127,7 @@ static GHashTable *collect_texts(png_structp png, png_infop info) {
     return table;
 }
 
-GHashTable *read_png_texts(const char *path, trc_error *error) {
+GHashTable *read_png_texts(const char *path, const char *wanted, trc_error *error) {
     FILE *file = fopen(path, "rb");
     if (!file) {
         fail(error, TRC_ERROR_INPUT, "cannot read '%s': %s; check the path", path, g_strerror(errno));
@@ -119,7 +136,7 @@ GHashTable *read_png_texts(const char *path, trc_error *error) {
     Job job = {path, NULL, error};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &job, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
-    bool read = info ? try_read_chunks(png, info, file)
+    bool read = info ? try_read_chunks(png, info, file, wanted)
                      : fail(error, TRC_ERROR_MEMORY, "out of memory reading '%s'", path);
     GHashTable *table = read ? collect_texts(png, info) : NULL;
     png_destroy_read_struct(&png, &info, NULL);

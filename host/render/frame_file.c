@@ -99,7 +99,7 @@ static bool parse_record(GHashTable *texts, trc_image_record *record, trc_error 
 
 bool trc_image_read_record(const char *path, trc_image_record *record, trc_error *error) {
     *record = (trc_image_record){0};
-    g_autoptr(GHashTable) texts = read_png_texts(path, error);
+    g_autoptr(GHashTable) texts = read_png_texts(path, FIELD("parameters"), error);
     if (!texts)
         return false;
     return parse_record(texts, record, error) ||

@@ -30,19 +30,28 @@ static bool refuse(const Reader *reader, yaml_mark_t mark, const char *reason) {
     return fail_at(reader->error, reader->origin, mark.line + 1);
 }
 
+static const char *syntax_mend(const Reader *reader, const yaml_parser_t *parser) {
+    int at = parser->buffer.pointer < parser->buffer.last ? *parser->buffer.pointer : 0;
+    if (at == '\t')
+        return "indent with spaces, not tabs";
+    if (at == '`')
+        return "remove the backticks around the text";
+    if (g_strstr_len(reader->text, (gssize)reader->size, "\u00a0"))
+        return "replace the file's no-break spaces with plain ones";
+    return "write `key: value` lines and close each bracket and quote";
+}
+
 static bool refuse_syntax(const Reader *reader, const yaml_parser_t *parser) {
     if (parser->error == YAML_MEMORY_ERROR)
         return fail(reader->error, TRC_ERROR_MEMORY, "%s: out of memory", reader->origin);
     if (parser->error == YAML_READER_ERROR)
         return fail(reader->error, TRC_ERROR_INPUT, "%s: not YAML text (%s at byte %zu); save it as UTF-8",
                     reader->origin, parser->problem, parser->problem_offset);
-    bool at_tab = parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t';
     g_autofree char *context =
         parser->context ? g_strdup_printf(" %s from line %zu", parser->context, parser->context_mark.line + 1)
                         : g_strdup("");
     fail(reader->error, TRC_ERROR_INPUT, "broken YAML: %s%s; %s", parser->problem, context,
-         at_tab ? "indent with spaces, not tabs"
-                : "write `key: value` lines and close each bracket and quote");
+         syntax_mend(reader, parser));
     return fail_at(reader->error, reader->origin, parser->problem_mark.line + 1);
 }
 

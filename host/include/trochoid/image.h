@@ -23,7 +23,7 @@ typedef struct trc_image_record {
 // Whether trc_scene_open would take `source` as an image, which then also records a frame.
 TRC_API bool trc_source_is_image(const char *source);
 
-// Reads the record, but no pixels. An image without one is refused.
+// Reads only the record. An image without one is refused.
 TRC_API bool trc_image_read_record(const char *path, trc_image_record *record, trc_error *error);
 
 #endif

@@ -1,0 +1,112 @@
+// PNG files, their records, and outputs that appear whole or not at all.
+#include "support/scratch.h"
+#include "trochoid.h"
+
+#include <glib.h>
+#include <png.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+static const uint8_t PIXELS[] = {1, 2, 3, 255, 250, 128, 0, 255, 9, 9, 9, 255, 0, 77, 200, 255};
+
+static GBytes *write_frame(const char *path) {
+    trc_scene *scene = trc_scene_from_yaml("été", "height: 1.5", NULL);
+    trc_frame frame = {.width = 2, .height = 2, .time = 1.0 / 3, .method = TRC_METHOD_MARCH, .samples = 4};
+    trc_output *output = trc_output_open(path, NULL);
+    assert_true(trc_image_write_png(output, scene, &frame, &(trc_device_info){.name = "GPU"}, PIXELS, NULL));
+    assert_true(trc_output_commit(output, NULL));
+    trc_scene_free(scene);
+    char *bytes = NULL;
+    size_t size = 0;
+    assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+    return g_bytes_new_take(bytes, size);
+}
+
+static void pixels_and_record_come_back(void **state) {
+    const char *path = scratch_path(state, "frame.png");
+    g_autoptr(GBytes) first = write_frame(path);
+    g_autoptr(GBytes) second = write_frame(path);
+    assert_true(g_bytes_equal(first, second));
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    uint8_t pixels[sizeof PIXELS];
+    assert_true(png_image_begin_read_from_file(&image, path));
+    assert_int_equal(image.format, PNG_FORMAT_RGB);
+    image.format = PNG_FORMAT_RGBA;
+    assert_true(png_image_finish_read(&image, NULL, pixels, 0, NULL));
+    assert_memory_equal(pixels, PIXELS, sizeof PIXELS);
+    trc_image_record record;
+    assert_true(trc_image_read_record(path, &record, NULL));
+    assert_true(record.frame.time == 1.0 / 3 && record.frame.samples == 4 && record.frame.width == 2);
+    assert_string_equal(trc_scene_name(record.scene), "été");
+    assert_string_equal(record.device, "GPU");
+    trc_scene_free(record.scene);
+}
+
+static void foreign_and_cut_images_are_refused(void **state) {
+    trc_error error;
+    assert_null(trc_scene_open("tests/reference/ocean.exact.png", &error));
+    assert_non_null(strstr(error.message, "records no scene"));
+    const char *path = scratch_path(state, "cut.png");
+    g_bytes_unref(write_frame(path));
+    assert_int_equal(truncate(path, 200), 0);
+    assert_null(trc_scene_open(path, &error));
+    assert_non_null(strstr(error.message, "not a whole PNG"));
+}
+
+static void assert_holds(const char *path, const char *expected) {
+    g_autofree char *text = NULL;
+    assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    assert_string_equal(text, expected);
+}
+
+static trc_output *start_writing(const char *path) {
+    trc_output *output = trc_output_open(path, NULL);
+    assert_non_null(output);
+    assert_true(trc_output_write(output, "new", 3, NULL));
+    return output;
+}
+
+static void only_a_commit_replaces(void **state) {
+    const char *path = scratch_write(state, "file", "old");
+    const char *link = scratch_path(state, "link");
+    assert_true(chmod(path, 0660) == 0 && symlink("file", link) == 0);
+    trc_output_abort(start_writing(link));
+    assert_holds(path, "old");
+    assert_true(trc_output_commit(start_writing(link), NULL));
+    assert_holds(path, "new");
+    struct stat status;
+    assert_int_equal(stat(path, &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0660);
+}
+
+static void streams_are_written_directly(void **state) {
+    const char *path = scratch_write(state, "log", "old");
+    FILE *log = fopen(path, "a");
+    g_autofree char *descriptor = g_strdup_printf("/dev/fd/%d", fileno(log));
+    assert_true(trc_output_commit(start_writing(descriptor), NULL));
+    assert_int_equal(fclose(log), 0);
+    assert_holds(path, "oldnew");
+    trc_output *null = start_writing("/dev/null");
+    assert_null(trc_output_leftover(null));
+    assert_true(trc_output_commit(null, NULL));
+}
+
+static void unwritable_paths_are_bad_input(void **state) {
+    trc_error error;
+    assert_null(trc_output_open(scratch_path(state, "missing/a.png"), &error));
+    assert_int_equal(error.status, TRC_ERROR_INPUT);
+    assert_null(trc_output_open(scratch_path(state, "."), NULL));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(pixels_and_record_come_back),    IN_SCRATCH(foreign_and_cut_images_are_refused),
+        IN_SCRATCH(only_a_commit_replaces),         IN_SCRATCH(streams_are_written_directly),
+        IN_SCRATCH(unwritable_paths_are_bad_input),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,182 @@
+// Parameters, wave tables and scene files.
+#include "support/scratch.h"
+#include "trochoid.h"
+
+#include <glib.h>
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+static trc_scene *from_yaml(const char *yaml) {
+    trc_error error;
+    trc_scene *scene = trc_scene_from_yaml("test", yaml, &error);
+    if (!scene)
+        fail_msg("%s", error.message);
+    return scene;
+}
+
+static void assert_value(const trc_scene *scene, const char *key, const char *expected) {
+    char text[TRC_VALUE_TEXT_SIZE];
+    assert_true(trc_scene_get(scene, key, text, NULL));
+    assert_string_equal(text, expected);
+}
+
+static void assert_refused(const char *source, const char *words) {
+    trc_error error;
+    assert_null(trc_scene_open(source, &error));
+    assert_int_equal(error.status, TRC_ERROR_INPUT);
+    if (!strstr(error.message, words))
+        fail_msg("'%s' lacks '%s'", error.message, words);
+}
+
+static trc_wave wave_of(const char *yaml, size_t index) {
+    trc_scene *scene = from_yaml(yaml);
+    size_t count = 0;
+    const trc_wave *waves = trc_scene_waves(scene, &count);
+    assert_true(index < count);
+    trc_wave wave = waves[index];
+    trc_scene_free(scene);
+    return wave;
+}
+
+static void builtins_survive_saving(void **state) {
+    const char *path = scratch_path(state, "-saved é%.yaml");
+    for (size_t i = 0; trc_scene_builtin(i); i++) {
+        trc_scene *scene = trc_scene_open(trc_scene_builtin(i), NULL);
+        assert_non_null(scene);
+        assert_string_not_equal(trc_scene_description(scene), "");
+        assert_true(trc_scene_set_numbers(scene, "heat", &(double){0.1 + 0.2}, 1, NULL));
+        assert_true(trc_scene_save(scene, path, NULL));
+        trc_scene *again = trc_scene_open(path, NULL);
+        assert_non_null(again);
+        assert_value(again, "heat", "0.30000000000000004");
+        g_autofree char *before = trc_scene_to_yaml(scene);
+        g_autofree char *after = trc_scene_to_yaml(again);
+        assert_string_equal(before, after);
+        trc_scene_free(scene);
+        trc_scene_free(again);
+    }
+}
+
+static void waves_follow_the_shader(void **state G_GNUC_UNUSED) {
+    trc_wave wave = wave_of("{wind: 1, height: 2, speed: 2}", 1);
+    double k = 2 * G_PI / 9.24;
+    assert_true(fabs(wave.wavenumber - k) < 1e-12 && fabs(wave.heading_x - sin(1.4)) < 1e-12);
+    assert_true(fabs(wave.amplitude * k - 0.24) < 1e-12 && fabs(wave.pinch * k - 0.85 / 8) < 1e-12);
+    assert_true(fabs(wave.frequency - 1.6 * sqrt(9.8 * k)) < 1e-12 && fabs(wave.fade_end - 129.36) < 1e-9);
+    wave = wave_of("base: sine", 0);
+    assert_true(fabs(wave.heading_x / wave.heading_z + 0.35) < 1e-12 && wave.pinch == 0 &&
+                isinf(wave.fade_end));
+    wave = wave_of("waves: 32", 10);
+    assert_true(fabs(2 * G_PI / wave.wavenumber - 14 * pow(0.66, 7 * 0.048776662)) < 1e-9);
+    assert_true(fabs(wave.heading_x - sin(-1.15 + 2.45 * 0.19840291)) < 1e-9);
+    assert_true(fabs(wave.pinch * wave.wavenumber - 0.85 / 16) < 1e-12);
+}
+
+static void loops_and_offsets(void **state G_GNUC_UNUSED) {
+    assert_true(fabs(wave_of("loop: 10", 0).frequency - 0.6 * G_PI) < 1e-12);
+    assert_true(fabs(wave_of("{loop: 10, speed: 0.01}", 0).frequency - 0.2 * G_PI) < 1e-12);
+    assert_true(wave_of("{loop: 10, speed: 0}", 0).frequency == 0);
+    trc_wave plain = wave_of("speed: 1", 3);
+    trc_wave shifted = wave_of("{speed: 0, time_offset: 47}", 3);
+    assert_true(fabs(remainder(shifted.phase - plain.phase + plain.frequency * 47, 2 * G_PI)) < 1e-9);
+}
+
+static void a_refused_value_changes_nothing(void **state G_GNUC_UNUSED) {
+    trc_scene *scene = from_yaml("base: ocean");
+    assert_false(trc_scene_set(scene, "camera.eye", "1,2,nan", NULL));
+    assert_false(trc_scene_set_numbers(scene, "camera.eye", (double[]){1, 2, (double)NAN}, 3, NULL));
+    assert_value(scene, "camera.eye", "0,2.4,-2");
+    trc_scene_free(scene);
+}
+
+static void spellings_agree(void **state) {
+    static const char *const texts[] = {"camera:\n  eye: [0, 6, -2]\n",
+                                        "\xEF\xBB\xBF"
+                                        "BASE: Ocean\r\nCamera.Eye: 0, 6, -2\r\n",
+                                        "camera: {aim: &p [0, 6.0, -2e0], eye: *p}\nsun:\nfade: True\n---\n",
+                                        "camera.eye: 0 6 -2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        scratch_write(state, "under.yaml", texts[i]);
+        trc_scene *scene = trc_scene_open(scratch_write(state, "over.yaml", "base: under.yaml"), NULL);
+        assert_non_null(scene);
+        assert_value(scene, "camera.eye", "0,6,-2");
+        trc_scene_free(scene);
+    }
+}
+
+static void mistakes_are_named(void **state) {
+    static const char *const cases[][2] = {
+        {"foam: 1\nhieght: 2", "bad.yaml:2: unknown key 'hieght'; did you mean 'height'?"},
+        {"zoom: 2", "'camera.zoom'"},
+        {"bsae: sine", "'base'"},
+        {"base: ocaen", "did you mean 'ocean'"},
+        {"height: 1,5", "decimal comma"},
+        {"{height: 1,5}", "decimal comma"},
+        {"height: 3", "from 0 to 2"},
+        {"height: .nan", "not a finite number"},
+        {"height:", "no value"},
+        {"waves: 1.5", "whole number"},
+        {"waves: 4097", "1 to 4096"},
+        {"loop: 1e-300", "at least"},
+        {"look: shiny", "lit, mirror, ocean"},
+        {"camera: {zoom: 1}\ncamera.zoom: 2", ":2: camera.zoom is also set on line 1"},
+        {"camera:\n\tzoom: 1", "not tabs"},
+        {"foam: 1\n  heat: 1", ":2: broken YAML"},
+        {"", "empty"},
+        {"foam: 1\n---\nheat: 1", "second YAML document"},
+        {"tide: 1\nformat: 2", "upgrade"},
+        {"base: ./bad.yaml", "cycle"},
+        {"fan: &a [*a]", "aliases"},
+        {"camera: &a {eye: *a}", "aliases"},
+        {"fan: [[[[[[[[[[[[[[[[0]]]]]]]]]]]]]]]]", "16 levels"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_refused(scratch_write(state, "bad.yaml", cases[i][0]), cases[i][1]);
+}
+
+static void limits_hold(void **state) {
+    g_autoptr(GString) bomb = g_string_new("a0: &a0 [1, 1]\n");
+    for (int i = 1; i < 12; i++)
+        g_string_append_printf(bomb, "a%d: &a%d [*a%d, *a%d, *a%d, *a%d]\n", i, i, i - 1, i - 1, i - 1,
+                               i - 1);
+    assert_refused(scratch_write(state, "bomb.yaml", bomb->str), "aliases");
+    assert_refused("/dev/zero", "1 MiB");
+    const char *path = scratch_write(state, "1", "base: sine");
+    for (int links = 2; links <= 17; links++) {
+        trc_scene *scene = trc_scene_open(path, NULL);
+        assert_non_null(scene);
+        trc_scene_free(scene);
+        g_autofree char *name = g_strdup_printf("%d", links);
+        g_autofree char *text = g_strdup_printf("base: %d", links - 1);
+        path = scratch_write(state, name, text);
+    }
+    assert_refused(path, "16 base links");
+}
+
+static void format_1_opens(void **state G_GNUC_UNUSED) {
+    static const char *const paths[] = {"tests/saved/format-1.yaml", "tests/saved/format-1.png"};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        trc_scene *scene = trc_scene_open(paths[i], NULL);
+        assert_non_null(scene);
+        assert_value(scene, "height", "1.5");
+        assert_value(scene, "look", "mirror");
+        trc_scene_free(scene);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(builtins_survive_saving),
+        cmocka_unit_test(waves_follow_the_shader),
+        cmocka_unit_test(loops_and_offsets),
+        cmocka_unit_test(a_refused_value_changes_nothing),
+        IN_SCRATCH(spellings_agree),
+        IN_SCRATCH(mistakes_are_named),
+        IN_SCRATCH(limits_hold),
+        cmocka_unit_test(format_1_opens),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
