@@ -13,8 +13,8 @@ dependencies:
   - zlib
   - yaml
   - jansson
+  - git # to fetch libcsv, which conda-forge lacks
   - libpng
-  - libcsv
   - benchmark
   - ocl-icd
   - opencl-headers

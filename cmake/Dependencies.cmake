@@ -3,13 +3,27 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(benchmark REQUIRED)
 
+option(TROCHOID_FETCH_LIBCSV "Download and build libcsv, which conda-forge lacks" OFF)
+if(TROCHOID_FETCH_LIBCSV)
+  include(FetchContent)
+  FetchContent_Declare(libcsv
+    GIT_REPOSITORY https://github.com/rgamble/libcsv.git
+    GIT_TAG b1d5212831842ee5869d99bc208a21837e4037d5)
+  FetchContent_MakeAvailable(libcsv)
+  add_library(fetched_csv STATIC ${libcsv_SOURCE_DIR}/libcsv.c)
+  target_compile_options(fetched_csv PRIVATE -w)
+  set(CSV_INCLUDE_DIR ${libcsv_SOURCE_DIR})
+  set(CSV_LIBRARY fetched_csv)
+else()
+  find_path(CSV_INCLUDE_DIR csv.h REQUIRED) # it has no pkg-config file
+  find_library(CSV_LIBRARY csv REQUIRED)
+endif()
+
 # For the library and the programs alike.
 pkg_check_modules(BASE REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0 jansson)
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED) # libcsv has no pkg-config file
-find_library(CSV_LIBRARY csv REQUIRED)
 add_library(base_dependencies INTERFACE)
-target_include_directories(base_dependencies SYSTEM INTERFACE ${CSV_INCLUDE_DIR})
 target_link_libraries(base_dependencies INTERFACE PkgConfig::BASE ${CSV_LIBRARY} Threads::Threads m)
+target_include_directories(base_dependencies SYSTEM INTERFACE ${CSV_INCLUDE_DIR})
 
 # For the library alone.
 pkg_check_modules(LIBRARY REQUIRED IMPORTED_TARGET yaml-0.1 libpng)
