@@ -142,6 +142,8 @@ static void a_render_repeats_and_names_its_device(void **state) {
     json_decref(list);
     assert_string_equal(program_succeeds(program, "render ocean --quiet -o second.png" SMALL), "");
     assert_true(program_files_equal(program, "ocean.png", "second.png"));
+    assert_true(g_str_has_prefix(program_succeeds(program, "render ocean -o -" SMALL), "\x89PNG"));
+    assert_non_null(strstr(program->err, "Wrote"));
     assert_int_equal(program_file_count(program), 2);
 }
 

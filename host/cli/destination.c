@@ -31,6 +31,12 @@ static bool is_same_file(const char *path, const char *other) {
            a.st_ino == b.st_ino;
 }
 
+bool is_standard_output(const char *path) {
+    struct stat a, b;
+    return stat(path, &a) == 0 && fstat(fileno(stdout), &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 bool destination_open_result(Destination *destination, const Arguments *arguments, trc_error *error) {
     const char *path = option_text(arguments, "output");
     for (unsigned i = 0; path && operand(arguments, i); i++)

@@ -17,6 +17,9 @@ bool destination_open(Destination *destination, const char *path, trc_error *err
 // Opens -o, or standard output. Refuses an -o that is one of the operands, which the result would destroy.
 bool destination_open_result(Destination *destination, const Arguments *arguments, trc_error *error);
 
+// Whether what is printed would land in the file at `path`, as for /dev/stdout.
+bool is_standard_output(const char *path);
+
 // Fails if any write so far has, so that a long job can stop early.
 bool destination_check(const Destination *destination, trc_error *error);
 

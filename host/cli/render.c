@@ -27,9 +27,6 @@ static char *default_path(const char *source, const trc_scene *scene) {
 
 // A path with no extension, such as /dev/stdout, gets a PNG.
 static bool check_format(const char *path, trc_error *error) {
-    if (g_str_equal(path, "-"))
-        return trc_fail(error, TRC_ERROR_INPUT,
-                        "render writes a file; for a pipe, give -o /dev/stdout --quiet");
     g_autofree char *name = g_path_get_basename(path);
     const char *extension = strrchr(name, '.');
     if (!extension || !extension[1] || g_ascii_strcasecmp(extension, ".png") == 0)
@@ -48,17 +45,17 @@ static bool draw(trc_renderer *renderer, const trc_scene *scene, const trc_frame
            trc_image_write_png(output, scene, frame, trc_renderer_device(renderer), rgba, error);
 }
 
-static void print_summary(const Arguments *arguments, const char *path, const trc_scene *scene,
+static void print_summary(FILE *stream, const Arguments *arguments, const char *path, const trc_scene *scene,
                           const trc_frame *frame, const trc_device_info *device) {
     const char *method = trc_method_name(frame->method);
     if (option_given(arguments, "json"))
-        print_json(stdout, json_pack("{so so si si sf ss si so}", "output", json_text(path), "scene",
+        print_json(stream, json_pack("{so so si si sf ss si so}", "output", json_text(path), "scene",
                                      json_text(trc_scene_name(scene)), "width", frame->width, "height",
                                      frame->height, "time", frame->time, "method", method, "samples",
                                      frame->samples, "device", json_device(device)));
     else if (!option_given(arguments, "quiet"))
-        printf("Wrote %s: %dx%d at %.10g s, by %s on %s (%s)\n", path, frame->width, frame->height,
-               frame->time, method, device->name, device->id);
+        fprintf(stream, "Wrote %s: %dx%d at %.10g s, by %s on %s (%s)\n", path, frame->width, frame->height,
+                frame->time, method, device->name, device->id);
 }
 
 static bool run(const Arguments *arguments, trc_error *error) {
@@ -69,14 +66,17 @@ static bool run(const Arguments *arguments, trc_error *error) {
         !trc_frame_check(scene, &frame, error))
         return false;
     const char *given = option_text(arguments, "output");
+    if (given && g_str_equal(given, "-"))
+        given = "/dev/stdout";
     g_autofree char *path = given ? g_strdup(given) : default_path(source, scene);
+    FILE *summary = is_standard_output(path) ? stderr : stdout;
     g_auto(Destination) out = {0};
     if (!check_format(path, error) || !destination_open(&out, path, error))
         return false;
     g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
     if (!renderer || !draw(renderer, scene, &frame, out.file, error) || !destination_commit(&out, error))
         return false;
-    print_summary(arguments, path, scene, &frame, trc_renderer_device(renderer));
+    print_summary(summary, arguments, path, scene, &frame, trc_renderer_device(renderer));
     return true;
 }
 
