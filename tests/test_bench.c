@@ -2,10 +2,10 @@
 // depends on how fast the machine is.
 #include "results.h"
 #include "support/picture.h"
+#include "support/program.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
-#include <sys/wait.h>
 
 static const trc_device_info DEVICE = {
     .id = "cuda:0", .api = "cuda", .name = "../Fast (R) GPU/9", .vendor = "..", .driver = "caf\xe9 1.0"};
@@ -70,21 +70,6 @@ static void odd_names_stay_in_their_folder_and_in_valid_json(void **state G_GNUC
     json_decref(results);
 }
 
-// Runs `trochoid bench` in `folder` and returns its exit status.
-static int run_bench(const char *folder, const char *options, char **printed) {
-    const char *named = g_getenv("TROCHOID_PROGRAM");
-    g_autofree char *program = g_canonicalize_filename(named ? named : "build/trochoid", NULL);
-    g_autofree char *quoted = g_shell_quote(program);
-    g_autofree char *line = g_strdup_printf("%s bench --quiet --min-time 0.001 %s", quoted, options);
-    g_auto(GStrv) words = NULL;
-    int status = 0;
-    assert_true(g_shell_parse_argv(line, NULL, &words, NULL));
-    assert_true(g_spawn_sync(folder, words, NULL, printed ? G_SPAWN_DEFAULT : G_SPAWN_STDOUT_TO_DEV_NULL,
-                             NULL, NULL, printed, NULL, &status, NULL));
-    assert_true(WIFEXITED(status));
-    return WEXITSTATUS(status);
-}
-
 static void check_case(json_t *entry, int width, const char *device_id) {
     const char *id = NULL;
     const char *hash = NULL;
@@ -119,16 +104,14 @@ static void check_and_remove_file(const char *path, const char *device_id) {
     assert_int_equal(g_remove(path), 0);
 }
 
-static void check_two_runs(const trc_device_info *device) {
-    g_autofree char *root = g_dir_make_tmp("trochoid-bench-XXXXXX", NULL);
-    g_autofree char *options = g_strdup_printf("--size 64x36,96x54 --waves 8 --device %s", device->id);
-    g_autofree char *table = NULL;
-    assert_int_equal(run_bench(root, options, &table), 0);
-    assert_non_null(strstr(table, "96x54"));
-    assert_int_equal(run_bench(root, options, NULL), 0);
+static void check_two_runs(Program *program, const trc_device_info *device) {
+    g_autofree char *line =
+        g_strdup_printf("bench --min-time 0.001 --size 64x36,96x54 --waves 8 --device %s", device->id);
+    assert_non_null(strstr(program_succeeds(program, line), "96x54"));
+    program_succeeds(program, line);
 
     g_autofree char *relative = results_folder(device);
-    g_autofree char *folder = g_build_filename(root, relative, NULL);
+    g_autofree char *folder = program_path(program, relative);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     assert_non_null(listing);
     int files = 0;
@@ -137,32 +120,34 @@ static void check_two_runs(const trc_device_info *device) {
         check_and_remove_file(path, device->id);
     }
     assert_int_equal(files, 2);
-    for (; strlen(folder) >= strlen(root); *strrchr(folder, '/') = '\0')
+    for (; strlen(folder) > strlen(program->folder); *strrchr(folder, '/') = '\0')
         assert_int_equal(g_rmdir(folder), 0);
 }
 
-static void each_run_writes_a_new_file(void **state G_GNUC_UNUSED) {
+static void each_run_writes_a_new_file(void **state) {
     trc_device_list *list = trc_devices_find(NULL, NULL);
     assert_true(list->count > 0);
     for (size_t i = 0; i < list->count; i++)
-        check_two_runs(&list->devices[i]);
+        check_two_runs(*state, &list->devices[i]);
     trc_devices_free(list);
 }
 
-static void bad_input_is_refused_and_writes_nothing(void **state G_GNUC_UNUSED) {
-    static const char *const REFUSED[] = {
-        "--size 64x36 -o earlier.json", "--size 64x36,0x1",        "--waves 8,0",        "--waves 8,",
-        "--device nothing-like-it",     "--set camera.eye=0,-5,0", "-o missing/new.json"};
-    g_autofree char *root = g_dir_make_tmp("trochoid-bench-XXXXXX", NULL);
-    g_autofree char *earlier = g_build_filename(root, "earlier.json", NULL);
-    assert_true(g_file_set_contents(earlier, "{}", -1, NULL));
-    for (size_t i = 0; i < G_N_ELEMENTS(REFUSED); i++)
-        assert_int_equal(run_bench(root, REFUSED[i], NULL), 2);
-    g_autofree char *text = NULL;
-    assert_true(g_file_get_contents(earlier, &text, NULL, NULL));
-    assert_string_equal(text, "{}");
-    assert_int_equal(g_remove(earlier), 0);
-    assert_int_equal(g_rmdir(root), 0);
+static void a_named_file_is_never_replaced(void **state) {
+    const char *line = "bench --min-time 0.001 --size 64x36 --json -o run.json";
+    program_write(*state, "printed.json", program_succeeds(*state, line));
+    program_refuses(*state, line, "run.json exists");
+    assert_true(program_files_equal(*state, "printed.json", "run.json"));
+    assert_int_equal(program_file_count(*state), 2);
+}
+
+static void bad_input_is_refused_and_writes_nothing(void **state) {
+    program_refuses(*state, "bench --size 64x36,0x1", "0x1");
+    program_refuses(*state, "bench --waves 8,0", "waves");
+    program_refuses(*state, "bench --waves 8,", "empty item");
+    program_refuses(*state, "bench --device nothing-like-it", "nothing-like-it");
+    program_refuses(*state, "bench --set camera.eye=0,-5,0", "under the waves");
+    program_refuses(*state, "bench -o missing/new.json", "missing/new.json");
+    assert_int_equal(program_file_count(*state), 0);
 }
 
 int main(void) {
@@ -171,8 +156,9 @@ int main(void) {
         cmocka_unit_test(frames_are_timed_evenly_across_the_minute),
         cmocka_unit_test(a_stopped_timer_is_an_error),
         cmocka_unit_test(odd_names_stay_in_their_folder_and_in_valid_json),
-        cmocka_unit_test(each_run_writes_a_new_file),
-        cmocka_unit_test(bad_input_is_refused_and_writes_nothing),
+        PROGRAM_TEST(each_run_writes_a_new_file),
+        PROGRAM_TEST(a_named_file_is_never_replaced),
+        PROGRAM_TEST(bad_input_is_refused_and_writes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,8 +20,11 @@ typedef struct Sea {
 
 // Each sea compiles one kernel for wide, level frames and one for the rest. To save the time, the usual
 // scenes ask for the second only of the first two seas.
-static const Sea SEAS[] = {
-    {"ocean", 8, 50000}, {"gerstner", 1, 50000}, {"sky-mirror", 3, 50000}, {"ocean", 64, 10000}};
+static const Sea SEAS[] = {{"ocean", 8, 50000},
+                           {"gerstner", 1, 50000},
+                           {"eight-waves", 3, 50000},
+                           {"sky-mirror", 8, 50000},
+                           {"ocean", 64, 10000}};
 enum { SEA_COUNT = G_N_ELEMENTS(SEAS), USUAL_SCENES = SEA_COUNT * VIEW_COUNT };
 
 typedef struct Pose {
@@ -43,9 +46,9 @@ static void choose_weather(Shot *shot, GRand *random, bool is_storm) {
     set_between(shot, random, "speed", 0, 2.5);
     set_between(shot, random, "wind", -1, 1);
     set_between(shot, random, "foam", 0, 1);
-    set_between(shot, random, "heat", 0, 1);
+    set_between(shot, random, "heat", 0.4, 1); // a dark picture would hide a wrong hit
     if (g_rand_boolean(random)) {
-        set_between(shot, random, "sun.azimuth", -180, 180);
+        set_between(shot, random, "sun.azimuth", -100, 100);
         set_between(shot, random, "sun.elevation", 0, 60);
     }
 }
@@ -110,7 +113,7 @@ static const Sea *choose_sea(unsigned index) {
 }
 
 static Shot choose_shot(unsigned index) {
-    static const double ZOOMS[] = {1.5, 0.5, 1.5, 5, 1};
+    static const double ZOOMS[] = {1.5, 0.5, 1, 5};
     g_autoptr(GRand) random = g_rand_new_with_seed(index);
     const Sea *sea = choose_sea(index);
     const View view = (View)(index % VIEW_COUNT);
