@@ -54,10 +54,9 @@ KERNEL probe(ProbePlan plan, WaveTable table, GLOBAL const WaveRates *rates, GLO
         FOR_LANES (lane) {
             Surface surface = get_surface(&surfaces, lane);
             V2 offset = get_v2(&offsets, lane), miss = add2(offset, surface.shift);
-            if (length2(miss) > INVERT_TOLERANCE) {
-                put_v2(&offsets, lane, add2(offset, invert_step(surface, miss, plan.pinch_bend)));
-                astray |= 1;
-            }
+            bool off = length2(miss) > INVERT_TOLERANCE;
+            put_v2(&offsets, lane, along2(offset, invert_step(surface, miss, plan.pinch_bend), off ? 1.0f : 0.0f));
+            astray |= off;
         }
     }
     for (int lane = 0; lane < LANES && first + lane < plan.points; lane++) {

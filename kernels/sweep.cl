@@ -57,7 +57,7 @@ KERNEL sweep(Sea sea, Camera camera, Light light, Canvas canvas, SweepPlan plan,
     int end_row = min_i(plan.sky_row + GROUP_Y * plan.sky_rows, canvas.high_row);
     int rows[LANES];
     float horizons[LANES];
-    FOR_LANES (lane) {
+    for (int lane = 0; lane < LANES; lane++) {
         rows[lane] =
             GROUP_X * COLUMNS + lane_column(lane) < canvas.width ? low_row + lane_slot(lane) : end_row;
         horizons[lane] = UNSEEN;

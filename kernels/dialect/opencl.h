@@ -3,7 +3,15 @@ typedef uint U32;
 typedef ulong U64;
 typedef long I64;
 
+// Whether this is Clang compiling for the host's own processor, as under PoCL.
+#if ON_CPU && (defined(__x86_64__) || defined(__aarch64__))
+#define HOST_CLANG 1
+// C's calling convention would pack a V2 into a vector register, which stops a loop from being vectorized.
+#define FN static inline __attribute__((always_inline, swiftcall))
+#else
+#define HOST_CLANG 0
 #define FN static inline __attribute__((always_inline))
+#endif
 #define STRUCT(name)                                                                                         \
     typedef struct name name;                                                                                \
     struct name
@@ -33,7 +41,7 @@ typedef long I64;
 #define float_bits as_uint
 #define bits_float as_float
 
-#if ON_CPU && (defined(__x86_64__) || defined(__aarch64__))
+#if HOST_CLANG
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety) vectorize_width(LANES) unroll(disable)")
 #include "dialect/inline_math.h"
 #else

@@ -42,10 +42,12 @@ FN void store_knot(LOCAL Stretch *stretch, int index, Sea sea, Camera camera, V2
                    Surface surface) {
     V3 point = subtract(surface_point(surface, rest, move), v3(0.0f, camera.height, 0.0f));
     V3 normal = shading_normal(surface);
-    KnotPlace place = {dot3(point, camera.forward), dot3(point, camera.up), normal.x, normal.z};
-    KnotPinch pinch = {normal.y, squeeze_of(surface)};
-    stretch->places[index] = place;
-    stretch->pinches[index] = pinch;
+    stretch->places[index].depth = dot3(point, camera.forward);
+    stretch->places[index].lift = dot3(point, camera.up);
+    stretch->places[index].normal_x = normal.x;
+    stretch->places[index].normal_z = normal.z;
+    stretch->pinches[index].normal_y = normal.y;
+    stretch->pinches[index].squeeze = squeeze_of(surface);
     stretch->marks[index] = edge_margin(sea, add2(rest, move));
 }
 
