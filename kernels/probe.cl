@@ -55,7 +55,8 @@ KERNEL probe(ProbePlan plan, WaveTable table, GLOBAL const WaveRates *rates, GLO
             Surface surface = get_surface(&surfaces, lane);
             V2 offset = get_v2(&offsets, lane), miss = add2(offset, surface.shift);
             bool off = length2(miss) > INVERT_TOLERANCE;
-            put_v2(&offsets, lane, along2(offset, invert_step(surface, miss, plan.pinch_bend), off ? 1.0f : 0.0f));
+            put_v2(&offsets, lane,
+                   along2(offset, invert_step(surface, miss, plan.pinch_bend), off ? 1.0f : 0.0f));
             astray |= off;
         }
     }

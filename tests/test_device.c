@@ -139,7 +139,8 @@ static void a_compile_error_names_its_line(void **state) {
             "#include \"vector.h\"\n#if 0\n#include \"frame.h\"\n#endif\nKERNEL broken(int x) { x = oops; }"};
     assert_null(device_kernel(fixture->device, &spec, &error));
     assert_int_equal(error.status, TRC_ERROR_COMPILE);
-    assert_true(g_regex_match_simple("broken\\.cl[:(]5.*oops", error.detail, 0, 0));
+    if (!g_regex_match_simple("broken\\.cl[:(]5.*oops", error.detail, 0, 0))
+        fail_msg("the log does not name the line: %s", error.detail);
 }
 
 static void selectors_choose_or_explain(void **state) {

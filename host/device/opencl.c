@@ -80,12 +80,40 @@ static const char *opencl_compiler(Context context) {
     return ((const Opencl *)context)->compiler;
 }
 
+// Replaces a line number of the whole source by the file and line that its #line marks give.
+static gboolean append_marked_place(const GMatchInfo *match, GString *log, void *source_lines) {
+    g_autofree char *digits = g_match_info_fetch(match, 1);
+    char **lines = source_lines;
+    guint64 wanted = g_ascii_strtoull(digits, NULL, 10), number = 1;
+    const char *file = "";
+    for (guint64 i = 0; i + 1 < wanted && lines[i]; i++) {
+        char *after = NULL;
+        bool is_mark = g_str_has_prefix(lines[i], "#line ");
+        number = is_mark ? g_ascii_strtoull(lines[i] + strlen("#line "), &after, 10) : number + 1;
+        file = is_mark ? after + strspn(after, " \"") : file;
+    }
+    g_string_append_printf(log, "%.*s:%" G_GUINT64_FORMAT, (int)strcspn(file, "\""), file, number);
+    return FALSE;
+}
+
+// NVIDIA's compiler ignores #line in its messages.
+static char *with_marked_places(cl_program program, const char *log) {
+    size_t size = 0;
+    clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+    g_autofree char *source = g_malloc0(size + 1);
+    clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL);
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    g_autoptr(GRegex) place = g_regex_new("<kernel>:([0-9]+)", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(place, log, -1, 0, 0, append_marked_place, lines, NULL);
+}
+
 static bool fail_with_log(const Opencl *cl, const Kernel *kernel, trc_error *error) {
     size_t size = 0;
     clGetProgramBuildInfo(kernel->program, cl->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     g_autofree char *log = g_malloc0(size + 1);
     clGetProgramBuildInfo(kernel->program, cl->device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    return fail_to_compile(error, kernel->spec.file, log);
+    g_autofree char *marked = with_marked_places(kernel->program, log);
+    return fail_to_compile(error, kernel->spec.file, marked);
 }
 
 static bool build(const Opencl *cl, Kernel *kernel, trc_error *error) {

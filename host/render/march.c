@@ -29,7 +29,7 @@ static Shape shape_for(const Device *device) {
     const DeviceLimits *limits = device_limits(device);
     if (limits->local_memory < (size_t)40 * 1024 || limits->group_size < 256)
         return (Shape){128, 8, 64, 4, 256, 64, 8};
-    return (Shape){256, 8, 128, 4, 512, 128, 8};
+    return (Shape){256, 4, 256, 4, 512, 128, 8};
 }
 
 // Both are compiled at once, so that moving a slider or the camera never waits for the other.
