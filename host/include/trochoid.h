@@ -8,6 +8,7 @@
 #include "trochoid/base.h"
 #include "trochoid/device.h"
 #include "trochoid/image.h"
+#include "trochoid/metrics.h"
 #include "trochoid/output.h"
 #include "trochoid/probe.h"
 #include "trochoid/render.h"
