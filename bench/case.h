@@ -1,37 +1,52 @@
-// One point of a benchmark's axes, and how it is timed.
+// One point of a benchmark's axes: checking what it draws, and timing it.
 #pragma once
 
-#include "measure.h"
-#include "statistics.h"
-#include "timing.h"
+#include "results.h"
+
+// An open device, with the exact pictures that its cases share.
+typedef struct Bench Bench;
+
+// `device` is as for trc_renderer_open.
+Bench *bench_open(const char *device, trc_error *error);
+void bench_close(Bench *bench);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bench, bench_close)
+trc_renderer *bench_renderer(const Bench *bench);
+
+typedef struct Workload Workload; // workload.h
 
 typedef struct BenchCase {
-    const trc_device_info *device;
-    const trc_scene *scene;
-    trc_frame frame; // its time is not used
+    const trc_scene *scene;   // its `waves` and `grid` are the case's
+    trc_frame frame;          // its time is not used
+    const char *label;        // NULL for the scene's name
+    const Workload *workload; // NULL to draw frames
 } BenchCase;
 
-typedef struct Measurement {
-    Timing timing;
-    Statistics frames; // s of device time
-} Measurement;
+// When to stop timing. The seconds are the wall clock's.
+typedef struct Effort {
+    double min_seconds, max_seconds;
+    int min_frames; // unless `max_seconds` pass first
+    double noise;   // that is small enough: see Statistics
+} Effort;
 
-// What draws and times frames: the shape of trc_measure_frames, so that a test can stand in for a device.
-typedef struct FrameTimer {
-    bool (*measure)(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
-                    const double *times, size_t count, double *seconds, trc_error *error);
-    trc_renderer *renderer;
-} FrameTimer;
+// 0.1 to 1 s, 200 frames, 0.5 %.
+Effort effort_defaults(void);
 
 // The time, in seconds, of a case's nth frame. No two are equal, and any run of them covers the film's minute
 // evenly.
 double case_frame_time(size_t index);
 
-size_t case_wave_count(const BenchCase *bench_case);
+// Whether the method draws a mesh, so that the scene's `grid` matters.
+bool method_has_grid(trc_method method);
 
-// Such as "march/ocean/1920x1080/waves:8/samples:1/cuda:0". The caller frees it.
-char *case_name(const BenchCase *bench_case);
+// A record of the case's axes and device, for the two calls below to fill.
+CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_case);
 
-// Warms up, then draws frames for at least `min_seconds` of device time.
-bool case_measure(const BenchCase *bench_case, FrameTimer timer, double min_seconds, Measurement *measurement,
-                  trc_error *error);
+// Draws the case at `moments` different times, and sets `flip` and `foam_apart`. A wrong picture fails with
+// TRC_ERROR_DEVICE; a coarse grid's error is not wrong. The exact pictures of the last scene, wave count and
+// size are kept, so vary the method and grid fastest.
+bool case_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                trc_error *error);
+
+// Warms up, times frames until the noise is small, and sets the record's times, memory and warning.
+bool case_time(Bench *bench, const BenchCase *bench_case, Effort effort, CaseRecord *record,
+               trc_error *error);
