@@ -5,6 +5,11 @@
 #include "frame.h"
 #include "lanes.h"
 
+// A kernel compiled with this set spends nothing on averaging.
+#ifndef ONE_SAMPLE
+#define ONE_SAMPLE 0
+#endif
+
 // A pixel's mean colour over the samples so far.
 ALIGNED_STRUCT(Mean, 16) {
     V3 colour;
@@ -42,7 +47,7 @@ FN int pixel_index(Canvas canvas, int column, int row) {
 // Stores each lane's sample at its index, unless that is negative. `means` is used only with several samples.
 FN void store_samples(Canvas canvas, GLOBAL U32 *pixels, GLOBAL Mean *means, const int *indices,
                       const V3Lanes *colours) {
-    if (canvas.samples == 1) {
+    if (ONE_SAMPLE || canvas.samples == 1) {
         FOR_LANES (lane)
             if (indices[lane] >= 0)
                 pixels[indices[lane]] = pack_colour(clamp_colour(get_v3(colours, lane)));

@@ -6,8 +6,9 @@ STRUCT(SweepPlan) {
     float spacing; // m between knots under the eye
     float growth;  // the spacing far away, as a share of the distance
     int first_knot, end_knot;
-    int sky_row;  // no water shows from this row up
-    int sky_rows; // rows of sky that one group draws
+    int first_column; // of this launch
+    int sky_row;      // no water shows from this row up
+    int sky_rows;     // rows of sky that one group draws
 };
 
 // Metres ahead of the eye, in rest space. This is sinh to three terms: even at first, then geometric, as

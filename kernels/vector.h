@@ -2,6 +2,11 @@
 #ifndef VECTOR_H
 #define VECTOR_H
 
+#ifndef HAS_MULTIPLY_ADD
+#define multiply_add(a, b, c) ((a) * (b) + (c))
+#define ramp(x, slope, bias) clamp01((x) * (slope) + (bias))
+#endif
+
 STRUCT(V2) {
     float x, z;
 };
@@ -76,6 +81,10 @@ FN float dot3(V3 a, V3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+FN float clamped_dot(V3 a, V3 b) {
+    return ramp(a.z, b.z, a.x * b.x + a.y * b.y);
+}
+
 FN V3 unit(V3 a) {
     return scale(a, fast_rsqrt(dot3(a, a)));
 }
@@ -90,12 +99,12 @@ FN V3 blend3(V3 a, V3 b, float share) {
 
 // An S-curve from 0 to 1, for t in that range.
 FN float ease(float t) {
-    return t * t * (3.0f - 2.0f * t);
+    return t * t * multiply_add(t, -2.0f, 3.0f);
 }
 
 // Smoothstep between two constants, in either order.
 FN float ease_between(float from, float to, float x) {
-    return ease(clamp01(x * (1.0f / (to - from)) - from / (to - from)));
+    return ease(ramp(x, 1.0f / (to - from), from / (from - to)));
 }
 
 FN int min_i(int a, int b) {

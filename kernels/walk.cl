@@ -17,7 +17,9 @@ FN Walk next_walk(Sea sea, Ray lower, Walk done, Surface surface, Ray ray) {
     bool steep = WAVES >= 4 && !done.crossed && -ray.rise > ray.level;
     if (done.state == WALK_HIT && (above || steep))
         return walk_step(sea, ray, walk_from(done.rest, 1.0f, WALK_SEARCHING), surface, false);
-    return done.state == WALK_MISSED && above ? done : walk_from_eye(sea, ray);
+    // A ray that gave up at an edge, or sank out of sight, says nothing of the next.
+    bool cleared = done.state == WALK_MISSED && lower.rise >= 0.0f && edge_margin(sea, done.rest) >= 0.0f;
+    return cleared && above ? done : walk_from_eye(sea, ray);
 }
 
 FN V3 look_of(Ray ray) {

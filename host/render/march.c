@@ -33,15 +33,20 @@ static Shape shape_for(const Device *device) {
 }
 
 // Both are compiled at once, so that moving a slider or the camera never waits for the other.
-static bool load_kernels(Marcher *marcher, const trc_scene *scene, trc_error *error) {
+static bool load_kernels(Marcher *marcher, const Strip *strip, trc_error *error) {
     Shape shape = marcher->shape;
+    // A CPU would gain less from this than it spends compiling.
+    bool one_sample = strip->frame->samples == 1 && device_lanes(marcher->renderer->device) == 1;
     KernelSpec sweep = {.file = "sweep.cl",
                         .entry = "sweep",
                         .group_size = shape.sweep_group,
-                        .defines = {{"COLUMNS", shape.columns}, {"KNOTS", shape.knots}, {"RUN", shape.run}}};
+                        .defines = {{"COLUMNS", shape.columns},
+                                    {"KNOTS", shape.knots},
+                                    {"RUN", shape.run},
+                                    {"ONE_SAMPLE", one_sample}}};
     KernelSpec walk = {.file = "walk.cl", .entry = "walk", .group_size = shape.walk_group};
-    specialize_for_scene(&sweep, marcher->renderer, scene);
-    specialize_for_scene(&walk, marcher->renderer, scene);
+    specialize_for_scene(&sweep, marcher->renderer, strip->scene);
+    specialize_for_scene(&walk, marcher->renderer, strip->scene);
     marcher->sweep = device_kernel(marcher->renderer->device, &sweep, error);
     marcher->walk = marcher->sweep ? device_kernel(marcher->renderer->device, &walk, error) : NULL;
     return marcher->walk != NULL;
@@ -66,23 +71,35 @@ static bool launch(trc_renderer *renderer, Kernel *kernel, Canvas canvas, Kernel
                          error);
 }
 
+static double launch_work(const trc_renderer *renderer) {
+    return LAUNCH_WORK * device_info(renderer->device)->compute_units / renderer->state.count;
+}
+
 static bool queue_sweep(const Marcher *marcher, Canvas canvas, SweepPlan plan, trc_error *error) {
     int sky = canvas.high_row - plan.sky_row, sky_groups = groups_for(sky, marcher->shape.sky_rows);
     plan.sky_rows = groups_for(sky, MAX(sky_groups, 1));
-    return launch(marcher->renderer, marcher->sweep, canvas, VALUE_ARGUMENT(plan),
-                  groups_for(canvas.width, marcher->shape.columns), 1 + sky_groups, error);
+    int columns = marcher->shape.columns, knots = MAX(plan.end_knot - plan.first_knot, 1);
+    int most = (int)CLAMP(launch_work(marcher->renderer) / knots / columns, 1, TRC_MAX_SIDE);
+    for (plan.first_column = 0; plan.first_column < canvas.width; plan.first_column += most * columns) {
+        int groups = MIN(groups_for(canvas.width - plan.first_column, columns), most);
+        if (!launch(marcher->renderer, marcher->sweep, canvas, VALUE_ARGUMENT(plan), groups, 1 + sky_groups,
+                    error))
+            return false;
+    }
+    return true;
 }
 
 static bool queue_walks(const Marcher *marcher, Canvas canvas, trc_error *error) {
     trc_renderer *renderer = marcher->renderer;
-    int band =
-        marcher->shape.walk_run * marcher->shape.walk_group * device_lanes(renderer->device) / WALK_COLUMNS;
-    double work = LAUNCH_WORK * device_info(renderer->device)->compute_units;
-    int rows = band * (int)CLAMP(work / canvas.width / renderer->state.count / band, 1, TRC_MAX_SIDE);
+    // Long runs save evaluations, but a small frame needs more lanes to fill the device.
+    int lanes = marcher->shape.walk_group * device_lanes(renderer->device);
+    int room = canvas.width * (canvas.high_row - canvas.low_row) /
+               (8 * lanes * device_info(renderer->device)->compute_units);
+    int run = CLAMP(room, 1, marcher->shape.walk_run), band = run * lanes / WALK_COLUMNS;
+    int rows = band * (int)CLAMP(launch_work(renderer) / canvas.width / band, 1, TRC_MAX_SIDE);
     for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {
         part.high_row = MIN(part.low_row + rows, canvas.high_row);
-        WalkPlan plan = {marcher->shape.walk_run,
-                         groups_for(horizon_row(renderer->camera, part) - part.low_row, band)};
+        WalkPlan plan = {run, groups_for(horizon_row(renderer->camera, part) - part.low_row, band)};
         if (!launch(renderer, marcher->walk, part, VALUE_ARGUMENT(plan), groups_for(part.width, WALK_COLUMNS),
                     groups_for(part.high_row - part.low_row, band), error))
             return false;
@@ -92,7 +109,7 @@ static bool queue_walks(const Marcher *marcher, Canvas canvas, trc_error *error)
 
 bool march_queue(trc_renderer *renderer, const Strip *strip, trc_error *error) {
     Marcher marcher = {.renderer = renderer, .shape = shape_for(renderer->device)};
-    if (!load_kernels(&marcher, strip->scene, error))
+    if (!load_kernels(&marcher, strip, error))
         return false;
     for (int sample = 0; sample < strip->frame->samples; sample++) {
         Canvas canvas = strip_canvas(strip, sample);

@@ -101,13 +101,18 @@ static void bound_extent(SeaState *state, const Settings *settings, double last_
     sea->half_side = open ? v2(VAST, VAST) : v2(SHEET_HALF_WIDTH, 0.5f * (SHEET_FAR - SHEET_NEAR));
 }
 
+Surface sea_state_surface(const SeaState *state, V2 rest) {
+    Surface surface = calm_surface();
+    for (int i = 0; i < state->count; i++)
+        surface = add_wave(surface, state->waves[i], wave_angle(state->waves[i], rest), length2(rest));
+    return surface;
+}
+
 static void find_water_under_eye(SeaState *state, double eye_height) {
     V2 rest = v2(0.0f, 0.0f);
     Surface surface;
     for (int step = 0;; step++) {
-        surface = calm_surface();
-        for (int i = 0; i < state->count; i++)
-            surface = add_wave(surface, state->waves[i], wave_angle(state->waves[i], rest), length2(rest));
+        surface = sea_state_surface(state, rest);
         V2 miss = add2(rest, surface.shift);
         if (length2(miss) <= INVERT_TOLERANCE || step == INVERT_STEPS)
             break;

@@ -4,6 +4,8 @@
 #include "render/shared.h"
 #include "scene/scene.h"
 
+#include "sea/waves.h"
+
 // Keep one from frame to frame: it allocates only when the number of waves grows. Start it as zeros.
 typedef struct SeaState {
     Sea sea;
@@ -16,6 +18,9 @@ typedef struct SeaState {
 
 void sea_state_update(SeaState *state, const trc_scene *scene, double time);
 void sea_state_clear(SeaState *state);
+
+// The surface at one rest point, worked out on the host.
+Surface sea_state_surface(const SeaState *state, V2 rest);
 
 // A bound on a sum of sines with unrelated phases: the sum of their amplitudes, or for many, a number of
 // standard deviations.

@@ -7,7 +7,7 @@
 // error between knots grows with either, and with the fourth power of the spacing.
 static const float KNOT_ANGLE = 0.785f, EASY_SLOPE = 0.125f, EASY_ELEVATION = 0.003f;
 // At 1 a column's plane would touch the surface, and the cut could branch.
-static const float MOST_SOFTNESS = 0.75f;
+static const float MOST_SOFTNESS = 0.85f;
 static const float LEAST_LEVEL = 0.05f;
 
 // The level and upward parts of the middle column's ray at screen height y.
@@ -24,10 +24,14 @@ int horizon_row(Camera camera, Canvas canvas) {
     return (int)CLAMP(ceilf(row), (float)canvas.low_row, (float)canvas.high_row);
 }
 
-// Bounds how much the waves can slow a rest point's crossing of a column's plane, as a share.
-static float softness_of(const SeaState *state, Camera camera, Canvas canvas) {
+// How much the waves can slow a rest point's crossing of a column's plane, as a share.
+typedef struct Softness {
+    float most, usual;
+} Softness;
+
+static Softness softness_of(const SeaState *state, Camera camera, Canvas canvas) {
     enum { PLANES = 7 };
-    float softness = 0.0f;
+    Softness softness = {0};
     for (int i = 0; i < PLANES; i++) {
         Plane plane = column_plane(camera, screen_x(canvas, (canvas.width - 1) * i / (PLANES - 1)));
         SineSum sum = {0};
@@ -35,22 +39,30 @@ static float softness_of(const SeaState *state, Camera camera, Canvas canvas) {
             sine_sum_add(&sum,
                          fabsf(dot2(wave->k, plane.across)) *
                              length2(v2(dot2(wave_sway(*wave), plane.across), plane.tilt * wave->amplitude)));
-        softness = MAX(softness, sine_sum_bound(sum, NEVER_DEVIATIONS));
+        softness.most = MAX(softness.most, sine_sum_bound(sum, NEVER_DEVIATIONS));
+        softness.usual = MAX(softness.usual, sine_sum_bound(sum, 3.5f));
     }
     return softness;
 }
 
-// The most that the waves move the rest points from `start` to `end` along `normal`.
-static float most_movement(const SeaState *state, V3 normal, V2 start, V2 end) {
-    float most = 0.0f;
-    for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
-        float sine = wave->amplitude * normal.y, cosine = dot2(wave_sway(*wave), level_part(normal));
-        float middle = 0.5f * (wave_angle(*wave, start) + wave_angle(*wave, end));
-        float half_range = fabsf(wave_angle(*wave, end) - middle);
-        float from_peak = fabsf(remainderf(middle - atan2f(sine, cosine), 2.0f * (float)G_PI)) - half_range;
-        most += length2(v2(sine, cosine)) * MAX(cosf(MAX(from_peak, 0.0f)), 0.0f);
+// Whether the water of all rest points from `start` to `end` stays `slack` metres behind a plane through the
+// eye. It is sampled as closely as the bound on its curvature demands.
+static bool stays_behind(const SeaState *state, Camera camera, V3 normal, V2 start, V2 end, float slack) {
+    V2 way = along2(end, start, -1.0f);
+    float length = length2(way) + 1e-6f, needed = 0.0f;
+    float bend = fabsf(normal.y) * state->sea.height_bend.most + state->sea.pinch_bend.most + 1e-6f;
+    for (float along = 0.0f;;) {
+        V2 rest = along2(start, way, along / length);
+        V3 point = surface_point(sea_state_surface(state, rest), rest, v2(0.0f, 0.0f));
+        float gap = normal.y * camera.height - dot3(normal, point) - slack;
+        if (gap <= MAX(needed, slack))
+            return false;
+        if (along == length)
+            return true;
+        // Between samples this far apart, the water bulges by at most `needed`.
+        needed = 0.125f * gap;
+        along = MIN(along + sqrtf(gap / bend), length);
     }
-    return most;
 }
 
 static float slab_along(Sea sea, V3 normal) {
@@ -78,7 +90,7 @@ static bool edge_may_show(const SeaState *state, Camera camera, Canvas canvas, V
     V3 floor = unit(along(camera.up, camera.forward, -screen_y(canvas, canvas.low_row)));
     float highest = MAX(calm_side(camera, floor, start), calm_side(camera, floor, end)) + slack;
     return highest + slab_along(state->sea, floor) > 0.0f &&
-           highest + most_movement(state, floor, start, end) > 0.0f;
+           !stays_behind(state, camera, floor, start, end, slack);
 }
 
 // Rays that pass under such an edge see the water from below, which a skyline cannot describe.
@@ -102,14 +114,17 @@ static float span_for(Wave wave, float range) {
     return KNOT_ANGLE / (k * sqrtf(sqrtf(MAX(difficulty, 1.0f))));
 }
 
-static void space_knots(const SeaState *state, Camera camera, float softness, SweepPlan *plan) {
+static void space_knots(const SeaState *state, Camera camera, Canvas canvas, float softness,
+                        SweepPlan *plan) {
     float nearest = MAX(MIN(5.0f, 4.0f * (float)state->clearance + 0.1f), camera.height - state->sea.crest);
+    // A narrow view brings everything closer. Row 0 is at the edge of the frame.
+    float closeness = MIN(1.0f, 1.5f * (fabsf(canvas.y_first) + canvas.pitch));
     plan->spacing = plan->growth = INFINITY;
     for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
         // By here the wave has faded to a third.
         float fading = wave->fade_slope < 0.0f ? (0.4f - wave->fade_bias) / wave->fade_slope : 1e9f;
-        plan->spacing = MIN(plan->spacing, span_for(*wave, nearest));
-        plan->growth = MIN(plan->growth, span_for(*wave, fading) / fading);
+        plan->spacing = MIN(plan->spacing, span_for(*wave, nearest * closeness));
+        plan->growth = MIN(plan->growth, span_for(*wave, fading * closeness) / fading);
     }
     // A soft cut swerves, which adds shorter waves of its own.
     float share = MIN(1.0f, 2.0f * (1.0f - softness));
@@ -149,12 +164,12 @@ bool plan_sweep(const SeaState *state, Camera camera, Canvas canvas, SweepPlan *
             level_at(camera, screen_y(canvas, canvas.high_row))) < LEAST_LEVEL ||
         camera.up.y < LEAST_LEVEL)
         return false;
-    float softness = softness_of(state, camera, canvas);
-    if (softness > MOST_SOFTNESS)
+    Softness softness = softness_of(state, camera, canvas);
+    if (softness.most > MOST_SOFTNESS)
         return false;
-    space_knots(state, camera, softness, plan);
+    space_knots(state, camera, canvas, softness.usual, plan);
     V2 range = visible_range(state->sea, camera, canvas);
-    float first = floorf(knot_number(*plan, range.x)) - 1.0f, end = ceilf(knot_number(*plan, range.z)) + 2.0f;
+    float first = floorf(knot_number(*plan, range.x)) - 2.0f, end = ceilf(knot_number(*plan, range.z)) + 3.0f;
     int horizon = horizon_row(camera, canvas);
     plan->sky_row = camera.height > state->sea.crest ? horizon : canvas.high_row;
     // A knot costs about half of what a walked pixel does.
@@ -162,5 +177,5 @@ bool plan_sweep(const SeaState *state, Camera camera, Canvas canvas, SweepPlan *
         return false;
     plan->first_knot = (int)first;
     plan->end_knot = (int)end;
-    return !near_edge_may_show(state, camera, canvas, 0.5f * plan->spacing);
+    return !near_edge_may_show(state, camera, canvas, 0.25f * plan->spacing);
 }

@@ -20,3 +20,14 @@ FN float rounded_product(float a, float b) {
     asm("mul.rn.ftz.f32 %0, %1, %2;" : "=f"(result) : "f"(a), "f"(b));
     return result;
 }
+
+// Left to itself the compiler spends two instructions on each of these.
+#define HAS_MULTIPLY_ADD
+#define PTX_MULTIPLY_ADD(name, instruction)                                                                  \
+    FN float name(float a, float b, float c) {                                                               \
+        float result;                                                                                        \
+        asm(instruction " %0, %1, %2, %3;" : "=f"(result) : "f"(a), "f"(b), "f"(c));                         \
+        return result;                                                                                       \
+    }
+PTX_MULTIPLY_ADD(multiply_add, "fma.rn.ftz.f32")
+PTX_MULTIPLY_ADD(ramp, "fma.rn.ftz.sat.f32")

@@ -28,14 +28,14 @@ FN V3 background_colour(Light light, V3 look) {
 }
 
 FN V3 lit_colour(Light light, Hit hit) {
-    float lit = clamp01(dot3(unit_normal(hit.normal), light.lamp));
+    float lit = clamped_dot(unit_normal(hit.normal), light.lamp);
     float t = blend(0.06f + 0.9f * lit * fast_sqrt(lit), 0.45f, ease_between(20.0f, 60.0f, hit.range));
     return kiln(light.palette, t + light.lit_heat);
 }
 
 // The glow that shines through thin crests, and the foam on them.
 FN V3 add_crests(Light light, Hit hit, float upright, V3 colour) {
-    float behind = clamp01(dot3(hit.look, light.sun));
+    float behind = clamped_dot(hit.look, light.sun);
     float thin = ease(clamp01(hit.position.y * light.crest_scale));
     colour = along(colour, light.through, (behind * behind) * (behind * thin));
     if (hit.froth > 0.0f) {

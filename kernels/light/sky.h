@@ -18,7 +18,7 @@ FN V3 kiln(Palette palette, float t) {
 
 // The cosine between the sun and a direction mirrored above the horizon, or 0 behind it.
 FN float sunward(Light light, V3 direction) {
-    return clamp01(dot3(v3(direction.x, abs_f(direction.y), direction.z), light.sun));
+    return clamped_dot(v3(direction.x, abs_f(direction.y), direction.z), light.sun);
 }
 
 // The sky in a unit direction, mirrored below the horizon.
@@ -33,7 +33,7 @@ FN V3 kiln_sky(Light light, V3 direction) {
 
 // Schlick's Fresnel: the share of light that water mirrors, by the cosine to its normal.
 FN float mirrored_share(float facing) {
-    float grazing = clamp01(1.0f - facing), squared = grazing * grazing;
+    float grazing = ramp(facing, -1.0f, 1.0f), squared = grazing * grazing;
     return 0.02f + (0.98f * grazing) * (squared * squared);
 }
 

@@ -25,7 +25,7 @@ FN Surface calm_surface(void) {
 
 // Falls to 0 where the wave is gone, `range` metres from the eye.
 FN float wave_presence(Wave wave, float range) {
-    return clamp01(wave.fade_bias + wave.fade_slope * range);
+    return ramp(range, wave.fade_slope, wave.fade_bias);
 }
 
 FN float wave_angle(Wave wave, V2 rest) {

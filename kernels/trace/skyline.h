@@ -17,111 +17,114 @@
 // Lanes that share a column.
 #define SLOTS (GROUP_LANES / COLUMNS)
 #define SLOT_SPANS (KNOTS / SLOTS)
-// A span needs a knot before it and one after it.
-#define SPANS (KNOTS - 3)
-// One spare column spreads a column's knots over the memory banks.
-#define KNOT_STRIDE (COLUMNS + 1)
+// Knots that a span needs before its own start, and from there on.
+#define KNOTS_BEFORE 2
+#define KNOTS_ONWARD 4
+#define SPANS (KNOTS - KNOTS_BEFORE - KNOTS_ONWARD + 1)
+// From one column to the next. The padding spreads neighbouring columns over the memory banks.
+#define PLACE_PITCH (KNOTS + (COLUMNS < 8 ? 8 / COLUMNS : 1))
 
 STRUCT(Stretch) {
-    KnotPlace places[KNOTS * KNOT_STRIDE];
-    KnotPinch pinches[KNOTS * KNOT_STRIDE];
+    KnotPlace places[COLUMNS * PLACE_PITCH];
+    KnotPinch pinches[COLUMNS * PLACE_PITCH];
     // First each knot's edge margin; then the skyline, the highest top of any span up to the knot's own.
-    float marks[KNOTS * KNOT_STRIDE];
+    float marks[COLUMNS * PLACE_PITCH];
     float slot_tops[GROUP_LANES];
 };
 
+DECLARE_LANES(Goal, goal)
+
+// A work-item's lanes are neighbouring columns in one slot.
 FN int lane_column(int lane) {
-    return (FIRST_LANE + lane) % COLUMNS;
+    return (int)((U32)FIRST_LANE % COLUMNS) + lane;
 }
 
-FN int lane_slot(int lane) {
-    return (FIRST_LANE + lane) / COLUMNS;
+FN int item_slot(void) {
+    return (int)((U32)FIRST_LANE / COLUMNS);
 }
 
-FN void store_knot(LOCAL Stretch *stretch, int index, Sea sea, Camera camera, V2 rest, V2 move,
+FN void store_knot(LOCAL Stretch *stretch, int index, Sea sea, Camera camera, Plane plane, V2 rest,
                    Surface surface) {
-    V3 point = subtract(surface_point(surface, rest, move), v3(0.0f, camera.height, 0.0f));
+    // What remains of the miss is too small to turn the normal, but would still move a silhouette.
+    float drop = plane_miss(camera, plane, rest, surface) * dot2(surface.slope, plane.across);
+    V3 point = v3(rest.x + surface.shift.x, surface.height - camera.height - drop, rest.z + surface.shift.z);
     V3 normal = shading_normal(surface);
-    stretch->places[index].depth = dot3(point, camera.forward);
-    stretch->places[index].lift = dot3(point, camera.up);
-    stretch->places[index].normal_x = normal.x;
-    stretch->places[index].normal_z = normal.z;
-    stretch->pinches[index].normal_y = normal.y;
-    stretch->pinches[index].squeeze = squeeze_of(surface);
-    stretch->marks[index] = edge_margin(sea, add2(rest, move));
+    KnotPlace place = {dot3(point, camera.forward), dot3(point, camera.up), normal.x, normal.z};
+    KnotPinch pinch = {normal.y, squeeze_of(surface)};
+    stretch->places[index] = place;
+    stretch->pinches[index] = pinch;
+    stretch->marks[index] = edge_margin(sea, rest);
 }
 
-// Finds `count` knots of each column. A lane solves one from scratch and then follows it across RUN
-// columns, where the last evaluation predicts the next so well that one is enough.
-FN void find_knots(LOCAL Stretch *stretch, Sea sea, WaveTable table, Camera camera, Canvas canvas,
+// Finds `count` knots of each column, from the one at screen position `left`. A lane solves a knot from
+// scratch and then follows it across RUN columns, where the last evaluation predicts the next so well that
+// one is enough.
+FN void find_knots(LOCAL Stretch *stretch, Sea sea, WaveTable table, Camera camera, float left, float pitch,
                    SweepPlan plan, int first_knot, int count) {
-    for (int task = FIRST_LANE; task < KNOTS * (COLUMNS / RUN); task += GROUP_LANES) {
-        int knot = task % KNOTS, first_column = task / KNOTS * RUN;
+    for (U32 task = FIRST_LANE; task < KNOTS * (COLUMNS / RUN); task += GROUP_LANES) {
+        int knot = (int)(task % KNOTS), first_column = (int)(task / KNOTS) * RUN;
         if (knot >= count)
             continue;
-        float aheads[LANES];
-        V2Lanes rests, moves;
+        GoalLanes goals;
+        V2Lanes rests;
         SurfaceLanes surfaces;
-        Plane plane = column_plane(camera, screen_x(canvas, GROUP_X * COLUMNS + first_column));
+        Plane plane = column_plane(camera, left + pitch * (float)first_column);
         FOR_LANES (lane) {
-            aheads[lane] = knot_distance(plan, (float)(first_knot + knot + lane));
+            Goal goal = goal_at(sea, knot_distance(plan, (float)(first_knot + knot + lane)));
+            put_goal(&goals, lane, goal);
             put_v2(
                 &rests, lane,
-                along2(scale2(plane_heading(plane), aheads[lane]), plane.across, plane.tilt * camera.height));
+                along2(scale2(plane_heading(plane), goal.ahead), plane.across, plane.tilt * camera.height));
         }
-        for (int column = first_column, steps = 1; column < first_column + RUN; steps++) {
+        for (int column = first_column, steps = 1;; steps++) {
             surfaces_at(sea, table, &rests, &surfaces);
             int astray = 0;
-            FOR_LANES (lane) {
-                V2 move = step_to_cut(sea, camera, plane, aheads[lane], get_v2(&rests, lane),
-                                      get_surface(&surfaces, lane));
-                put_v2(&moves, lane, move);
-                astray |= !is_on_cut(sea, aheads[lane], move);
-            }
+            FOR_LANES (lane)
+                astray |= abs_f(plane_miss(camera, plane, get_v2(&rests, lane),
+                                           get_surface(&surfaces, lane))) > get_goal(&goals, lane).tolerance;
             if (!astray || steps == KNOT_MAX_STEPS) {
-                plane = column_plane(camera, screen_x(canvas, GROUP_X * COLUMNS + column + 1));
-                FOR_LANES (lane) {
-                    V2 rest = get_v2(&rests, lane);
-                    Surface surface = get_surface(&surfaces, lane);
-                    store_knot(stretch, (knot + lane) * KNOT_STRIDE + column, sea, camera, rest,
-                               get_v2(&moves, lane), surface);
-                    put_v2(&moves, lane, step_to_cut(sea, camera, plane, aheads[lane], rest, surface));
-                }
-                column++;
+                for (int lane = 0; lane < LANES; lane++)
+                    store_knot(stretch, column * PLACE_PITCH + knot + lane, sea, camera, plane,
+                               get_v2(&rests, lane), get_surface(&surfaces, lane));
+                if (++column == first_column + RUN)
+                    break;
+                plane = column_plane(camera, left + pitch * (float)column);
                 steps = 0;
             }
             FOR_LANES (lane)
-                put_v2(&rests, lane, add2(get_v2(&rests, lane), get_v2(&moves, lane)));
+                put_v2(&rests, lane,
+                       step_to_knot(camera, plane, get_goal(&goals, lane), get_v2(&rests, lane),
+                                    get_surface(&surfaces, lane)));
         }
     }
     GROUP_BARRIER();
 }
 
 FN float top_of_span(LOCAL const Stretch *stretch, int index, V2 ahead) {
-    KnotPlace before = stretch->places[index - KNOT_STRIDE], start = stretch->places[index];
-    KnotPlace end = stretch->places[index + KNOT_STRIDE], after = stretch->places[index + 2 * KNOT_STRIDE];
-    return span_top(parabola_through(before.depth, start.depth, end.depth, after.depth),
-                    parabola_through(before.lift, start.lift, end.lift, after.lift), stretch->marks[index],
-                    stretch->marks[index + KNOT_STRIDE], ahead);
+    Neighbours near;
+    UNROLL for (int i = 0; i < KNOTS_BEFORE + KNOTS_ONWARD; i++) near.knots[i] =
+        v2(stretch->places[index + i - KNOTS_BEFORE].depth, stretch->places[index + i - KNOTS_BEFORE].lift);
+    return span_top(near, stretch->marks[index], stretch->marks[index + 1], ahead);
 }
 
-// Turns the marks into the skyline, and raises each lane's `horizons` to the highest point of its column.
-FN void find_skyline(LOCAL Stretch *stretch, Camera camera, Canvas canvas, int count, float *horizons) {
+// Turns the marks into the skyline, and raises each lane's `horizons` to the highest point of its column,
+// which is at screen position `xs`.
+FN void find_skyline(LOCAL Stretch *stretch, Camera camera, const float *xs, int count, float *horizons) {
     V2Lanes aheads;
     FOR_LANES (lane) {
-        float x = screen_x(canvas, GROUP_X * COLUMNS + lane_column(lane));
-        V2 heading = plane_heading(column_plane(camera, x));
-        put_v2(
-            &aheads, lane,
-            v2(dot2(level_part(screen_ray(camera, x, 0.0f)), heading), dot2(level_part(camera.up), heading)));
+        V2 heading = plane_heading(column_plane(camera, xs[lane]));
+        put_v2(&aheads, lane,
+               v2(dot2(level_part(along(camera.forward, camera.right, xs[lane])), heading),
+                  dot2(level_part(camera.up), heading)));
     }
+    int first_span = item_slot() * SLOT_SPANS;
     float tops[SLOT_SPANS][LANES];
     for (int i = 0; i < SLOT_SPANS; i++) {
-        int span = lane_slot(0) * SLOT_SPANS + i;
-        if (span >= 1 && span < count - 2)
+        int span = first_span + i;
+        if (span >= KNOTS_BEFORE && span + KNOTS_ONWARD <= count)
             FOR_LANES (lane)
                 horizons[lane] =
-                    max_f(horizons[lane], top_of_span(stretch, span * KNOT_STRIDE + lane_column(0) + lane,
+                    max_f(horizons[lane], top_of_span(stretch, lane_column(lane) * PLACE_PITCH + span,
                                                       get_v2(&aheads, lane)));
         FOR_LANES (lane)
             tops[i][lane] = horizons[lane];
@@ -133,32 +136,40 @@ FN void find_skyline(LOCAL Stretch *stretch, Camera camera, Canvas canvas, int c
     float nearer[LANES];
     FOR_LANES (lane)
         nearer[lane] = UNSEEN;
-    for (int slot = 0; slot < lane_slot(0); slot++)
+    for (int slot = 0; slot < item_slot(); slot++)
         FOR_LANES (lane)
-            nearer[lane] = max_f(nearer[lane], stretch->slot_tops[slot * COLUMNS + lane_column(0) + lane]);
+            nearer[lane] = max_f(nearer[lane], stretch->slot_tops[slot * COLUMNS + lane_column(lane)]);
     for (int i = 0; i < SLOT_SPANS; i++)
         FOR_LANES (lane)
-            stretch->marks[(lane_slot(0) * SLOT_SPANS + i) * KNOT_STRIDE + lane_column(0) + lane] =
+            stretch->marks[lane_column(lane) * PLACE_PITCH + first_span + i] =
                 max_f(nearer[lane], tops[i][lane]);
     GROUP_BARRIER();
     FOR_LANES (lane)
-        horizons[lane] = stretch->marks[(KNOTS - 1) * KNOT_STRIDE + lane_column(0) + lane];
+        horizons[lane] = stretch->marks[lane_column(lane) * PLACE_PITCH + KNOTS - 1];
+}
+
+// The index of the first span of a column whose skyline reaches screen height y. Counting in bytes saves
+// an instruction a step.
+FN int span_reaching(LOCAL const Stretch *stretch, int column, float y) {
+    LOCAL const char *marks = (LOCAL const char *)stretch->marks;
+    int offset = column * PLACE_PITCH * 4;
+    UNROLL for (int stride = KNOTS / 2 * 4; stride >= 4; stride /= 2) {
+        if (*(LOCAL const float *)(marks + offset + (stride - 4)) < y)
+            offset += stride;
+    }
+    return offset >> 2;
 }
 
 // The first hit of the ray at screen point (x, y), which must lie under the column's horizon and above that
 // of earlier stretches.
 FN Hit hit_under_skyline(LOCAL const Stretch *stretch, Camera camera, int column, float x, float y) {
-    int index = column;
-    UNROLL for (int stride = KNOTS / 2; stride > 0; stride /= 2) {
-        if (stretch->marks[index + (stride - 1) * KNOT_STRIDE] < y)
-            index += stride * KNOT_STRIDE;
-    }
-    KnotPlace p0 = stretch->places[index - KNOT_STRIDE], p1 = stretch->places[index];
-    KnotPlace p2 = stretch->places[index + KNOT_STRIDE], p3 = stretch->places[index + 2 * KNOT_STRIDE];
-    KnotPinch q0 = stretch->pinches[index - KNOT_STRIDE], q1 = stretch->pinches[index];
-    KnotPinch q2 = stretch->pinches[index + KNOT_STRIDE], q3 = stretch->pinches[index + 2 * KNOT_STRIDE];
-    KnotWeights weights = knot_weights(first_root(parabola_through(
-        p0.lift - y * p0.depth, p1.lift - y * p1.depth, p2.lift - y * p2.depth, p3.lift - y * p3.depth)));
+    int index = span_reaching(stretch, column, y);
+    KnotPlace p0 = stretch->places[index - 1], p1 = stretch->places[index];
+    KnotPlace p2 = stretch->places[index + 1], p3 = stretch->places[index + 2];
+    KnotPinch q0 = stretch->pinches[index - 1], q1 = stretch->pinches[index];
+    KnotPinch q2 = stretch->pinches[index + 1], q3 = stretch->pinches[index + 2];
+    KnotWeights weights = knot_weights(first_root(p0.lift - y * p0.depth, p1.lift - y * p1.depth,
+                                                  p2.lift - y * p2.depth, p3.lift - y * p3.depth));
 
     V3 ray = screen_ray(camera, x, y);
     float squared_length = (1.0f + x * x) + y * y, inverse_length = fast_rsqrt(squared_length);
