@@ -4,7 +4,7 @@
 #include "oracle.h"
 
 // A pixel is off when one of its channels differs by more than this.
-enum { AGREEMENT_OFF_LEVELS = 8 };
+enum { AGREEMENT_OFF_LEVELS = TRC_OFF_LEVELS };
 
 // Running totals; start from zero.
 typedef struct Agreement {
