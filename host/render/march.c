@@ -1,5 +1,6 @@
 #include "render/methods.h"
 
+#include "render/launch.h"
 #include "render/sweep_planner.h"
 
 #include "walk_plan.h"
@@ -16,11 +17,6 @@ typedef struct Marcher {
     Shape shape;
     Kernel *sweep, *walk;
 } Marcher;
-
-// Pixels times waves in one launch, for each compute unit. It keeps a slow GPU's launch under 50 ms.
-static const double LAUNCH_WORK = 1 << 24;
-// Samples queued between waits, which bounds the driver's queue.
-enum { QUEUED_SAMPLES = 256 };
 
 static Shape shape_for(const Device *device) {
     int lanes = device_lanes(device);
@@ -52,29 +48,6 @@ static bool load_kernels(Marcher *marcher, const Strip *strip, trc_error *error)
     return marcher->walk != NULL;
 }
 
-static int groups_for(int items, int group) {
-    return (items + group - 1) / group;
-}
-
-static bool launch(trc_renderer *renderer, Kernel *kernel, Canvas canvas, KernelArgument plan, int across,
-                   int up, trc_error *error) {
-    KernelArgument arguments[] = {VALUE_ARGUMENT(renderer->state.sea),
-                                  VALUE_ARGUMENT(renderer->camera),
-                                  VALUE_ARGUMENT(renderer->light),
-                                  VALUE_ARGUMENT(canvas),
-                                  plan,
-                                  BUFFER_ARGUMENT(renderer->table),
-                                  BUFFER_ARGUMENT(renderer->pixels),
-                                  BUFFER_ARGUMENT(renderer->means)};
-    return device_launch(renderer->device,
-                         &(Launch){kernel, {(size_t)across, (size_t)up}, arguments, G_N_ELEMENTS(arguments)},
-                         error);
-}
-
-static double launch_work(const trc_renderer *renderer) {
-    return LAUNCH_WORK * device_info(renderer->device)->compute_units / renderer->state.count;
-}
-
 static bool queue_sweep(const Marcher *marcher, Canvas canvas, SweepPlan plan, trc_error *error) {
     int sky = canvas.high_row - plan.sky_row, sky_groups = groups_for(sky, marcher->shape.sky_rows);
     plan.sky_rows = groups_for(sky, MAX(sky_groups, 1));
@@ -82,8 +55,8 @@ static bool queue_sweep(const Marcher *marcher, Canvas canvas, SweepPlan plan, t
     int most = (int)CLAMP(launch_work(marcher->renderer) / knots / columns, 1, TRC_MAX_SIDE);
     for (plan.first_column = 0; plan.first_column < canvas.width; plan.first_column += most * columns) {
         int groups = MIN(groups_for(canvas.width - plan.first_column, columns), most);
-        if (!launch(marcher->renderer, marcher->sweep, canvas, VALUE_ARGUMENT(plan), groups, 1 + sky_groups,
-                    error))
+        if (!launch_on_canvas(marcher->renderer, marcher->sweep, canvas, VALUE_ARGUMENT(plan), groups,
+                              1 + sky_groups, error))
             return false;
     }
     return true;
@@ -100,8 +73,9 @@ static bool queue_walks(const Marcher *marcher, Canvas canvas, trc_error *error)
     for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {
         part.high_row = MIN(part.low_row + rows, canvas.high_row);
         WalkPlan plan = {run, groups_for(horizon_row(renderer->camera, part) - part.low_row, band)};
-        if (!launch(renderer, marcher->walk, part, VALUE_ARGUMENT(plan), groups_for(part.width, WALK_COLUMNS),
-                    groups_for(part.high_row - part.low_row, band), error))
+        if (!launch_on_canvas(renderer, marcher->walk, part, VALUE_ARGUMENT(plan),
+                              groups_for(part.width, WALK_COLUMNS),
+                              groups_for(part.high_row - part.low_row, band), error))
             return false;
     }
     return true;
@@ -117,8 +91,7 @@ bool march_queue(trc_renderer *renderer, const Strip *strip, trc_error *error) {
         bool queued = plan_sweep(&renderer->state, renderer->camera, canvas, &plan)
                           ? queue_sweep(&marcher, canvas, plan, error)
                           : queue_walks(&marcher, canvas, error);
-        if (!queued ||
-            (sample % QUEUED_SAMPLES == QUEUED_SAMPLES - 1 && !device_finish(renderer->device, error)))
+        if (!queued || !pace_samples(renderer, sample, error))
             return false;
     }
     return true;

@@ -19,6 +19,7 @@ typedef int64_t I64;
     typedef struct name name;                                                                                \
     struct __attribute__((aligned(bytes))) name
 #define UNROLL
+#define NO_UNROLL
 #define TO_FLOAT(value) ((float)(value))
 #define TO_INT(value) ((int)(value))
 // How a function is handed the waves that are not in its Sea.

@@ -7,6 +7,7 @@ typedef long long I64;
 #define STRUCT(name) struct name
 #define ALIGNED_STRUCT(name, bytes) struct __align__(bytes) name
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 #define TO_FLOAT(value) ((float)(value))
 #define TO_INT(value) ((int)(value))
 #define WaveTable const Wave *__restrict__

@@ -19,6 +19,7 @@ typedef long I64;
     typedef struct name name;                                                                                \
     struct __attribute__((aligned(bytes))) name
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 #define TO_FLOAT(value) ((float)(value))
 #define TO_INT(value) ((int)(value))
 #define WaveTable __global const Wave *restrict
