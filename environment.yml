@@ -16,6 +16,7 @@ dependencies:
   - git # to fetch libcsv, which conda-forge lacks
   - libpng
   - benchmark
+  - libhwloc
   - ocl-icd
   - opencl-headers
   - pocl

@@ -30,6 +30,7 @@ typedef struct Backend {
     bool (*compile)(Context context, Kernel *kernel, const char *source, GBytes **binary, trc_error *error);
     bool (*load)(Context context, Kernel *kernel, GBytes *binary, trc_error *error);
     void (*unload)(Context context, Kernel *kernel);
+    KernelResources (*resources)(Context context, const Kernel *kernel);
     bool (*launch)(Context context, const Launch *launch, trc_error *error);
     bool (*finish)(Context context, trc_error *error);
 
@@ -71,6 +72,8 @@ struct Device {
     GPtrArray *kernels;
     Staging staging;
     Timer *open_timer;
+    LaunchWatcher watcher;
+    unsigned watches; // calls of device_watch so far
 };
 
 struct Kernel {
@@ -84,6 +87,8 @@ struct Buffer {
     Device *device;
     Memory memory;
     size_t size;
+    size_t asked;      // of the last buffer_reserve
+    unsigned asked_in; // the device's `watches` then
 };
 
 struct Timer {

@@ -157,6 +157,25 @@ static void cuda_unload(Context context, Kernel *kernel) {
     RELEASE(cuda, ModuleUnload, kernel->program);
 }
 
+static int kernel_attribute(const Cuda *cuda, const Kernel *kernel, int which) {
+    int value = 0;
+    return CALL(cuda, "inspect a kernel", NULL, FuncGetAttribute, &value, which, kernel->function) ? value
+                                                                                                   : 0;
+}
+
+static KernelResources cuda_resources(Context context, const Kernel *kernel) {
+    const Cuda *cuda = context;
+    int groups = 0, size = kernel->spec.group_size;
+    bool told = CALL(cuda, "inspect a kernel", NULL, OccupancyMaxActiveBlocksPerMultiprocessor, &groups,
+                     kernel->function, size, 0);
+    return (KernelResources){
+        .registers = kernel_attribute(cuda, kernel, CUDA_FUNCTION_NUM_REGS),
+        .shared_bytes = (size_t)kernel_attribute(cuda, kernel, CUDA_FUNCTION_SHARED_SIZE_BYTES),
+        .spilled_bytes = (size_t)kernel_attribute(cuda, kernel, CUDA_FUNCTION_LOCAL_SIZE_BYTES),
+        .occupancy =
+            told ? (double)groups * size / attribute(cuda, CUDA_DEVICE_MAX_THREADS_PER_MULTIPROCESSOR) : 0};
+}
+
 static bool cuda_launch(Context context, const Launch *launch, trc_error *error) {
     const Cuda *cuda = context;
     uint64_t addresses[KERNEL_MAX_ARGUMENTS];
@@ -252,6 +271,7 @@ const Backend cuda_backend = {
     .compile = cuda_compile,
     .load = cuda_load,
     .unload = cuda_unload,
+    .resources = cuda_resources,
     .launch = cuda_launch,
     .finish = cuda_finish,
     .allocate = cuda_allocate,

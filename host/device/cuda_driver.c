@@ -33,6 +33,7 @@ static const LibrarySymbol symbols[] = {
     SYMBOL(ModuleUnload),
     SYMBOL(ModuleGetFunction),
     SYMBOL(FuncGetAttribute),
+    SYMBOL(OccupancyMaxActiveBlocksPerMultiprocessor),
     SYMBOL(LaunchKernel),
     SYMBOL_V2(MemAlloc),
     SYMBOL_V2(MemFree),

@@ -8,9 +8,13 @@ enum {
     CUDA_DEVICE_MAX_THREADS_PER_BLOCK = 1,
     CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK = 8,
     CUDA_DEVICE_MULTIPROCESSOR_COUNT = 16,
+    CUDA_DEVICE_MAX_THREADS_PER_MULTIPROCESSOR = 39,
     CUDA_DEVICE_CAPABILITY_MAJOR = 75,
     CUDA_DEVICE_CAPABILITY_MINOR = 76,
     CUDA_FUNCTION_MAX_THREADS_PER_BLOCK = 0,
+    CUDA_FUNCTION_SHARED_SIZE_BYTES = 1,
+    CUDA_FUNCTION_LOCAL_SIZE_BYTES = 3,
+    CUDA_FUNCTION_NUM_REGS = 4,
     CUDA_STREAM_NON_BLOCKING = 1,
 };
 
@@ -36,6 +40,8 @@ typedef struct CudaDriver {
     int (*ModuleUnload)(void *module);
     int (*ModuleGetFunction)(void **function, void *module, const char *name);
     int (*FuncGetAttribute)(int *value, int attribute, void *function);
+    int (*OccupancyMaxActiveBlocksPerMultiprocessor)(int *blocks, void *function, int size,
+                                                     size_t shared_size);
     int (*LaunchKernel)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                         unsigned block_y, unsigned block_z, unsigned shared_size, void *stream,
                         void **arguments, void **extra);

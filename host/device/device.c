@@ -54,9 +54,19 @@ int device_lanes(const Device *device) {
     return device->info.is_gpu ? 1 : 16;
 }
 
+static bool note_asked(Buffer *buffer, size_t size) {
+    buffer->asked = size;
+    buffer->asked_in = buffer->device->watches;
+    return true;
+}
+
+size_t buffer_asked(const Buffer *buffer) {
+    return buffer->asked_in == buffer->device->watches ? buffer->asked : 0;
+}
+
 bool buffer_reserve(Device *device, Buffer **buffer, size_t size, trc_error *error) {
     if (*buffer && (*buffer)->size >= size)
-        return true;
+        return note_asked(*buffer, size);
     if (size > device->limits.buffer_size)
         return fail(
             error, TRC_ERROR_MEMORY,
@@ -69,7 +79,7 @@ bool buffer_reserve(Device *device, Buffer **buffer, size_t size, trc_error *err
         return false;
     *buffer = g_new(Buffer, 1);
     **buffer = (Buffer){.device = device, .memory = memory, .size = size};
-    return true;
+    return note_asked(*buffer, size);
 }
 
 void buffer_free(Buffer *buffer) {
@@ -130,7 +140,22 @@ bool buffer_read(Buffer *buffer, size_t offset, void *data, size_t size, trc_err
     return buffer->device->backend->read(buffer, offset, data, size, error);
 }
 
+void device_watch(Device *device, LaunchWatcher watcher) {
+    device->watcher = watcher;
+    device->watches++;
+}
+
+static bool launch_watched(Device *device, const Launch *launch, trc_error *error) {
+    LaunchWatcher watcher = device->watcher;
+    device->watcher = (LaunchWatcher){0};
+    bool launched = watcher.launch(watcher.context, launch, error);
+    device->watcher = watcher;
+    return launched;
+}
+
 bool device_launch(Device *device, const Launch *launch, trc_error *error) {
+    if (device->watcher.launch)
+        return launch_watched(device, launch, error);
     const char *entry = launch->kernel->spec.entry;
     if (launch->argument_count > KERNEL_MAX_ARGUMENTS)
         return fail(error, TRC_ERROR_INPUT, "kernel %s was given %zu arguments; the limit is %d", entry,

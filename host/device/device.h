@@ -75,6 +75,27 @@ typedef struct Launch {
 bool device_launch(Device *device, const Launch *launch, trc_error *error);
 bool device_finish(Device *device, trc_error *error);
 
+// Takes each launch in the device's place, to measure it. Its own launches go straight to the device.
+typedef struct LaunchWatcher {
+    bool (*launch)(void *context, const Launch *launch, trc_error *error); // NULL for none
+    void *context;
+} LaunchWatcher;
+
+// Also sets every buffer_asked back to 0.
+void device_watch(Device *device, LaunchWatcher watcher);
+// The size given to the buffer's last buffer_reserve, which it may exceed.
+size_t buffer_asked(const Buffer *buffer);
+
+// What a kernel takes of a compute unit; 0 where the API does not tell.
+typedef struct KernelResources {
+    int registers;                      // of a work-item
+    size_t shared_bytes, spilled_bytes; // of a group, and of a work-item
+    double occupancy;                   // the share of the unit's threads that fit at once
+} KernelResources;
+
+const KernelSpec *kernel_spec(const Kernel *kernel);
+KernelResources kernel_resources(const Kernel *kernel);
+
 // Times, by the device's clock, the work queued between start and stop. Many may be in flight, one open.
 Timer *timer_new(Device *device, trc_error *error);
 void timer_free(Timer *timer);

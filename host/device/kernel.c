@@ -88,3 +88,11 @@ Kernel *device_kernel(Device *device, const KernelSpec *spec, trc_error *error) 
     }
     return new_kernel(device, spec, error);
 }
+
+const KernelSpec *kernel_spec(const Kernel *kernel) {
+    return &kernel->spec;
+}
+
+KernelResources kernel_resources(const Kernel *kernel) {
+    return kernel->device->backend->resources(kernel->device->context, kernel);
+}

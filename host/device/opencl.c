@@ -169,6 +169,17 @@ static void opencl_unload(Context context, Kernel *kernel) {
         clReleaseProgram(kernel->program);
 }
 
+static size_t kernel_bytes(const Opencl *cl, const Kernel *kernel, cl_kernel_work_group_info which) {
+    cl_ulong bytes = 0;
+    clGetKernelWorkGroupInfo(kernel->function, cl->device.id, which, sizeof bytes, &bytes, NULL);
+    return (size_t)bytes;
+}
+
+static KernelResources opencl_resources(Context context, const Kernel *kernel) {
+    return (KernelResources){.shared_bytes = kernel_bytes(context, kernel, CL_KERNEL_LOCAL_MEM_SIZE),
+                             .spilled_bytes = kernel_bytes(context, kernel, CL_KERNEL_PRIVATE_MEM_SIZE)};
+}
+
 static void forget_event(Fence *event) {
     if (*event)
         clReleaseEvent(g_steal_pointer(event));
@@ -303,6 +314,7 @@ const Backend opencl_backend = {
     .compile = opencl_compile,
     .load = opencl_load,
     .unload = opencl_unload,
+    .resources = opencl_resources,
     .launch = opencl_launch,
     .finish = opencl_finish,
     .allocate = opencl_allocate,

@@ -5,8 +5,95 @@
 #include "trochoid.h"
 
 // Draws the frame whole at each of `times`, back to back and without reading it back, and gives the
-// device's own time for each in `seconds`.
+// device's own time for each in `seconds`. Drivers' queues are short, so keep `count` to about 64.
 TRC_API bool trc_measure_frames(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                                 const double *times, size_t count, double *seconds, trc_error *error);
+
+// Any calls on a renderer, such as one of trc_probe.
+typedef struct trc_job {
+    bool (*run)(void *context, trc_error *error);
+    void *context;
+} trc_job;
+
+// Runs the job once, with each of its kernels launched `count` times over, which must change no result.
+// Gives `count` readings of the device's time for all of its kernels.
+TRC_API bool trc_measure_job(trc_renderer *renderer, trc_job job, size_t count, double *seconds,
+                             trc_error *error);
+
+// Runs the job, and gives the bytes that it asked for in the buffers of its kernels.
+TRC_API bool trc_measure_memory(trc_renderer *renderer, trc_job job, size_t *bytes, trc_error *error);
+
+// The rate of fused multiply-adds that a small kernel sustains, in single-precision operations a second.
+TRC_API bool trc_measure_peak(trc_renderer *renderer, double *flops, trc_error *error);
+
+typedef struct trc_kernel_profile {
+    const char *name; // static
+    int launches;
+    double seconds; // of them all
+    int group_size;
+    int registers;                      // of a work-item; 0 where the API does not tell
+    size_t shared_bytes, spilled_bytes; // of a group, and of a work-item
+    double occupancy; // the share of a compute unit's threads that fit at once; 0 where the API does not tell
+} trc_kernel_profile;
+
+enum { TRC_MAX_PROFILED_KERNELS = 16 };
+
+// The kernels of one frame, in the order of their first launch. A method that launches none has none.
+typedef struct trc_frame_profile {
+    size_t count;
+    trc_kernel_profile kernels[TRC_MAX_PROFILED_KERNELS];
+} trc_frame_profile;
+
+TRC_API bool trc_profile_kernels(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                                 trc_frame_profile *profile, trc_error *error);
+
+// While this is off, kernels still find every hit, but give it a colour that costs almost nothing.
+TRC_API void trc_profile_set_shading(trc_renderer *renderer, bool on);
+
+// The evaluations of the surface behind one sample of a frame. All are 0 for a method with no counters.
+typedef struct trc_work {
+    double evaluations;
+    double operations;       // of arithmetic in the waves that they summed
+    double lane_utilization; // the share of lanes that work while their neighbours do; 0 if not counted
+    bool shared;             // whether pixels share evaluations, so that a pixel's count is its share
+} trc_work;
+
+// Also fills the caller's width * height counts, top row first.
+TRC_API bool trc_profile_work(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                              float *counts, trc_work *work, trc_error *error);
+
+typedef struct trc_machine {
+    char cpu[128], system[128];
+    int packages, numa_nodes, cores, threads;
+    uint64_t memory; // bytes
+} trc_machine;
+
+typedef struct trc_topology trc_topology;
+
+TRC_API trc_topology *trc_topology_open(trc_error *error);
+// Undoes any binding. `topology` may be NULL.
+TRC_API void trc_topology_close(trc_topology *topology);
+TRC_API trc_machine trc_topology_machine(const trc_topology *topology);
+
+// Binds the calling thread to the processors nearest a GPU, and lists them, such as "0-15". The list is ""
+// for a CPU, and where the system does not place the GPU or cannot bind.
+TRC_API void trc_topology_bind(trc_topology *topology, const trc_device_info *device, char *list,
+                               size_t size);
+
+// What a GPU's driver says that could spoil a timing. Only NVIDIA's tells.
+typedef struct trc_monitor trc_monitor;
+
+enum {
+    TRC_TROUBLE_POWER = 1 << 0,  // its clocks are held down by a power limit
+    TRC_TROUBLE_HEAT = 1 << 1,   // or by its temperature
+    TRC_TROUBLE_SHARED = 1 << 2, // another process computes on it
+    TRC_TROUBLE_BUSY = 1 << 3,   // it was not idle when the monitor opened
+};
+
+// Open it before giving the GPU work; it may wait a second for earlier work to die down. NULL where the
+// driver does not tell, which the other two calls accept.
+TRC_API trc_monitor *trc_monitor_open(const trc_device_info *device);
+TRC_API void trc_monitor_close(trc_monitor *monitor);
+TRC_API unsigned trc_monitor_troubles(const trc_monitor *monitor);
 
 #endif

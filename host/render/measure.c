@@ -1,19 +1,18 @@
 #include "measure.h"
 
-#include "render/renderer.h"
+#include "render/measure_watch.h"
 
-static bool reserve_timers(trc_renderer *renderer, size_t count, trc_error *error) {
-    while (renderer->timers->len < count) {
-        Timer *timer = timer_new(renderer->device, error);
-        if (!timer)
-            return false;
-        g_ptr_array_add(renderer->timers, timer);
-    }
-    return true;
-}
+#include <string.h>
 
-static bool queue_frame(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
-                        trc_error *error) {
+typedef struct Frames {
+    trc_renderer *renderer;
+    const trc_scene *scene;
+    trc_frame frame;
+    const double *times;
+    size_t count;
+} Frames;
+
+bool queue_frame(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, trc_error *error) {
     if (!renderer_prepare(renderer, scene, frame, error))
         return false;
     for (int row = frame->height; row > 0;) {
@@ -25,22 +24,24 @@ static bool queue_frame(trc_renderer *renderer, const trc_scene *scene, const tr
     return true;
 }
 
-bool trc_measure_frames(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
-                        const double *times, size_t count, double *seconds, trc_error *error) {
-    if (!reserve_timers(renderer, count, error))
-        return false;
-    trc_frame moment = *frame;
-    for (size_t i = 0; i < count; i++) {
-        Timer *timer = renderer->timers->pdata[i];
-        moment.time = times[i];
-        if (!timer_start(timer, error))
-            return false;
-        bool queued = queue_frame(renderer, scene, &moment, error);
-        if (!timer_stop(timer, queued ? error : NULL) || !queued)
+static bool queue_frames(Stopwatch *watch, void *context, trc_error *error) {
+    Frames *frames = context;
+    for (size_t i = 0; i < frames->count; i++) {
+        frames->frame.time = frames->times[i];
+        if (!stopwatch_start(watch, error) ||
+            !stopwatch_stop(watch, queue_frame(frames->renderer, frames->scene, &frames->frame, error),
+                            error))
             return false;
     }
-    for (size_t i = 0; i < count; i++)
-        if (!timer_seconds(renderer->timers->pdata[i], &seconds[i], error))
-            return false;
+    return true;
+}
+
+bool trc_measure_frames(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                        const double *times, size_t count, double *seconds, trc_error *error) {
+    Frames frames = {renderer, scene, *frame, times, count};
+    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(double));
+    if (!stopwatch_run(renderer, count, queue_frames, &frames, readings, error))
+        return false;
+    memcpy(seconds, readings->data, count * sizeof *seconds);
     return true;
 }

@@ -1,0 +1,92 @@
+// Throttling and other users of a GPU, from NVIDIA's management library, which is opened at run time.
+#include "device/library.h"
+#include "measure.h"
+
+#include <glib.h>
+
+// As in nvml.h.
+enum {
+    NVML_INSUFFICIENT_SIZE = 7,
+    NVML_POWER_REASONS = 0x04 | 0x08 | 0x80, // the power cap, hardware slowdown, and the power brake
+    NVML_HEAT_REASONS = 0x20 | 0x40,         // in software and in hardware
+};
+
+// The driver averages its load over up to a second.
+enum { IDLE_PERCENT = 10, IDLE_POLLS = 12, POLL_INTERVAL = G_USEC_PER_SEC / 10 };
+
+typedef struct Utilization {
+    unsigned gpu, memory; // per cent
+} Utilization;
+
+// Each returns 0 on success.
+typedef struct Nvml {
+    int (*Init_v2)(void);
+    int (*Shutdown)(void);
+    int (*DeviceGetHandleByPciBusId_v2)(const char *pci, void **gpu);
+    int (*DeviceGetCurrentClocksThrottleReasons)(void *gpu, unsigned long long *reasons);
+    int (*DeviceGetUtilizationRates)(void *gpu, Utilization *utilization);
+    int (*DeviceGetComputeRunningProcesses_v2)(void *gpu, unsigned *count, void *processes);
+} Nvml;
+
+struct trc_monitor {
+    Nvml nvml;
+    void *gpu;
+    bool was_busy;
+};
+
+#define NVML_SYMBOL(name)                                                                                    \
+    { "nvml" #name, offsetof(Nvml, name) }
+
+static const LibrarySymbol symbols[] = {
+    NVML_SYMBOL(Init_v2),
+    NVML_SYMBOL(Shutdown),
+    NVML_SYMBOL(DeviceGetHandleByPciBusId_v2),
+    NVML_SYMBOL(DeviceGetCurrentClocksThrottleReasons),
+    NVML_SYMBOL(DeviceGetUtilizationRates),
+    NVML_SYMBOL(DeviceGetComputeRunningProcesses_v2),
+};
+
+static bool stays_busy(const trc_monitor *monitor) {
+    for (int poll = 0; poll < IDLE_POLLS; poll++) {
+        Utilization load = {0};
+        if (monitor->nvml.DeviceGetUtilizationRates(monitor->gpu, &load) != 0 || load.gpu <= IDLE_PERCENT)
+            return false;
+        g_usleep(POLL_INTERVAL);
+    }
+    return true;
+}
+
+trc_monitor *trc_monitor_open(const trc_device_info *device) {
+    Nvml nvml;
+    if (!g_str_equal(device->vendor, "NVIDIA") ||
+        !library_load("libnvidia-ml.so.1", symbols, G_N_ELEMENTS(symbols), &nvml) || nvml.Init_v2() != 0)
+        return NULL;
+    trc_monitor *monitor = g_new(trc_monitor, 1);
+    *monitor = (trc_monitor){.nvml = nvml};
+    if (nvml.DeviceGetHandleByPciBusId_v2(device->pci, &monitor->gpu) != 0) {
+        trc_monitor_close(monitor);
+        return NULL;
+    }
+    monitor->was_busy = stays_busy(monitor);
+    return monitor;
+}
+
+void trc_monitor_close(trc_monitor *monitor) {
+    if (monitor)
+        monitor->nvml.Shutdown();
+    g_free(monitor);
+}
+
+unsigned trc_monitor_troubles(const trc_monitor *monitor) {
+    if (!monitor)
+        return 0;
+    unsigned troubles = monitor->was_busy ? TRC_TROUBLE_BUSY : 0;
+    unsigned long long reasons = 0;
+    if (monitor->nvml.DeviceGetCurrentClocksThrottleReasons(monitor->gpu, &reasons) == 0)
+        troubles |= (reasons & NVML_POWER_REASONS ? TRC_TROUBLE_POWER : 0U) |
+                    (reasons & NVML_HEAT_REASONS ? TRC_TROUBLE_HEAT : 0U);
+    // Given no room for the processes, it counts them. One is this one.
+    unsigned processes = 0;
+    const int result = monitor->nvml.DeviceGetComputeRunningProcesses_v2(monitor->gpu, &processes, NULL);
+    return troubles | (result == NVML_INSUFFICIENT_SIZE && processes > 1 ? TRC_TROUBLE_SHARED : 0U);
+}
