@@ -66,24 +66,37 @@ FN void draw_background(Camera camera, Light light, Canvas canvas, GLOBAL U32 *p
     }
 }
 
+// Needing no knots, neighbouring groups of sky pool their lanes, so that each store fills a cache line.
+#define SKY_POOL (GROUP_LANES < SKY_COLUMNS ? 1 : SKY_COLUMNS / COLUMNS)
+
+FN void place_pens(Canvas canvas, SweepPlan plan, int end_row, Pens *pens) {
+    int column = plan.first_column + GROUP_X * COLUMNS + lane_column(0), row = canvas.low_row + item_slot();
+    if (GROUP_Y > 0) {
+        U32 pooled_lane = (U32)GROUP_X % SKY_POOL * GROUP_LANES + FIRST_LANE, width = SKY_POOL * COLUMNS;
+        column = plan.first_column + (int)((U32)GROUP_X / SKY_POOL * width + pooled_lane % width);
+        row = plan.sky_row + (GROUP_Y - 1) * plan.sky_rows + (int)(pooled_lane / width);
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        pens->xs[lane] = screen_x(canvas, column + lane);
+        pens->rows[lane] = (float)(column + lane < canvas.width ? row : end_row);
+        pens->indices[lane] = pixel_index(canvas, column + lane, row);
+    }
+}
+
 // The first row of groups draws all that may be water, and the others share the sky above it.
 KERNEL sweep(Sea sea, Camera camera, Light light, Canvas canvas, SweepPlan plan, WaveTable table,
              GLOBAL U32 *pixels, GLOBAL Mean *means) {
     SHARED Stretch stretch;
     int first_column = plan.first_column + GROUP_X * COLUMNS;
-    int row = item_slot() + (GROUP_Y == 0 ? canvas.low_row : plan.sky_row + (GROUP_Y - 1) * plan.sky_rows);
     int end_row = min_i(plan.sky_row + GROUP_Y * plan.sky_rows, canvas.high_row);
     float top = screen_y(canvas, end_row) - 0.5f * canvas.pitch;
     Pens pens;
+    place_pens(canvas, plan, end_row, &pens);
     float horizons[LANES];
-    for (int lane = 0; lane < LANES; lane++) {
-        int column = first_column + lane_column(lane);
-        pens.xs[lane] = screen_x(canvas, column);
-        pens.rows[lane] = (float)(column < canvas.width ? row : end_row);
-        pens.indices[lane] = pixel_index(canvas, column, row);
+    for (int lane = 0; lane < LANES; lane++)
         horizons[lane] = UNSEEN;
-    }
-    for (int knot = plan.first_knot; GROUP_Y == 0 && knot + (KNOTS - SPANS) < plan.end_knot; knot += SPANS) {
+    bool has_water = GROUP_Y == 0 && first_column < canvas.width;
+    for (int knot = plan.first_knot; has_water && knot + (KNOTS - SPANS) < plan.end_knot; knot += SPANS) {
         int count = min_i(plan.end_knot - knot, KNOTS);
         if (knot > plan.first_knot)
             GROUP_BARRIER();

@@ -2,6 +2,9 @@
 #ifndef SWEEP_PLAN_H
 #define SWEEP_PLAN_H
 
+// A launch covers a multiple of this many columns.
+#define SKY_COLUMNS 32
+
 STRUCT(SweepPlan) {
     float spacing; // m between knots under the eye
     float growth;  // the spacing far away, as a share of the distance

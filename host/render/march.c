@@ -10,6 +10,7 @@ typedef struct Shape {
     int sweep_group, columns, knots, run; // as in trace/skyline.h
     int sky_rows;
     int walk_group, walk_run;
+    int ballast;
 } Shape;
 
 typedef struct Marcher {
@@ -21,11 +22,13 @@ typedef struct Marcher {
 static Shape shape_for(const Device *device) {
     int lanes = device_lanes(device);
     if (lanes > 1)
-        return (Shape){1, lanes, 128, lanes, 256, 1, 64};
+        return (Shape){1, lanes, 128, lanes, 256, 1, 64, 0};
     const DeviceLimits *limits = device_limits(device);
     if (limits->local_memory < (size_t)40 * 1024 || limits->group_size < 256)
-        return (Shape){128, 8, 64, 4, 256, 64, 8};
-    return (Shape){256, 4, 256, 4, 512, 128, 8};
+        return (Shape){128, 8, 64, 4, 256, 64, 8, 0};
+    // With room for more than four groups, an H100 spreads a frame's water unevenly and takes 15 % longer.
+    int ballast = g_str_equal(device_info(device)->vendor, "NVIDIA") ? 4300 : 0;
+    return (Shape){256, 4, 256, 4, 1024, 128, 8, ballast};
 }
 
 // Both are compiled at once, so that moving a slider or the camera never waits for the other.
@@ -39,6 +42,7 @@ static bool load_kernels(Marcher *marcher, const Strip *strip, trc_error *error)
                         .defines = {{"COLUMNS", shape.columns},
                                     {"KNOTS", shape.knots},
                                     {"RUN", shape.run},
+                                    {"BALLAST", shape.ballast},
                                     {"ONE_SAMPLE", one_sample}}};
     KernelSpec walk = {.file = "walk.cl", .entry = "walk", .group_size = shape.walk_group};
     specialize_for_scene(&sweep, marcher->renderer, strip->scene);
@@ -51,10 +55,12 @@ static bool load_kernels(Marcher *marcher, const Strip *strip, trc_error *error)
 static bool queue_sweep(const Marcher *marcher, Canvas canvas, SweepPlan plan, trc_error *error) {
     int sky = canvas.high_row - plan.sky_row, sky_groups = groups_for(sky, marcher->shape.sky_rows);
     plan.sky_rows = groups_for(sky, MAX(sky_groups, 1));
-    int columns = marcher->shape.columns, knots = MAX(plan.end_knot - plan.first_knot, 1);
-    int most = (int)CLAMP(launch_work(marcher->renderer) / knots / columns, 1, TRC_MAX_SIDE);
-    for (plan.first_column = 0; plan.first_column < canvas.width; plan.first_column += most * columns) {
-        int groups = MIN(groups_for(canvas.width - plan.first_column, columns), most);
+    int knots = MAX(plan.end_knot - plan.first_knot, 1);
+    int most =
+        SKY_COLUMNS * (int)CLAMP(launch_work(marcher->renderer) / knots / SKY_COLUMNS, 1, TRC_MAX_SIDE);
+    for (plan.first_column = 0; plan.first_column < canvas.width; plan.first_column += most) {
+        int columns = MIN(canvas.width - plan.first_column, most);
+        int groups = groups_for(columns, SKY_COLUMNS) * (SKY_COLUMNS / marcher->shape.columns);
         if (!launch_on_canvas(marcher->renderer, marcher->sweep, canvas, VALUE_ARGUMENT(plan), groups,
                               1 + sky_groups, error))
             return false;

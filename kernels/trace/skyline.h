@@ -14,6 +14,10 @@
 #define KNOTS 128                       // in a stretch; a power of two
 #define RUN (COLUMNS < 4 ? COLUMNS : 4) // columns that a lane follows one knot across
 #endif
+// Unused words, which limit how many groups share a compute unit.
+#ifndef BALLAST
+#define BALLAST 0
+#endif
 // Lanes that share a column.
 #define SLOTS (GROUP_LANES / COLUMNS)
 #define SLOT_SPANS (KNOTS / SLOTS)
@@ -29,7 +33,7 @@ STRUCT(Stretch) {
     KnotPinch pinches[COLUMNS * PLACE_PITCH];
     // First each knot's edge margin; then the skyline, the highest top of any span up to the knot's own.
     float marks[COLUMNS * PLACE_PITCH];
-    float slot_tops[GROUP_LANES];
+    float slot_tops[GROUP_LANES + BALLAST];
 };
 
 DECLARE_LANES(Goal, goal)
