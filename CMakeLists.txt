@@ -36,13 +36,15 @@ function(find_sources result)
 endfunction()
 
 # libtrochoid: compiled once, then packed as a static and a shared library.
-find_sources(library_sources host/common host/scene host/device host/media host/render)
+find_sources(library_sources host/common host/scene host/device host/media host/raster host/render)
+list(FILTER library_sources EXCLUDE REGEX /host/raster/vulkan/) # optional
 add_library(trochoid_objects OBJECT ${library_sources})
 target_include_directories(trochoid_objects PUBLIC host host/include kernels)
 target_compile_definitions(trochoid_objects PUBLIC TROCHOID_VERSION="${PROJECT_VERSION}")
 target_link_libraries(trochoid_objects PUBLIC base_dependencies library_dependencies)
 embed_folder(trochoid_objects embedded_kernels ${PROJECT_SOURCE_DIR}/kernels)
 embed_folder(trochoid_objects embedded_scenes ${PROJECT_SOURCE_DIR}/scenes)
+include(cmake/Vulkan.cmake)
 
 add_library(trochoid_static STATIC)
 add_library(trochoid_shared SHARED)

@@ -16,9 +16,7 @@ typedef struct Backend {
     const char *api;
     const char *dialect; // the header under kernels/ that comes before every entry file
 
-    // Appends a trc_device_info for each device, best first, leaving `id`, `api` and `physical` to the
-    // caller. Where it appends none, it says why.
-    void (*list)(GArray *devices, trc_error *why);
+    void (*list)(GArray *devices, trc_error *why); // as a Listing's
     // `index` counts what `list` appends.
     Context (*open)(int index, DeviceLimits *limits, trc_error *error);
     void (*close)(Context context);
@@ -65,9 +63,9 @@ typedef struct Staging {
 } Staging;
 
 struct Device {
-    const Backend *backend;
+    const Backend *backend; // NULL where only a raster API reaches the hardware
     Context context;
-    trc_device_info info;
+    trc_device_info info, named; // as in its DeviceChoice
     DeviceLimits limits;
     GPtrArray *kernels;
     Staging staging;
@@ -101,16 +99,14 @@ struct Timer {
 // counts only the devices of those APIs.
 typedef struct DeviceChoice {
     const Backend *backend;
-    int index;
-    trc_device_info info;
+    trc_device_info info;  // the entry that computes, where there is one
+    trc_device_info named; // the entry that the selector matched
 } DeviceChoice;
 
-bool device_choose(const char *selector, DeviceChoice *choice, trc_error *error);
+bool device_choose(const Listing *raster, const char *selector, DeviceChoice *choice, trc_error *error);
 
 // Numbers the hardware behind the entries from 0, in their order.
 void devices_number_physical(trc_device_info *devices, size_t count);
-
-void device_set_uuid(trc_device_info *info, const unsigned char uuid[16]);
 
 void kernel_free(Kernel *kernel);
 

@@ -8,17 +8,22 @@
 enum { MAX_GROUPS_X = INT32_MAX, MAX_GROUPS_Y = 65535 };
 
 Device *device_open(const char *selector, trc_error *error) {
+    return device_open_among(NULL, selector, error);
+}
+
+Device *device_open_among(const Listing *raster, const char *selector, trc_error *error) {
     DeviceChoice choice;
-    if (!device_choose(selector, &choice, error))
+    if (!device_choose(raster, selector, &choice, error))
         return NULL;
     DeviceLimits limits = {0};
-    Context context = choice.backend->open(choice.index, &limits, error);
-    if (!context)
+    Context context = NULL;
+    if (choice.backend && !(context = choice.backend->open(device_index(&choice.info), &limits, error)))
         return NULL;
     Device *device = g_new(Device, 1);
     *device = (Device){.backend = choice.backend,
                        .context = context,
                        .info = choice.info,
+                       .named = choice.named,
                        .limits = limits,
                        .kernels = g_ptr_array_new()};
     return device;
@@ -38,7 +43,8 @@ void device_close(Device *device) {
     g_ptr_array_unref(device->kernels);
     for (size_t i = 0; i < STAGING_SEGMENTS; i++)
         free_fence(device, device->staging.fences[i]);
-    device->backend->close(device->context);
+    if (device->backend)
+        device->backend->close(device->context);
     g_free(device);
 }
 
@@ -67,6 +73,8 @@ size_t buffer_asked(const Buffer *buffer) {
 bool buffer_reserve(Device *device, Buffer **buffer, size_t size, trc_error *error) {
     if (*buffer && (*buffer)->size >= size)
         return note_asked(*buffer, size);
+    if (!device_check_computes(device, error))
+        return false;
     if (size > device->limits.buffer_size)
         return fail(
             error, TRC_ERROR_MEMORY,
@@ -174,12 +182,13 @@ bool device_launch(Device *device, const Launch *launch, trc_error *error) {
 }
 
 bool device_finish(Device *device, trc_error *error) {
-    return device->backend->finish(device->context, error);
+    return !device->backend || device->backend->finish(device->context, error);
 }
 
 Timer *timer_new(Device *device, trc_error *error) {
-    (void)error; // its fences are made at first use
-    Timer *timer = g_new0(Timer, 1);
+    if (!device_check_computes(device, error))
+        return NULL;
+    Timer *timer = g_new0(Timer, 1); // its fences are made at first use
     timer->device = device;
     return timer;
 }

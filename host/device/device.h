@@ -1,7 +1,7 @@
 // A compute device, whichever API reaches it. Work runs in the order that it was queued.
 #pragma once
 
-#include "trochoid/device.h"
+#include "common/listing.h"
 
 typedef struct Device Device;
 typedef struct Kernel Kernel; // owned by its device
@@ -17,9 +17,18 @@ typedef struct DeviceLimits {
 // `selector` is as for trc_renderer_open. A device serves one thread at a time, which may change. Free its
 // buffers and timers before closing it.
 Device *device_open(const char *selector, trc_error *error);
+// Also chooses among the devices of `raster`. One that only it reaches opens, but refuses all work.
+Device *device_open_among(const Listing *raster, const char *selector, trc_error *error);
 void device_close(Device *device);
 const trc_device_info *device_info(const Device *device);
 const DeviceLimits *device_limits(const Device *device);
+
+// trc_devices_find, given the raster API.
+trc_device_list *devices_find(const Listing *raster, const char *selector, trc_error *error);
+// These say what to install or choose, where no such API reaches the device's hardware.
+bool device_check_computes(const Device *device, trc_error *error);
+bool device_find_rasterizer(const Device *device, const Listing *raster, trc_device_info *info,
+                            trc_error *error);
 
 enum { KERNEL_MAX_DEFINES = 12, KERNEL_MAX_ARGUMENTS = 12 };
 

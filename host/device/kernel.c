@@ -61,7 +61,7 @@ static bool check_group(const Device *device, const KernelSpec *spec, size_t lar
 }
 
 static Kernel *new_kernel(Device *device, const KernelSpec *spec, trc_error *error) {
-    if (!check_group(device, spec, device->limits.group_size, error))
+    if (!device_check_computes(device, error) || !check_group(device, spec, device->limits.group_size, error))
         return NULL;
     SourceTarget target = {.dialect = device->backend->dialect,
                            .lanes = device_lanes(device),

@@ -6,10 +6,12 @@
 
 static const Backend *const backends[] = {&cuda_backend, &opencl_backend}; // best first
 
-void device_set_uuid(trc_device_info *info, const unsigned char uuid[16]) {
-    for (size_t i = 0; i < 16; i++)
-        g_snprintf(info->uuid + 2 * i, 3, "%02x", uuid[i]);
-}
+// The APIs to start.
+typedef struct Search {
+    const char *only;       // one compute API, or NULL for each
+    bool stop_at_first_api; // that has a device
+    const Listing *raster;  // or NULL
+} Search;
 
 static bool same_driver(const trc_device_info *a, const trc_device_info *b) {
     return g_str_equal(a->api, b->api) && g_str_equal(a->driver, b->driver);
@@ -46,36 +48,58 @@ void devices_number_physical(trc_device_info *devices, size_t count) {
     }
 }
 
-static void list_backend(const Backend *backend, GArray *devices, GArray *absent) {
+static void list_api(const Listing *listing, bool is_rasterizer, GArray *devices, GArray *absent) {
     guint first = devices->len;
     trc_error why = {0};
-    backend->list(devices, &why);
+    listing->list(devices, &why);
     for (guint i = first; i < devices->len; i++) {
         trc_device_info *info = &g_array_index(devices, trc_device_info, i);
-        g_strlcpy(info->api, backend->api, sizeof info->api);
-        g_snprintf(info->id, sizeof info->id, "%s:%u", backend->api, i - first);
+        g_strlcpy(info->api, listing->api, sizeof info->api);
+        g_snprintf(info->id, sizeof info->id, "%s:%u", listing->api, i - first);
+        info->is_rasterizer = is_rasterizer;
     }
     if (devices->len > first)
         return;
     trc_absent_api entry = {0};
-    g_strlcpy(entry.api, backend->api, sizeof entry.api);
+    g_strlcpy(entry.api, listing->api, sizeof entry.api);
     g_strlcpy(entry.reason, why.message, sizeof entry.reason);
     g_array_append_val(absent, entry);
 }
 
-// Of every API where `only` is NULL.
-static trc_device_list *list_devices(const Backend *only, bool stop_at_first_api) {
+static int gpus_first(const void *a, const void *b) {
+    return ((const trc_device_info *)b)->is_gpu - ((const trc_device_info *)a)->is_gpu;
+}
+
+// The first entry for the same hardware whose API rasterizes, or else computes; or NULL.
+static const trc_device_info *twin_of(const trc_device_list *list, const trc_device_info *info,
+                                      bool is_rasterizer) {
+    if (info->is_rasterizer == is_rasterizer)
+        return info;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->devices[i].physical == info->physical && list->devices[i].is_rasterizer == is_rasterizer)
+            return &list->devices[i];
+    return NULL;
+}
+
+static trc_device_list *list_devices(Search search) {
     GArray *devices = g_array_new(false, false, sizeof(trc_device_info));
     GArray *absent = g_array_new(false, false, sizeof(trc_absent_api));
-    for (size_t i = 0; i < G_N_ELEMENTS(backends) && !(stop_at_first_api && devices->len); i++)
-        if (!only || only == backends[i])
-            list_backend(backends[i], devices, absent);
+    for (size_t i = 0; i < G_N_ELEMENTS(backends) && !(search.stop_at_first_api && devices->len); i++)
+        if (!search.only || g_str_equal(search.only, backends[i]->api))
+            list_api(&(Listing){.api = backends[i]->api, .list = backends[i]->list}, false, devices, absent);
+    if (search.raster)
+        list_api(search.raster, true, devices, absent);
+    g_array_sort(devices, gpus_first); // stable
     trc_device_list *list = g_new(trc_device_list, 1);
     list->count = devices->len;
     list->devices = (trc_device_info *)g_array_free(devices, false);
     list->absent_count = absent->len;
     list->absent = (trc_absent_api *)g_array_free(absent, false);
     devices_number_physical(list->devices, list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        list->devices[i].computes = twin_of(list, &list->devices[i], false) != NULL;
+        list->devices[i].rasterizes = twin_of(list, &list->devices[i], true) != NULL;
+    }
     return list;
 }
 
@@ -89,14 +113,16 @@ void trc_devices_free(trc_device_list *list) {
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_device_list, trc_devices_free)
 
-// The back end that an id such as "cuda:0", or a bare "cuda", belongs to.
+// Whether the selector is an id of that API, such as "cuda:0", or a bare "cuda".
+static bool names_api(const char *selector, const char *api) {
+    size_t length = strlen(api);
+    return !g_ascii_strncasecmp(selector, api, length) && (selector[length] == ':' || !selector[length]);
+}
+
 static const Backend *backend_named(const char *selector) {
-    for (size_t i = 0; i < G_N_ELEMENTS(backends); i++) {
-        size_t length = strlen(backends[i]->api);
-        if (!g_ascii_strncasecmp(selector, backends[i]->api, length) &&
-            (selector[length] == ':' || !selector[length]))
+    for (size_t i = 0; i < G_N_ELEMENTS(backends); i++)
+        if (names_api(selector, backends[i]->api))
             return backends[i];
-    }
     return NULL;
 }
 
@@ -109,7 +135,7 @@ static bool matches(const trc_device_info *info, const char *selector, bool have
         return info->is_gpu == have_gpu;
     if (is_word(selector, "cpu"))
         return !info->is_gpu;
-    if (backend_named(selector))
+    if (backend_named(selector) || names_api(selector, info->api))
         return is_word(selector, info->id) || is_word(selector, info->api);
     g_autofree char *name = g_ascii_strdown(info->name, -1);
     g_autofree char *part = g_ascii_strdown(selector, -1);
@@ -123,20 +149,21 @@ static char *describe_devices(const trc_device_list *list) {
     return g_string_free(text, false);
 }
 
+static const char NO_CPU_RUNTIME[] =
+    "no OpenCL driver offers the CPU; install PoCL (pocl-opencl-icd on Debian and Ubuntu)";
+
 static bool fail_to_match(const trc_device_list *list, const char *selector, trc_error *error) {
-    const Backend *named = backend_named(selector);
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < list->absent_count; i++)
-        if (!named || g_str_equal(named->api, list->absent[i].api))
-            g_string_append_printf(text, "%s%s", text->len ? ". " : "", list->absent[i].reason);
-    g_autofree char *reasons = g_string_free(text, false);
-    if (named && reasons[0])
-        return fail(error, TRC_ERROR_INPUT, "there is no device '%.64s': %s", selector, reasons);
+    g_autoptr(GString) reasons = g_string_new(NULL);
+    for (size_t i = 0; i < list->absent_count; i++) {
+        const trc_absent_api *absent = &list->absent[i];
+        if (names_api(selector, absent->api))
+            return fail(error, TRC_ERROR_INPUT, "there is no device '%.64s': %s", selector, absent->reason);
+        g_string_append_printf(reasons, "%s%s", i ? ". " : "", absent->reason);
+    }
     if (is_word(selector, "cpu"))
-        return fail(error, TRC_ERROR_NO_DEVICE,
-                    "no OpenCL driver offers the CPU; install PoCL (pocl-opencl-icd on Debian and Ubuntu)");
+        return fail(error, TRC_ERROR_NO_DEVICE, "%s", NO_CPU_RUNTIME);
     if (!list->count)
-        return fail(error, TRC_ERROR_NO_DEVICE, "this machine has no compute device: %s", reasons);
+        return fail(error, TRC_ERROR_NO_DEVICE, "this machine has no compute device: %s", reasons->str);
     g_autofree char *known = describe_devices(list);
     return fail(error, TRC_ERROR_INPUT, "there is no device '%.64s'; choose from %s", selector, known);
 }
@@ -158,26 +185,94 @@ static bool keep_matches(trc_device_list *list, const char *selector, trc_error 
     return true;
 }
 
-trc_device_list *trc_devices_find(const char *selector, trc_error *error) {
-    g_autoptr(trc_device_list) list = list_devices(NULL, false);
+trc_device_list *devices_find(const Listing *raster, const char *selector, trc_error *error) {
+    g_autoptr(trc_device_list) list = list_devices((Search){.raster = raster});
     return !selector || keep_matches(list, selector, error) ? g_steal_pointer(&list) : NULL;
 }
 
-bool device_choose(const char *selector, DeviceChoice *choice, trc_error *error) {
+static bool choose_from(Search search, const char *selector, DeviceChoice *choice, trc_error *error) {
+    g_autoptr(trc_device_list) list = list_devices(search);
+    g_autofree trc_device_info *copies = g_memdup2(list->devices, list->count * sizeof *copies);
+    trc_device_list kept = *list;
+    kept.devices = copies;
+    if (!keep_matches(&kept, selector ? selector : "all", error))
+        return false;
+    if (selector && kept.count > 1) {
+        g_autofree char *candidates = describe_devices(&kept);
+        return fail(error, TRC_ERROR_INPUT,
+                    "'%.64s' names %zu devices, and this job takes one; choose from %s", selector, kept.count,
+                    candidates);
+    }
+    const trc_device_info *computer = twin_of(list, &kept.devices[0], false);
+    choice->named = kept.devices[0];
+    choice->info = computer ? *computer : choice->named;
+    choice->backend = backend_named(choice->info.api);
+    return true;
+}
+
+bool device_choose(const Listing *raster, const char *selector, DeviceChoice *choice, trc_error *error) {
     const Backend *only = NULL;
     if (selector)
         only = is_word(selector, "cpu") ? &opencl_backend : backend_named(selector);
-    g_autoptr(trc_device_list) list = list_devices(only, !selector);
-    if (!keep_matches(list, selector ? selector : "all", error))
-        return false;
-    if (selector && list->count > 1) {
-        g_autofree char *candidates = describe_devices(list);
-        return fail(error, TRC_ERROR_INPUT,
-                    "'%.64s' names %zu devices, and this job takes one; choose from %s", selector,
-                    list->count, candidates);
+    Search search = {.only = only ? only->api : NULL, .stop_at_first_api = !selector};
+    if (!raster || (selector && backend_named(selector)))
+        return choose_from(search, selector, choice, error);
+    // The raster API is started only where it could change the answer.
+    bool wants_best = !selector || is_word(selector, "all");
+    if (!(selector && names_api(selector, raster->api)) && choose_from(search, selector, choice, NULL) &&
+        (choice->info.is_gpu || !wants_best || !raster->may_find_gpu()))
+        return true;
+    return choose_from((Search){.raster = raster}, selector, choice, error);
+}
+
+bool device_find_rasterizer(const Device *device, const Listing *raster, trc_device_info *info,
+                            trc_error *error) {
+    const trc_device_info *named = &device->named;
+    *info = *named;
+    if (named->is_rasterizer)
+        return true;
+    g_autoptr(trc_device_list) list = list_devices((Search){.only = named->api, .raster = raster});
+    const trc_device_info *twin = NULL, *other = NULL;
+    for (size_t i = list->count; i-- > 0;) {
+        if (g_str_equal(list->devices[i].id, named->id))
+            twin = twin_of(list, &list->devices[i], true);
+        if (list->devices[i].is_rasterizer)
+            other = &list->devices[i];
     }
-    choice->info = list->devices[0];
-    choice->backend = backend_named(choice->info.api);
-    choice->index = (int)g_ascii_strtoll(choice->info.id + strlen(choice->info.api) + 1, NULL, 10);
-    return true;
+    if (twin) {
+        *info = *twin;
+        return true;
+    }
+    if (!other)
+        return fail(error, TRC_ERROR_NO_DEVICE, "%s (%s) cannot run --method raster: %s", named->id,
+                    named->name, list->absent[list->absent_count - 1].reason);
+    return fail(error, TRC_ERROR_NO_DEVICE,
+                "%s (%s) cannot run --method raster, since no %s driver offers it; install %s, or choose "
+                "--method grid or --device %s (%s)",
+                named->id, named->name, raster->api,
+                named->is_gpu ? "the GPU's graphics driver" : "lavapipe (mesa-vulkan-drivers)", other->id,
+                other->name);
+}
+
+static const char *runtime_for(const char *vendor) {
+    if (g_str_equal(vendor, "NVIDIA"))
+        return "the CUDA or OpenCL part of NVIDIA's driver";
+    if (g_str_equal(vendor, "AMD"))
+        return "ROCm's OpenCL, or Mesa's rusticl (mesa-opencl-icd, with RUSTICL_ENABLE=radeonsi)";
+    if (g_str_equal(vendor, "Intel"))
+        return "Intel's compute runtime (intel-opencl-icd)";
+    return "its OpenCL driver";
+}
+
+bool device_check_computes(const Device *device, trc_error *error) {
+    const trc_device_info *info = &device->info;
+    if (device->backend)
+        return true;
+    if (!info->is_gpu)
+        return fail(error, TRC_ERROR_NO_DEVICE, "%s (%s) can run only --method raster: %s", info->id,
+                    info->name, NO_CPU_RUNTIME);
+    return fail(error, TRC_ERROR_NO_DEVICE,
+                "the GPU %s (%s) has no compute runtime, so it can run only --method raster; install %s, or "
+                "choose --device cpu",
+                info->id, info->name, runtime_for(info->vendor));
 }

@@ -1,6 +1,7 @@
 #include "measure.h"
 
 #include "render/measure_watch.h"
+#include "render/raster_frame.h"
 
 #include <string.h>
 
@@ -38,6 +39,8 @@ static bool queue_frames(Stopwatch *watch, void *context, trc_error *error) {
 
 bool trc_measure_frames(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                         const double *times, size_t count, double *seconds, trc_error *error) {
+    if (frame->method == TRC_METHOD_RASTER)
+        return raster_measure(renderer, scene, frame, times, count, seconds, error);
     Frames frames = {renderer, scene, *frame, times, count};
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(double));
     if (!stopwatch_run(renderer, count, queue_frames, &frames, readings, error))

@@ -4,6 +4,7 @@
 
 static const Method METHODS[TRC_METHOD_COUNT] = {
     [TRC_METHOD_MARCH] = {"march", march_queue},
+    [TRC_METHOD_RASTER] = {"raster", NULL},
 };
 
 const Method *method_of(trc_method method) {
@@ -12,6 +13,10 @@ const Method *method_of(trc_method method) {
 
 const char *trc_method_name(trc_method method) {
     return (unsigned)method < TRC_METHOD_COUNT ? METHODS[method].name : NULL;
+}
+
+bool trc_device_can_run(const trc_device_info *device, trc_method method) {
+    return trc_method_name(method) && (method == TRC_METHOD_RASTER ? device->rasterizes : device->computes);
 }
 
 bool trc_method_parse(const char *name, trc_method *method, trc_error *error) {

@@ -5,7 +5,8 @@
 
 typedef struct Method {
     const char *name;
-    // Queues all samples of a strip of the prepared frame into the renderer's pixels.
+    // Queues all samples of a strip of the prepared frame into the renderer's pixels. NULL for `raster`,
+    // which needs no compute device: see raster_frame.h.
     bool (*queue)(trc_renderer *renderer, const Strip *strip, trc_error *error);
 } Method;
 

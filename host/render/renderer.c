@@ -1,8 +1,11 @@
 #include "render/renderer.h"
 
 #include "canvas.h"
+#include "common/error.h"
+#include "raster/raster.h"
 #include "render/frame_check.h"
 #include "render/methods.h"
+#include "render/raster_frame.h"
 #include "render/view.h"
 
 // Bounds device memory for any frame, and keeps pixel indices within an int. 8K fits.
@@ -12,8 +15,12 @@ static void free_timer(void *timer) {
     timer_free(timer);
 }
 
+trc_device_list *trc_devices_find(const char *selector, trc_error *error) {
+    return devices_find(raster_listing(), selector, error);
+}
+
 trc_renderer *trc_renderer_open(const char *device, trc_error *error) {
-    Device *opened = device_open(device, error);
+    Device *opened = device_open_among(raster_listing(), device, error);
     if (!opened)
         return NULL;
     trc_renderer *renderer = g_new0(trc_renderer, 1);
@@ -32,23 +39,41 @@ void trc_renderer_close(trc_renderer *renderer) {
         buffer_free(buffers[i]);
     g_ptr_array_unref(renderer->timers);
     sea_state_clear(&renderer->state);
+    raster_close(renderer->raster);
     device_close(renderer->device);
     g_free(renderer);
 }
 
+static bool open_raster(trc_renderer *renderer, trc_error *error) {
+    trc_device_info info;
+    return device_find_rasterizer(renderer->device, raster_listing(), &info, error) &&
+           (renderer->raster = raster_open(&info, error));
+}
+
+bool trc_renderer_use(trc_renderer *renderer, trc_method method, trc_error *error) {
+    bool rasterizing = method == TRC_METHOD_RASTER;
+    bool usable = rasterizing ? renderer->raster || open_raster(renderer, error)
+                              : device_check_computes(renderer->device, error);
+    if (usable)
+        renderer->rasterizing = rasterizing;
+    return usable;
+}
+
 const trc_device_info *trc_renderer_device(const trc_renderer *renderer) {
-    return device_info(renderer->device);
+    return renderer->rasterizing ? raster_info(renderer->raster) : device_info(renderer->device);
 }
 
 bool renderer_prepare(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                       trc_error *error) {
-    if (!frame_check(scene, frame, &renderer->state, error))
+    if (!frame_check(scene, frame, &renderer->state, error) ||
+        !trc_renderer_use(renderer, frame->method, error))
         return false;
     renderer->camera = view_camera(scene_settings(scene));
     renderer->light = view_light(scene_settings(scene), frame->time);
     size_t size = (size_t)renderer->state.sea.blocks * WAVE_BLOCK * sizeof(Wave);
-    return size == 0 || (buffer_reserve(renderer->device, &renderer->table, size, error) &&
-                         buffer_write(renderer->table, 0, renderer->state.waves + SEA_WAVES, size, error));
+    return size == 0 || renderer->rasterizing ||
+           (buffer_reserve(renderer->device, &renderer->table, size, error) &&
+            buffer_write(renderer->table, 0, renderer->state.waves + SEA_WAVES, size, error));
 }
 
 Strip renderer_strip(const trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
@@ -63,6 +88,9 @@ static size_t strip_pixels(const Strip *strip) {
 }
 
 bool renderer_queue(trc_renderer *renderer, const Strip *strip, trc_error *error) {
+    if (renderer->rasterizing)
+        return fail(error, TRC_ERROR_INPUT,
+                    "--method raster runs no kernels, which this job needs; choose another");
     size_t pixels = strip_pixels(strip);
     return buffer_reserve(renderer->device, &renderer->pixels, pixels * sizeof(U32), error) &&
            (strip->frame->samples == 1 ||
@@ -92,6 +120,8 @@ bool trc_render(trc_renderer *renderer, const trc_scene *scene, const trc_frame 
                 trc_error *error) {
     if (!renderer_prepare(renderer, scene, frame, error))
         return false;
+    if (renderer->rasterizing)
+        return raster_render(renderer, scene, frame, rgba, error);
     for (int row = frame->height; row > 0;) {
         Strip strip = renderer_strip(renderer, scene, frame, row);
         size_t size = strip_pixels(&strip) * sizeof(U32);

@@ -7,7 +7,9 @@
 
 struct trc_renderer {
     Device *device;
-    SeaState state; // of the frame that was prepared last
+    struct Raster *raster; // the same hardware's rasterizer; NULL until it is needed
+    bool rasterizing;      // whether the method used last was `raster`
+    SeaState state;        // of the frame that was prepared last
     Camera camera;
     Light light;
     Buffer *table;  // that frame's waves, past those in its Sea

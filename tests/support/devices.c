@@ -1,11 +1,19 @@
 #include "support/devices.h"
 
-#include "trochoid/device.h"
-
 #include <glib.h>
 
-int run_on_each_device(const struct CMUnitTest *tests, size_t count) {
+trc_device_list *devices_of_kind(bool is_rasterizer) {
     trc_device_list *list = trc_devices_find(NULL, NULL);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->devices[i].is_rasterizer == is_rasterizer)
+            list->devices[kept++] = list->devices[i];
+    list->count = kept;
+    return list;
+}
+
+int run_on_each_device(const struct CMUnitTest *tests, size_t count) {
+    trc_device_list *list = devices_of_kind(false);
     g_autofree struct CMUnitTest *copies = g_memdup2(tests, count * sizeof *tests);
     bool failed = !list->count;
     if (failed)

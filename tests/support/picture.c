@@ -1,5 +1,7 @@
 #include "picture.h"
 
+#include "devices.h"
+
 // A sample can hardly tell 0.01 % from 0.03 %, so a sample that fails is judged on this many times
 // more.
 enum { SECOND_LOOK = 10 };
@@ -118,11 +120,7 @@ static void close_renderer(gpointer renderer) {
 
 int renderers_open(void **state) {
     trc_error error;
-    trc_device_list *list = trc_devices_find(NULL, &error);
-    if (!list) {
-        print_error("%s\n", error.message);
-        return -1;
-    }
+    trc_device_list *list = devices_of_kind(false);
     if (list->count == 0)
         fail_msg("there is no device to test; install PoCL");
     GPtrArray *renderers = g_ptr_array_new_with_free_func(close_renderer);

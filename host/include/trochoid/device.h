@@ -5,17 +5,19 @@
 #include "base.h"
 
 typedef struct trc_device_info {
-    char id[24];       // "cuda:0", "opencl:1"
-    char api[16];      // "cuda", "opencl"
-    char name[128];    // as the driver gives it
-    char vendor[64];   // "NVIDIA", "AMD", "Intel", "Apple", or the driver's own word
-    char driver[128];  // its name and version
-    char uuid[40];     // hexadecimal, or empty where the API does not tell
-    char pci[16];      // "0000:3b:00.0", or empty
-    bool is_gpu;       // otherwise the CPU
-    int compute_units; // multiprocessors or cores
-    uint64_t memory;   // bytes
-    int physical;      // equal for entries that are the same hardware
+    char id[24];               // "cuda:0", "opencl:1"
+    char api[16];              // "cuda", "opencl", "vulkan"
+    char name[128];            // as the driver gives it
+    char vendor[64];           // "NVIDIA", "AMD", "Intel", "Apple", or the driver's own word
+    char driver[128];          // its name and version
+    char uuid[40];             // hexadecimal, or empty where the API does not tell
+    char pci[16];              // "0000:3b:00.0", or empty
+    bool is_gpu;               // otherwise the CPU
+    int compute_units;         // multiprocessors or cores; 0 where the API does not tell
+    uint64_t memory;           // bytes
+    int physical;              // equal for entries that are the same hardware
+    bool is_rasterizer;        // this entry's API draws triangles; the others run kernels
+    bool computes, rasterizes; // whether the hardware has an entry of each kind, among the APIs started
 } trc_device_info;
 
 // Why an API offers no device here, and what to install.

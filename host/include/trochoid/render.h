@@ -7,10 +7,13 @@
 
 enum { TRC_MAX_SIDE = 32768, TRC_MAX_SAMPLES = 1 << 24, TRC_MAX_TIME = 10000000 };
 
-typedef enum trc_method { TRC_METHOD_MARCH, TRC_METHOD_COUNT } trc_method;
+typedef enum trc_method { TRC_METHOD_MARCH, TRC_METHOD_RASTER, TRC_METHOD_COUNT } trc_method;
 
 TRC_API const char *trc_method_name(trc_method method);
 TRC_API bool trc_method_parse(const char *name, trc_method *method, trc_error *error);
+
+// Whether the hardware behind an entry of trc_devices_find can run the method, through any API.
+TRC_API bool trc_device_can_run(const trc_device_info *device, trc_method method);
 
 typedef struct trc_frame {
     int width, height; // pixels
@@ -31,6 +34,11 @@ typedef struct trc_renderer trc_renderer;
 // `device` is a selector of trc_devices_find that names one device, or NULL for the best.
 TRC_API trc_renderer *trc_renderer_open(const char *device, trc_error *error);
 TRC_API void trc_renderer_close(trc_renderer *renderer);
+
+// Starts the API that the method needs on the renderer's hardware, or says what to install or choose.
+// Drawing a frame does this too.
+TRC_API bool trc_renderer_use(trc_renderer *renderer, trc_method method, trc_error *error);
+// The entry of the API that the method used last runs on; before any, the one that computes.
 TRC_API const trc_device_info *trc_renderer_device(const trc_renderer *renderer);
 
 // Fills the caller's width * height * 4 bytes: sRGB red, green, blue and 255, top row first.

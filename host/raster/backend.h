@@ -1,0 +1,67 @@
+// What a raster API must provide. raster.c checks all inputs and divides the work, so a back end checks only
+// its driver's answers.
+#pragma once
+
+#include "raster/layout.h"
+#include "raster/raster.h"
+
+typedef struct RasterLimits {
+    int side;               // pixels of a target
+    unsigned sample_counts; // the sum of those on offer, which are powers of two
+    bool has_timer;
+} RasterLimits;
+
+// What a pipeline is specialized for. The shaders' constants come first, in their order.
+typedef struct RasterVariant {
+    int32_t waves, table, look; // WAVES, MORE_WAVES and LOOK
+    int32_t samples;
+} RasterVariant;
+
+enum {
+    MOST_PATCH_SIDE = 32,
+    MOST_PATCH_INDICES = 6 * MOST_PATCH_SIDE * MOST_PATCH_SIDE,
+    MOST_TABLE_WAVES = 4096
+};
+
+// Some patches of the mesh, drawn into one tile in one submission. Depth is cleared to 0, and the greater
+// wins. No face is culled.
+typedef struct RasterPass {
+    RasterVariant variant;
+    const Sea *sea;
+    const Light *light;
+    const Wave *table;
+    size_t table_waves;
+    Tile tile;
+    const uint16_t *indices; // of a patch's triangles; they change only with the tile's `patch_side`
+    int index_count;
+    int first_patch, patch_count;
+    int width, height;
+    bool starts; // it clears the tile; otherwise it draws over the pass before
+    bool ends;   // it adds the background, and the samples need not outlast it
+    // These may be NULL. They are written, at the latest, by `finish`.
+    uint8_t *rgba;   // the tile's top left pixel
+    size_t stride;   // bytes from one of those rows to the next
+    double *seconds; // the pass's time is added to it
+} RasterPass;
+
+typedef struct RasterBackend {
+    Listing listing;
+    // `index` counts what the listing appends.
+    void *(*open)(int index, RasterLimits *limits, trc_error *error);
+    void (*close)(void *context);
+    // Has finished with the pass's inputs when it returns. It may wait for earlier passes.
+    bool (*queue)(void *context, const RasterPass *pass, trc_error *error);
+    // Even where it fails, no pass's outputs are written afterwards.
+    bool (*finish)(void *context, trc_error *error);
+} RasterBackend;
+
+extern const RasterBackend vulkan_backend;
+
+struct Raster {
+    void *context;
+    trc_device_info info;
+    RasterLimits limits;
+    double pass_work; // the most that one pass takes on, in waves summed
+    int patch_side;   // that `indices` are for
+    uint16_t indices[MOST_PATCH_INDICES];
+};

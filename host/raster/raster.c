@@ -1,0 +1,176 @@
+// What all raster back ends share: the checks, the index order, and the division of a frame into passes.
+#include "common/error.h"
+#include "raster/backend.h"
+
+#ifdef TROCHOID_VULKAN
+static const RasterBackend *const backend = &vulkan_backend;
+#else
+static void list_nothing(GArray *devices, trc_error *why) {
+    (void)devices;
+    fail(why, TRC_ERROR_NO_DEVICE,
+         "this build has no Vulkan; install its headers and glslang (libvulkan-dev, glslang-tools) and build "
+         "again, or choose --method grid");
+}
+
+static bool finds_no_gpu(void) {
+    return false;
+}
+
+// With no device to open, the rest of its table is never reached.
+static const RasterBackend *const backend =
+    &(RasterBackend){.listing = {"vulkan", list_nothing, finds_no_gpu}};
+#endif
+
+// Bounds a tile's colour and depth to 512 MiB. 8K fits, and so does 4K with eight samples.
+static const int TILE_SAMPLES = 1 << 26;
+// Keeps a slow GPU's pass far from the watchdog. Grid 3072 with eight waves fits.
+static const double PASS_WORK = 1 << 29;
+// What a corner and its two triangles cost besides the waves, in waves.
+enum { CORNER_WORK = 32 };
+// Squares across a band. Any 32 triangles in a row then share about 25 corners, which suits GPUs that shade
+// corners in batches of 32, and a band's last line of 5 stays in even the smallest cache.
+enum { BAND = 4 };
+
+const Listing *raster_listing(void) {
+    return &backend->listing;
+}
+
+Raster *raster_open(const trc_device_info *info, trc_error *error) {
+    g_autofree Raster *raster = g_new0(Raster, 1);
+    raster->info = *info;
+    raster->pass_work = PASS_WORK;
+    raster->context = backend->open(device_index(info), &raster->limits, error);
+    return raster->context ? g_steal_pointer(&raster) : NULL;
+}
+
+void raster_close(Raster *raster) {
+    if (raster)
+        backend->close(raster->context);
+    g_free(raster);
+}
+
+const trc_device_info *raster_info(const Raster *raster) {
+    return &raster->info;
+}
+
+static bool check_samples(const Raster *raster, int samples, trc_error *error) {
+    unsigned offered = raster->limits.sample_counts, wanted = (unsigned)samples;
+    if ((wanted & (wanted - 1)) == 0 && (wanted & offered) != 0)
+        return true;
+    g_autoptr(GString) counts = g_string_new(NULL);
+    for (unsigned count = 1; count <= offered; count *= 2)
+        if (count & offered)
+            g_string_append_printf(counts, "%s%u", counts->len ? ", " : "", count);
+    return fail(
+        error, TRC_ERROR_INPUT,
+        "%s (%s) cannot rasterize with %d samples; give --samples one of %s, or choose another --method",
+        raster->info.id, raster->info.name, samples, counts->str);
+}
+
+static bool check_frame(const Raster *raster, const RasterFrame *frame, trc_error *error) {
+    if (frame->sea->blocks * WAVE_BLOCK > MOST_TABLE_WAVES)
+        return fail(error, TRC_ERROR_INPUT, "%d waves are too many to rasterize; give at most %d",
+                    frame->waves, MOST_TABLE_WAVES);
+    if (frame->seconds && !raster->limits.has_timer)
+        return fail(error, TRC_ERROR_DEVICE,
+                    "%s (%s) has no timestamps to time a frame by; choose another --device", raster->info.id,
+                    raster->info.name);
+    return check_samples(raster, frame->samples, error);
+}
+
+static int parts_of(int whole, int part) {
+    return (whole + part - 1) / part;
+}
+
+// The side, in whole bands, that overhangs the mesh least; of equals, the largest.
+static int patch_side_for(int squares) {
+    if (squares <= MOST_PATCH_SIDE)
+        return squares;
+    int best = MOST_PATCH_SIDE;
+    for (int side = best - BAND; side >= MOST_PATCH_SIDE / 2; side -= BAND)
+        if (parts_of(squares, side) * side < parts_of(squares, best) * best)
+            best = side;
+    return best;
+}
+
+// Near bands come first, so that the depth test spares hidden water its shading.
+static void order_indices(Raster *raster, int side) {
+    G_STATIC_ASSERT(MOST_PATCH_SIDE < 1 << PATCH_ROW_SHIFT);
+    uint16_t *index = raster->indices;
+    for (int band = 0; band < side; band += BAND)
+        for (int column = 0; column < side; column++)
+            for (int row = band; row < MIN(band + BAND, side); row++)
+                for (int vertex = 0; vertex < 6; vertex++)
+                    *index++ = (uint16_t)(column + vertex_column(vertex) +
+                                          ((row + vertex_row(vertex)) << PATCH_ROW_SHIFT));
+    raster->patch_side = side;
+}
+
+// All that a frame's passes have in common.
+static RasterPass common_pass(Raster *raster, const RasterFrame *frame) {
+    int side = patch_side_for(MAX(frame->mesh.columns, frame->mesh.rows));
+    if (side != raster->patch_side)
+        order_indices(raster, side);
+    size_t table_waves = (size_t)frame->sea->blocks * WAVE_BLOCK;
+    int table = table_waves <= SHORT_TABLE_WAVES ? TABLE_IS_SHORT : TABLE_IS_LONG;
+    return (RasterPass){.variant = {MIN(frame->waves, SEA_WAVES), table_waves ? table : TABLE_IS_EMPTY,
+                                    frame->look, frame->samples},
+                        .sea = frame->sea,
+                        .light = frame->light,
+                        .table = frame->table,
+                        .table_waves = table_waves,
+                        .tile = {.camera = frame->camera,
+                                 .mesh = frame->mesh,
+                                 .patch_side = side,
+                                 .patches_across = parts_of(frame->mesh.columns, side)},
+                        .indices = raster->indices,
+                        .index_count = 6 * side * side,
+                        .stride = (size_t)frame->width * 4,
+                        .seconds = frame->seconds};
+}
+
+// Queues the tile that has the pass's size, and its top left pixel at (left, top).
+static bool queue_tile(const Raster *raster, const RasterFrame *frame, RasterPass pass, int left, int top,
+                       trc_error *error) {
+    float half_pitch = frame->pitch / 2;
+    pass.tile.centre_x = (float)(2 * left + pass.width - frame->width) * half_pitch;
+    pass.tile.centre_y = (float)(frame->height - 2 * top - pass.height) * half_pitch;
+    pass.tile.half_width = (float)pass.width * half_pitch;
+    pass.tile.half_height = (float)pass.height * half_pitch;
+    int side = pass.tile.patch_side, patches = pass.tile.patches_across * parts_of(frame->mesh.rows, side);
+    int most = (int)CLAMP(raster->pass_work / (side * side * (frame->waves + CORNER_WORK)), 1, patches);
+    for (pass.first_patch = 0; pass.first_patch < patches; pass.first_patch += most) {
+        pass.patch_count = MIN(most, patches - pass.first_patch);
+        pass.starts = pass.first_patch == 0;
+        pass.ends = pass.first_patch + pass.patch_count == patches;
+        if (pass.ends && frame->rgba)
+            pass.rgba = frame->rgba + (size_t)top * pass.stride + (size_t)left * 4;
+        if (!backend->queue(raster->context, &pass, error))
+            return false;
+    }
+    return true;
+}
+
+bool raster_queue(Raster *raster, const RasterFrame *frame, trc_error *error) {
+    if (!check_frame(raster, frame, error))
+        return false;
+    if (frame->seconds)
+        *frame->seconds = 0;
+    RasterPass pass = common_pass(raster, frame);
+    // Tiles are all of one size, so that one target serves. The last of a row or column overlaps its
+    // neighbour.
+    int across = parts_of(frame->width, raster->limits.side);
+    pass.width = parts_of(frame->width, across);
+    int down = parts_of(frame->height, MIN(raster->limits.side, TILE_SAMPLES / frame->samples / pass.width));
+    pass.height = parts_of(frame->height, down);
+    for (int top = 0; top < frame->height; top += pass.height)
+        for (int left = 0; left < frame->width; left += pass.width)
+            if (!queue_tile(raster, frame, pass, MIN(left, frame->width - pass.width),
+                            MIN(top, frame->height - pass.height), error))
+                return false;
+    return true;
+}
+
+bool raster_finish(Raster *raster, trc_error *error) {
+    return backend->finish(raster->context, error);
+}

@@ -1,0 +1,38 @@
+// A device's own rasterizer, whichever API reaches it.
+#pragma once
+
+#include "common/listing.h"
+#include "dialect/c.h"
+
+#include "raster/tile.h"
+
+typedef struct Raster Raster;
+
+// This system's raster API.
+const Listing *raster_listing(void);
+
+// `info` is an entry of that listing. A Raster serves one thread at a time.
+Raster *raster_open(const trc_device_info *info, trc_error *error);
+void raster_close(Raster *raster);
+const trc_device_info *raster_info(const Raster *raster);
+
+typedef struct RasterFrame {
+    int width, height; // pixels
+    int samples;       // a pixel, by multisampling
+    float pitch;       // from one pixel's screen point to the next
+    int look;
+    int waves; // how many: those past the Sea's are in `table`
+    const Sea *sea;
+    const Wave *table;
+    const Light *light;
+    Camera camera;
+    Mesh mesh;
+    // Each may be NULL, and is filled by the time that raster_finish returns.
+    uint8_t *rgba;   // top row first
+    double *seconds; // by the device's clock, leaving out the copy to `rgba`
+} RasterFrame;
+
+// Has finished with the frame's inputs when it returns. Once warm, it allocates nothing. Call raster_finish
+// afterwards, even if it fails.
+bool raster_queue(Raster *raster, const RasterFrame *frame, trc_error *error);
+bool raster_finish(Raster *raster, trc_error *error);

@@ -1,0 +1,93 @@
+// An open Vulkan device, and the parts that draw on it. Whatever is zero or half made may be freed.
+#pragma once
+
+#include "raster/vulkan/loader.h"
+
+typedef struct Block {
+    VkBuffer buffer;
+    VkDeviceMemory memory;
+    void *mapped; // where the host can see it
+    size_t size;
+} Block;
+
+typedef struct Attachment {
+    VkImage image;
+    VkDeviceMemory memory;
+    VkImageView view;
+} Attachment;
+
+// With one sample, `resolved` is unused.
+enum { ATTACHMENT_COLOUR, ATTACHMENT_DEPTH, ATTACHMENT_RESOLVED, ATTACHMENTS };
+
+// What a tile is drawn into.
+typedef struct Target {
+    int width, height, samples;
+    Attachment attachments[ATTACHMENTS];
+    VkRenderPass passes[2][2]; // by whether it starts the tile, and whether it ends it
+    VkFramebuffer framebuffer;
+} Target;
+
+typedef struct Pipelines {
+    RasterVariant variant;
+    VkPipeline sea, background;
+} Pipelines;
+
+// What the stages read. 256 is the coarsest alignment that a device may ask of a binding.
+typedef struct Constants {
+    _Alignas(256) Sea sea;
+    _Alignas(256) Light light;
+    _Alignas(256) Tile tile;
+    _Alignas(256) Wave table[MOST_TABLE_WAVES];
+} Constants;
+
+// One pass in flight.
+typedef struct Slot {
+    Block constants;
+    VkDescriptorSet descriptors;
+    VkCommandBuffer commands;
+    VkFence fence;
+    VkQueryPool timestamps;
+    bool busy;
+    double *seconds;
+} Slot;
+
+// Enough that the device never waits for the host.
+enum { SLOTS = 4 };
+
+typedef struct VulkanContext {
+    Vulkan vk;
+    Adapter adapter;
+    VkDevice device;
+    VkQueue queue;
+    VkCommandPool command_pool;
+    VkDescriptorPool descriptor_pool;
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    GArray *pipelines; // of Pipelines
+    Target target;
+    Block indices, readback;
+    int patch_side; // that `indices` are for
+    Slot slots[SLOTS];
+    size_t next_slot;
+} VulkanContext;
+
+// Calls a function whose first argument is the device.
+#define DEVICE_TRY(context, error, name, ...)                                                                \
+    VULKAN_TRY(&(context)->vk, error, name, (context)->device, __VA_ARGS__)
+
+typedef enum BlockUse { BLOCK_INDICES, BLOCK_CONSTANTS, BLOCK_READBACK } BlockUse;
+
+bool block_make(const VulkanContext *context, Block *block, BlockUse use, size_t size, trc_error *error);
+void block_free(const VulkanContext *context, Block *block);
+
+// Makes the context's target, for the pass's size and samples.
+bool target_make(VulkanContext *context, const RasterPass *pass, trc_error *error);
+void target_free(VulkanContext *context);
+
+// Made at first use, for the context's target. Valid until the next call.
+const Pipelines *pipelines_for(VulkanContext *context, RasterVariant variant, trc_error *error);
+void pipelines_free(VulkanContext *context);
+
+// As in a RasterBackend.
+bool vulkan_queue(void *opened, const RasterPass *pass, trc_error *error);
+bool vulkan_finish(void *opened, trc_error *error);

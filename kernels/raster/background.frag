@@ -1,0 +1,11 @@
+// Shades the sky, and the calm sea past the grid's edge.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "raster/bindings.h"
+
+layout(location = 0) in vec3 ray;
+layout(location = 0) out vec4 colour;
+
+void main() {
+    colour = vec4(to_native(background_colour(bound_light, unit(from_native(ray)))), 1.0f);
+}

@@ -1,0 +1,38 @@
+// What every GLSL stage starts with: the shared source, and the constants that the host binds.
+#include "dialect/glsl.h"
+
+#include "frame.h"
+#include "raster/layout.h"
+
+layout(std430, binding = BINDING_SEA) uniform SeaBlock {
+    Sea bound_sea;
+};
+layout(std430, binding = BINDING_LIGHT) uniform LightBlock {
+    Light bound_light;
+};
+layout(std430, binding = BINDING_SHORT_TABLE) uniform ShortTableBlock {
+    Wave short_table[SHORT_TABLE_WAVES];
+};
+layout(std430, binding = BINDING_LONG_TABLE) readonly buffer LongTableBlock {
+    Wave long_table[];
+};
+
+Wave table_wave(int index) {
+    if (MORE_WAVES == TABLE_IS_SHORT)
+        return short_table[index];
+    return long_table[index];
+}
+
+#include "raster/tile.h"
+
+layout(std430, binding = BINDING_TILE) uniform TileBlock {
+    Tile bound_tile;
+};
+
+vec3 to_native(V3 v) {
+    return vec3(v.x, v.y, v.z);
+}
+
+V3 from_native(vec3 v) {
+    return v3(v.x, v.y, v.z);
+}

@@ -1,0 +1,16 @@
+// Moves each corner of the grid to where the waves take it.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "raster/bindings.h"
+
+layout(location = 0) out vec4 position_and_froth;
+layout(location = 1) out vec3 normal;
+
+void main() {
+    V2 rest = patch_rest(bound_tile, gl_InstanceIndex, gl_VertexIndex);
+    Corner corner = corner_of(rest, surface_at(bound_sea, 0, rest));
+    position_and_froth = vec4(to_native(corner.position), corner.froth);
+    normal = to_native(corner.normal);
+    ClipPoint point = clip_point(bound_tile, corner.position);
+    gl_Position = vec4(point.x, -point.y, point.depth, point.w); // Vulkan's y runs down
+}
