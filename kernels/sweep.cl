@@ -25,9 +25,10 @@ FN bool take_pixels(Canvas canvas, Pens *pens, const float *limits, float *ys, i
         return false;
     FOR_LANES (lane) {
         bool takes = LANES == 1 || ys[lane] <= limits[lane];
+        int advance = takes ? SLOTS : 0;
         indices[lane] = takes ? pens->indices[lane] : -1;
-        pens->rows[lane] += takes ? (float)SLOTS : 0.0f;
-        pens->indices[lane] -= takes ? SLOTS * canvas.width : 0;
+        pens->rows[lane] += (float)advance;
+        pens->indices[lane] -= advance * canvas.width;
     }
     return true;
 }
