@@ -26,7 +26,7 @@ target_link_libraries(base_dependencies INTERFACE PkgConfig::BASE ${CSV_LIBRARY}
 target_include_directories(base_dependencies SYSTEM INTERFACE ${CSV_INCLUDE_DIR})
 
 # For the library alone.
-pkg_check_modules(LIBRARY REQUIRED IMPORTED_TARGET hwloc yaml-0.1 libpng)
+pkg_check_modules(LIBRARY REQUIRED IMPORTED_TARGET hwloc yaml-0.1 libpng sndfile)
 add_library(library_dependencies INTERFACE)
 target_link_libraries(library_dependencies INTERFACE PkgConfig::LIBRARY ${CMAKE_DL_LIBS})
 if(APPLE)

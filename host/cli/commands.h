@@ -3,5 +3,7 @@
 COMMAND(devices)
 COMMAND(scenes)
 COMMAND(render)
+COMMAND(sound)
+COMMAND(film)
 COMMAND(probe)
 COMMAND(waves)

@@ -34,8 +34,9 @@ typedef struct Backend {
 
     bool (*allocate)(Context context, size_t size, Memory *memory, trc_error *error);
     void (*release)(Context context, Memory memory); // queued work may still use it
-    // Page-locked host memory that lasts as long as the context. Called once.
-    void *(*pin)(Context context, size_t size, trc_error *error);
+    // Fills in the bytes and the handle, which `unpin` releases even after a failure.
+    bool (*pin)(Context context, Pinned *pinned, trc_error *error);
+    void (*unpin)(Context context, Pinned *pinned);
     // Only queues the copy: `data` must stay as it is until that has run.
     bool (*write)(const Buffer *buffer, size_t offset, const void *data, size_t size, trc_error *error);
     bool (*read)(const Buffer *buffer, size_t offset, void *data, size_t size, trc_error *error);
@@ -57,7 +58,7 @@ enum { STAGING_SEGMENTS = 8, STAGING_SEGMENT_SIZE = 512 << 10 };
 
 // A ring of pinned memory that small writes pass through. A segment is reused once its fence is reached.
 typedef struct Staging {
-    char *memory;
+    Pinned *memory;
     Fence fences[STAGING_SEGMENTS];
     size_t segment, used;
 } Staging;
@@ -87,6 +88,12 @@ struct Buffer {
     size_t size;
     size_t asked;      // of the last buffer_reserve
     unsigned asked_in; // the device's `watches` then
+};
+
+struct Pinned {
+    Device *device;
+    void *bytes, *handle;
+    size_t size;
 };
 
 struct Timer {

@@ -10,7 +10,7 @@ typedef struct Cuda {
     int device;
     int architecture; // 90 for sm_90
     char *compiler;
-    void *context, *stream, *pinned;
+    void *context, *stream;
 } Cuda;
 
 // Calls the driver with the context current, since the calling thread may have changed or used another GPU.
@@ -92,7 +92,6 @@ static void cuda_list(GArray *devices, trc_error *why) {
 
 static void cuda_close(Context context) {
     Cuda *cuda = context;
-    RELEASE(cuda, MemFreeHost, cuda->pinned);
     RELEASE(cuda, StreamDestroy, cuda->stream);
     if (cuda->context) {
         cuda->driver.CtxSetCurrent(NULL);
@@ -206,9 +205,14 @@ static void cuda_release(Context context, Memory memory) {
     RELEASE(cuda, MemFree, memory.address);
 }
 
-static void *cuda_pin(Context context, size_t size, trc_error *error) {
-    Cuda *cuda = context;
-    return CALL(cuda, "pin host memory", error, MemHostAlloc, &cuda->pinned, size, 0) ? cuda->pinned : NULL;
+static bool cuda_pin(Context context, Pinned *pinned, trc_error *error) {
+    const Cuda *cuda = context;
+    return CALL(cuda, "pin host memory", error, MemHostAlloc, &pinned->bytes, pinned->size, 0);
+}
+
+static void cuda_unpin(Context context, Pinned *pinned) {
+    const Cuda *cuda = context;
+    RELEASE(cuda, MemFreeHost, pinned->bytes);
 }
 
 static bool cuda_write(const Buffer *buffer, size_t offset, const void *data, size_t size, trc_error *error) {
@@ -277,6 +281,7 @@ const Backend cuda_backend = {
     .allocate = cuda_allocate,
     .release = cuda_release,
     .pin = cuda_pin,
+    .unpin = cuda_unpin,
     .write = cuda_write,
     .read = cuda_read,
     .fence_set = cuda_fence_set,

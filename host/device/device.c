@@ -43,6 +43,7 @@ void device_close(Device *device) {
     g_ptr_array_unref(device->kernels);
     for (size_t i = 0; i < STAGING_SEGMENTS; i++)
         free_fence(device, device->staging.fences[i]);
+    pinned_free(device->staging.memory);
     if (device->backend)
         device->backend->close(device->context);
     g_free(device);
@@ -70,16 +71,21 @@ size_t buffer_asked(const Buffer *buffer) {
     return buffer->asked_in == buffer->device->watches ? buffer->asked : 0;
 }
 
+static bool check_size(const Device *device, size_t size, trc_error *error) {
+    if (!device_check_computes(device, error))
+        return false;
+    return size <= device->limits.buffer_size ||
+           fail(
+               error, TRC_ERROR_MEMORY,
+               "the job needs a buffer of %zu MiB, and %s allows %zu MiB; ask for less or use another device",
+               size >> 20, device->info.id, device->limits.buffer_size >> 20);
+}
+
 bool buffer_reserve(Device *device, Buffer **buffer, size_t size, trc_error *error) {
     if (*buffer && (*buffer)->size >= size)
         return note_asked(*buffer, size);
-    if (!device_check_computes(device, error))
+    if (!check_size(device, size, error))
         return false;
-    if (size > device->limits.buffer_size)
-        return fail(
-            error, TRC_ERROR_MEMORY,
-            "the job needs a buffer of %zu MiB, and %s allows %zu MiB; ask for less or use another device",
-            size >> 20, device->info.id, device->limits.buffer_size >> 20);
     buffer_free(g_steal_pointer(buffer));
     Memory memory = {0};
     // No API allocates nothing.
@@ -94,6 +100,29 @@ void buffer_free(Buffer *buffer) {
     if (buffer)
         buffer->device->backend->release(buffer->device->context, buffer->memory);
     g_free(buffer);
+}
+
+bool pinned_reserve(Device *device, Pinned **pinned, size_t size, trc_error *error) {
+    if (*pinned && (*pinned)->size >= size)
+        return true;
+    if (!check_size(device, size, error))
+        return false;
+    pinned_free(*pinned);
+    *pinned = g_new(Pinned, 1);
+    **pinned = (Pinned){.device = device, .size = MAX(size, 1)};
+    if (!device->backend->pin(device->context, *pinned, error))
+        pinned_free(g_steal_pointer(pinned));
+    return *pinned != NULL;
+}
+
+void *pinned_bytes(const Pinned *pinned) {
+    return pinned->bytes;
+}
+
+void pinned_free(Pinned *pinned) {
+    if (pinned)
+        pinned->device->backend->unpin(pinned->device->context, pinned);
+    g_free(pinned);
 }
 
 static bool check_range(const Buffer *buffer, size_t offset, size_t size, trc_error *error) {
@@ -119,11 +148,10 @@ static bool next_segment(Device *device, trc_error *error) {
 static const void *stage(Device *device, const void *data, size_t size, trc_error *error) {
     enum { ALIGNMENT = 256 };
     Staging *ring = &device->staging;
-    if (!ring->memory)
-        ring->memory = device->backend->pin(device->context, STAGING_SEGMENTS * STAGING_SEGMENT_SIZE, error);
-    if (!ring->memory || (ring->used + size > STAGING_SEGMENT_SIZE && !next_segment(device, error)))
+    if (!pinned_reserve(device, &ring->memory, STAGING_SEGMENTS * STAGING_SEGMENT_SIZE, error) ||
+        (ring->used + size > STAGING_SEGMENT_SIZE && !next_segment(device, error)))
         return NULL;
-    char *copy = ring->memory + ring->segment * STAGING_SEGMENT_SIZE + ring->used;
+    char *copy = (char *)ring->memory->bytes + ring->segment * STAGING_SEGMENT_SIZE + ring->used;
     ring->used += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     return memcpy(copy, data, size);
 }

@@ -6,6 +6,7 @@
 typedef struct Device Device;
 typedef struct Kernel Kernel; // owned by its device
 typedef struct Buffer Buffer;
+typedef struct Pinned Pinned;
 typedef struct Timer Timer;
 
 typedef struct DeviceLimits {
@@ -63,6 +64,12 @@ void buffer_free(Buffer *buffer);
 bool buffer_write(Buffer *buffer, size_t offset, const void *data, size_t size, trc_error *error);
 // Waits for the copy, and so for all work before it.
 bool buffer_read(Buffer *buffer, size_t offset, void *data, size_t size, trc_error *error);
+
+// Page-locked host memory, which buffer_read fills at the bus's full speed while the GPU goes on with the
+// work of another Device. Reserve and free it as a buffer; any thread may read its bytes.
+bool pinned_reserve(Device *device, Pinned **pinned, size_t size, trc_error *error);
+void *pinned_bytes(const Pinned *pinned);
+void pinned_free(Pinned *pinned);
 
 // A value of `size` bytes, or with size 0 a buffer, which may be NULL.
 typedef struct KernelArgument {

@@ -11,8 +11,6 @@ typedef struct Opencl {
     char *compiler;
     cl_context context;
     cl_command_queue queue;
-    cl_mem pinned;
-    void *pinned_memory;
 } Opencl;
 
 // `action` completes "OpenCL could not".
@@ -26,12 +24,6 @@ static bool check(cl_int result, const char *action, trc_error *error) {
 
 static void opencl_close(Context context) {
     Opencl *cl = context;
-    if (cl->pinned_memory) {
-        clEnqueueUnmapMemObject(cl->queue, cl->pinned, cl->pinned_memory, 0, NULL, NULL);
-        clFinish(cl->queue);
-    }
-    if (cl->pinned)
-        clReleaseMemObject(cl->pinned);
     if (cl->queue)
         clReleaseCommandQueue(cl->queue);
     if (cl->context)
@@ -231,16 +223,25 @@ static void opencl_release(Context context, Memory memory) {
 }
 
 // OpenCL has no call for it, but drivers pin a mapped buffer that they allocated on the host.
-static void *opencl_pin(Context context, size_t size, trc_error *error) {
-    Opencl *cl = context;
+static bool opencl_pin(Context context, Pinned *pinned, trc_error *error) {
+    const Opencl *cl = context;
     cl_int result = CL_SUCCESS;
-    if (!cl->pinned)
-        cl->pinned =
-            clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, &result);
+    pinned->handle =
+        clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, pinned->size, NULL, &result);
     if (result == CL_SUCCESS)
-        cl->pinned_memory = clEnqueueMapBuffer(cl->queue, cl->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                               size, 0, NULL, NULL, &result);
-    return check(result, "pin host memory", error) ? cl->pinned_memory : NULL;
+        pinned->bytes = clEnqueueMapBuffer(cl->queue, pinned->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                           pinned->size, 0, NULL, NULL, &result);
+    return check(result, "pin host memory", error);
+}
+
+static void opencl_unpin(Context context, Pinned *pinned) {
+    const Opencl *cl = context;
+    if (pinned->bytes) {
+        clEnqueueUnmapMemObject(cl->queue, pinned->handle, pinned->bytes, 0, NULL, NULL);
+        clFinish(cl->queue);
+    }
+    if (pinned->handle)
+        clReleaseMemObject(pinned->handle);
 }
 
 static bool opencl_write(const Buffer *buffer, size_t offset, const void *data, size_t size,
@@ -320,6 +321,7 @@ const Backend opencl_backend = {
     .allocate = opencl_allocate,
     .release = opencl_release,
     .pin = opencl_pin,
+    .unpin = opencl_unpin,
     .write = opencl_write,
     .read = opencl_read,
     .fence_set = opencl_fence_set,

@@ -7,11 +7,13 @@
 
 #include "trochoid/base.h"
 #include "trochoid/device.h"
+#include "trochoid/film.h"
 #include "trochoid/image.h"
 #include "trochoid/metrics.h"
 #include "trochoid/output.h"
 #include "trochoid/probe.h"
 #include "trochoid/render.h"
 #include "trochoid/scene.h"
+#include "trochoid/sound.h"
 
 #endif

@@ -89,6 +89,34 @@ bool is_png(const char *path) {
     return matches;
 }
 
+static int on_raw_chunk(png_structp png G_GNUC_UNUSED, png_unknown_chunkp chunk G_GNUC_UNUSED) {
+    return 1; // handled
+}
+
+static bool try_skim(png_structp png, png_infop info, FILE *file) {
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_init_io(png, file);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, (png_const_bytep) "IDAT", 1);
+    png_set_read_user_chunk_fn(png, NULL, on_raw_chunk);
+    png_read_info(png, info);
+    png_read_end(png, info);
+    return true;
+}
+
+bool png_is_whole(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    Job job = {path, NULL, NULL};
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &job, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    bool whole = info && try_skim(png, info, file);
+    png_destroy_read_struct(&png, &info, NULL);
+    (void)fclose(file);
+    return whole;
+}
+
 // Editors may move text behind the pixels, which libpng must then inflate to reach it.
 static void read_trailing_texts(png_structp png, png_infop info, const char *wanted) {
     png_textp texts = NULL;

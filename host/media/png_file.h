@@ -22,6 +22,9 @@ bool write_png(trc_output *output, const Picture *picture, trc_error *error);
 // Whether it is a regular file that starts as a PNG does.
 bool is_png(const char *path);
 
+// Whether all its chunks are there, with the right checksums. The pixels are not inflated.
+bool png_is_whole(const char *path);
+
 // The file's text chunks by key, which the table owns. Where the key `wanted` comes before the pixels,
 // reading stops there.
 GHashTable *read_png_texts(const char *path, const char *wanted, trc_error *error);

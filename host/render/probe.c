@@ -1,7 +1,7 @@
 #include "trochoid/probe.h"
 
 #include "common/error.h"
-#include "render/renderer.h"
+#include "render/timed_waves.h"
 
 #include "probe_data.h"
 #include "sea/clock.h"
@@ -11,28 +11,6 @@ static const size_t BATCH_POINTS = (size_t)1 << 20, BATCH_WORK = (size_t)1 << 22
 
 static I64 fixed_of(double value) {
     return llrint(value * (1 << FIXED_PLACES));
-}
-
-static U64 fixed_rate(double radians) {
-    return (U64)llrint(ldexp(radians / (2 * G_PI), 64 - FIXED_PLACES));
-}
-
-// The waves at time 0, and how their phases turn from there.
-static bool upload_waves(trc_renderer *renderer, const trc_scene *scene, trc_error *error) {
-    SeaState *state = &renderer->state;
-    sea_state_update(state, scene, 0);
-    size_t count = 0;
-    const trc_wave *waves = trc_scene_waves(scene, &count);
-    g_autofree WaveRates *rates = g_new(WaveRates, count);
-    for (size_t i = 0; i < count; i++) {
-        const trc_wave *wave = &waves[state->order[i]];
-        rates[i] = (WaveRates){fixed_rate(wave->wavenumber * wave->heading_x),
-                               fixed_rate(wave->wavenumber * wave->heading_z), fixed_rate(-wave->frequency)};
-    }
-    return buffer_reserve(renderer->device, &renderer->probe_waves, count * sizeof(Wave), error) &&
-           buffer_reserve(renderer->device, &renderer->probe_rates, count * sizeof *rates, error) &&
-           buffer_write(renderer->probe_waves, 0, state->waves, count * sizeof(Wave), error) &&
-           buffer_write(renderer->probe_rates, 0, rates, count * sizeof *rates, error);
 }
 
 static bool check_points(const trc_probe_point *points, size_t count, trc_error *error) {
@@ -58,7 +36,7 @@ static bool run_batch(trc_renderer *renderer, trc_probe_space space, const Fixed
     ProbePlan plan = {(int)count, renderer->state.count, space == TRC_PROBE_WORLD,
                       renderer->state.sea.pinch_bend.most};
     KernelArgument arguments[] = {
-        VALUE_ARGUMENT(plan), BUFFER_ARGUMENT(renderer->probe_waves), BUFFER_ARGUMENT(renderer->probe_rates),
+        VALUE_ARGUMENT(plan), BUFFER_ARGUMENT(renderer->timed_waves), BUFFER_ARGUMENT(renderer->wave_rates),
         BUFFER_ARGUMENT(renderer->probe_points), BUFFER_ARGUMENT(renderer->probe_results)};
     size_t group = (size_t)spec.group_size * (size_t)device_lanes(device);
     Launch launch = {kernel, {(count + group - 1) / group, 1}, arguments, G_N_ELEMENTS(arguments)};
@@ -80,7 +58,7 @@ static trc_surface_point surface_point_of(trc_probe_point point, ProbeResult ans
 
 bool trc_probe(trc_renderer *renderer, const trc_scene *scene, trc_probe_space space,
                const trc_probe_point *points, size_t count, trc_surface_point *results, trc_error *error) {
-    if (!check_points(points, count, error) || !upload_waves(renderer, scene, error))
+    if (!check_points(points, count, error) || !upload_timed_waves(renderer, scene, error))
         return false;
     size_t work = BATCH_WORK * (size_t)device_info(renderer->device)->compute_units;
     size_t batch = MIN(count, MIN(BATCH_POINTS, work / (size_t)renderer->state.count));

@@ -15,7 +15,10 @@ struct trc_renderer {
     Buffer *table;  // that frame's waves, past those in its Sea
     Buffer *pixels; // RGBA bytes of the strip that was drawn last, top line first
     Buffer *means;  // its samples so far
-    Buffer *probe_waves, *probe_rates, *probe_points, *probe_results;
+    Buffer *timed_waves, *wave_rates, *probe_points, *probe_results;
+    Buffer *planes; // the frame as Y'CbCr
+    Buffer *sound;
+    Pinned *heard;     // the sound, read back
     GPtrArray *timers; // of Timer, for trc_measure_frames
 };
 

@@ -43,6 +43,14 @@ static Lattice lattice_at(double x, double z) {
                      .within = v2((float)(x - floor(x)), (float)(z - floor(z)))};
 }
 
+// How far the foam has drifted, in coarse cells. In a loop it keeps its pace, but goes once round a circle.
+static void foam_drift(double loop, double time, double *x, double *z) {
+    double turn = loop > 0 ? 2 * G_PI * remainder(time / loop, 1) : 0;
+    double radius = FOAM_DRIFT * loop / (2 * G_PI);
+    *x = radius * (1 - cos(turn));
+    *z = loop > 0 ? radius * sin(turn) : time * FOAM_DRIFT;
+}
+
 Light view_light(const Settings *settings, double time) {
     Light light = {.deep = colour_of(settings->deep)};
     for (int i = 0; i + 1 < PALETTE_COLOURS; i++) {
@@ -64,7 +72,10 @@ Light view_light(const Settings *settings, double time) {
     light.foam = (float)(settings->foam * 0.75);
 
     static const double fineness[] = {1, 2.3, 5.1};
-    double x = settings->eye[0] * LACE_COARSE, z = settings->eye[2] * LACE_COARSE + time * FOAM_DRIFT;
+    double x = 0, z = 0;
+    foam_drift(settings->loop, time, &x, &z);
+    x += settings->eye[0] * LACE_COARSE;
+    z += settings->eye[2] * LACE_COARSE;
     for (size_t i = 0; i < G_N_ELEMENTS(fineness); i++)
         light.lace[i] = lattice_at(x * fineness[i], z * fineness[i]);
     return light;

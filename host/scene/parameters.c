@@ -61,7 +61,7 @@ static const Parameter PARAMETERS[] = {
     {REAL("palette", palette, 0, 1, "sRGB", "Five colours of sky and light, darkest first")},
     {REAL("deep", deep, 0, 1, "sRGB", "Colour of the water under its reflection"), .used = mirrors_sky},
     {REAL("time_offset", time_offset, -1e8, 1e8, "s", "Added to the sea's own time, which is time * speed")},
-    {REAL("loop", loop, 0, 1e7, "s", "Period after which the waves repeat; 0 for never"),
+    {REAL("loop", loop, 0, 1e7, "s", "Period after which picture and sound repeat; 0 for never"),
      .least_positive = 0.001},
 };
 

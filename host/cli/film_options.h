@@ -1,0 +1,25 @@
+// What `film` and `sound` share: the options that lay a scene out in time, and a crew that shows progress.
+#pragma once
+
+#include "console.h"
+
+// Rows for a command's own options.
+// clang-format off
+#define TIMELINE_OPTIONS                                                                                     \
+    {.name = "start", .value = "T", .help = "The time to start at, in seconds (default 0)"},                 \
+    {.name = "seconds", .value = "S", .help = "The length (default 60)"},                                    \
+    {.name = "fps", .value = "N", .help = "The film's frames a second, such as 24 or 30000/1001 (default 60)"}, \
+    {.name = "sweep", .value = "KEY", .repeats = true,                                                       \
+     .help = "Move a parameter across its range, or as KEY=FROM:TO (repeatable)"},                           \
+    {.name = "loop", .help = "Make the end lead into the start without a seam"}
+// clang-format on
+
+// Applies those options, and the frame's, to the defaults. With `whole_frames` the length is rounded to them.
+bool arguments_film(const Arguments *arguments, trc_scene *scene, bool whole_frames, trc_film *film,
+                    trc_error *error);
+
+// In lower case and with its dot, or "" where the path has none. The caller frees it.
+char *extension_of(const char *path);
+
+// The crew borrows its arguments.
+trc_crew crew_with_progress(trc_renderer *const *renderers, size_t count, Progress *progress);

@@ -1,0 +1,98 @@
+// Films: a scene over a span of time, as frames, video and sound.
+#ifndef TROCHOID_FILM_H
+#define TROCHOID_FILM_H
+
+#include "output.h"
+#include "sound.h"
+
+enum { TRC_MAX_SWEEPS = 8, TRC_MAX_FILM_FRAMES = 10000000 };
+
+// Moves a numeric parameter evenly from the first frame to the last. In a scene that has a `loop`, it goes
+// there and back once a period.
+typedef struct trc_sweep {
+    const trc_parameter *parameter;
+    double from, to;
+} trc_sweep;
+
+typedef struct trc_film {
+    const trc_scene *scene; // not owned
+    trc_frame frame;        // the first one
+    double seconds;
+    int fps_numerator, fps_denominator;
+    trc_sweep sweeps[TRC_MAX_SWEEPS];
+    size_t sweep_count;
+} trc_film;
+
+// 1920x1080 from time 0, for 60 s at 60 frames a second, with one sample and no sweep.
+TRC_API trc_film trc_film_defaults(const trc_scene *scene);
+
+// The nearest whole number to seconds times frames a second, and at least 1.
+TRC_API int64_t trc_film_frame_count(const trc_film *film);
+TRC_API trc_frame trc_film_frame(const trc_film *film, int64_t index);
+
+// The film's scene with its sweeps applied. The caller frees it.
+TRC_API trc_scene *trc_film_scene_at(const trc_film *film, double time, trc_error *error);
+
+// Sets `speed`, and moves `time_offset` so that the waves stand at `time` where they stood before. Under a
+// `loop`, which rounds each wave's frequency, they may still jump.
+TRC_API bool trc_scene_change_speed(trc_scene *scene, double speed, double time, trc_error *error);
+
+// Neither needs a device. The second also checks that the camera is above the water in every frame.
+TRC_API bool trc_film_check_timeline(const trc_film *film, trc_error *error);
+TRC_API bool trc_film_check(const trc_film *film, trc_error *error);
+
+// Who does the work, and who is told how far it has got.
+typedef struct trc_crew {
+    trc_renderer *const *renderers; // not owned; they share the frames, and the first makes the sound
+    size_t count;
+    bool (*progress)(void *user, double share_done); // on the calling thread; false cancels; may be NULL
+    void *user;
+} trc_crew;
+
+typedef enum trc_pixel_format {
+    TRC_PIXELS_RGBA,   // as from trc_render
+    TRC_PIXELS_YUV420, // planes of Y', Cb and Cr: BT.709, limited range, chroma centred among four pixels
+} trc_pixel_format;
+
+// All that it points to holds only during the call that is given it.
+typedef struct trc_film_picture {
+    int64_t index;
+    const trc_scene *scene;
+    trc_frame frame;
+    const trc_device_info *device;
+    const uint8_t *pixels; // NULL until it is drawn
+    size_t size;           // bytes
+} trc_film_picture;
+
+// Where frames go. Its functions are called on the library's threads.
+typedef struct trc_film_sink {
+    trc_pixel_format format;
+    bool in_order;     // otherwise `take` runs on every core at once
+    int shard, shards; // it gets the frames whose index leaves `shard` when divided by `shards`
+    bool (*wants)(void *user, const trc_film_picture *picture); // false skips the frame; may be NULL
+    bool (*take)(void *user, const trc_film_picture *picture, trc_error *error);
+    void *user;
+} trc_film_sink;
+
+// Draws, reads back and hands over frames, all at once, in memory that does not grow with their number.
+TRC_API bool trc_film_draw(const trc_film *film, const trc_crew *crew, const trc_film_sink *sink,
+                           trc_error *error);
+
+// The caller commits the output after each of these.
+TRC_API bool trc_film_write_y4m(const trc_film *film, const trc_crew *crew, trc_output *output,
+                                trc_error *error);
+// H.264 and AAC, by the ffmpeg program. The sides must be even.
+TRC_API bool trc_film_write_mp4(const trc_film *film, const trc_crew *crew, trc_output *output,
+                                trc_error *error);
+
+// WAV and FLAC hold 24 bits, and need an output that can seek. A WAV past 4 GiB is written as RF64.
+typedef enum trc_audio_format { TRC_AUDIO_WAV, TRC_AUDIO_FLAC, TRC_AUDIO_OGG } trc_audio_format;
+
+// The film's start and length, each rounded to a whole sample.
+TRC_API bool trc_film_write_sound(const trc_film *film, const trc_crew *crew, trc_audio_format format,
+                                  int rate, trc_output *output, trc_error *error);
+
+// Whether `path` is an undamaged PNG of this frame, by this version of the library, on any device.
+TRC_API bool trc_film_picture_exists(const trc_film_picture *picture, const char *path);
+
+#endif

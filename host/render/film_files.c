@@ -1,0 +1,154 @@
+// A film's sound and pictures, written to files.
+#include "trochoid/film.h"
+
+#include "common/error.h"
+#include "media/audio.h"
+#include "media/png_file.h"
+#include "media/video.h"
+#include "trochoid/image.h"
+
+#include <math.h>
+
+enum { BLOCK_SAMPLES = 1 << 17, SWEEP_STEPS_A_SECOND = 200 };
+
+typedef bool SoundWriter(void *target, const float *samples, size_t count, trc_error *error);
+
+static int64_t sample_count(const trc_film *film, int rate) {
+    return MAX(1, llround(film->seconds * rate));
+}
+
+static bool pass_block(const trc_film *film, trc_renderer *renderer, const trc_sound_block *block,
+                       SoundWriter *write, void *target, trc_error *error) {
+    double middle = ((double)block->first + block->count / 2.0) / block->rate;
+    trc_scene *scene = trc_film_scene_at(film, middle, error);
+    const float *samples = scene ? trc_sound(renderer, scene, block, error) : NULL;
+    trc_scene_free(scene);
+    return samples && write(target, samples, (size_t)block->count, error);
+}
+
+static bool stream_sound(const trc_film *film, const trc_crew *crew, int rate, SoundWriter *write,
+                         void *target, trc_error *error) {
+    int64_t first = llround(film->frame.time * rate), count = sample_count(film, rate);
+    int step = film->sweep_count ? MAX(1, rate / SWEEP_STEPS_A_SECOND) : BLOCK_SAMPLES;
+    for (int64_t done = 0; done < count; done += step) {
+        if (crew->progress && !crew->progress(crew->user, (double)done / (double)count))
+            return fail(error, TRC_ERROR_CANCELLED, "the sound was cancelled");
+        trc_sound_block block = {first + done, (int)MIN(step, count - done), rate};
+        if (!pass_block(film, crew->renderers[0], &block, write, target, error))
+            return false;
+    }
+    return true;
+}
+
+static bool write_to_file(void *file, const float *samples, size_t count, trc_error *error) {
+    return audio_write(file, samples, count, error);
+}
+
+bool trc_film_write_sound(const trc_film *film, const trc_crew *crew, trc_audio_format format, int rate,
+                          trc_output *output, trc_error *error) {
+    if (!crew->count)
+        return fail(error, TRC_ERROR_INPUT, "sound needs a renderer");
+    if (!trc_film_check_timeline(film, error))
+        return false;
+    AudioFile *file = audio_open(output, format, rate, sample_count(film, rate), error);
+    if (!file)
+        return false;
+    bool written = stream_sound(film, crew, rate, write_to_file, file, error);
+    return audio_close(file, written ? error : NULL) && written;
+}
+
+static VideoShape shape_of(const trc_film *film) {
+    return (VideoShape){film->frame.width, film->frame.height, film->fps_numerator, film->fps_denominator};
+}
+
+static bool draw_in_order(const trc_film *film, const trc_crew *crew,
+                          bool (*take)(void *, const trc_film_picture *, trc_error *), void *user,
+                          trc_error *error) {
+    trc_film_sink sink = {TRC_PIXELS_YUV420, .in_order = true, .shards = 1, .take = take, .user = user};
+    return trc_film_draw(film, crew, &sink, error);
+}
+
+static bool take_y4m(void *stream, const trc_film_picture *picture, trc_error *error) {
+    return y4m_write(stream, picture->pixels, picture->size, error);
+}
+
+bool trc_film_write_y4m(const trc_film *film, const trc_crew *crew, trc_output *output, trc_error *error) {
+    Y4mStream stream = y4m_start(output, shape_of(film));
+    return draw_in_order(film, crew, take_y4m, &stream, error);
+}
+
+// ffmpeg reads its two inputs in an order of its own, so the sound is fed by a thread of its own.
+typedef struct Soundtrack {
+    const trc_film *film;
+    trc_renderer *renderer;
+    Encoder *encoder;
+    bool written;
+    trc_error error;
+} Soundtrack;
+
+static bool write_to_encoder(void *encoder, const float *samples, size_t count, trc_error *error) {
+    return encoder_write_sound(encoder, samples, count, error);
+}
+
+static bool take_for_encoder(void *encoder, const trc_film_picture *picture, trc_error *error) {
+    return encoder_write_frame(encoder, picture->pixels, picture->size, error);
+}
+
+// A failure of the pipes (TRC_ERROR_IO) is ffmpeg's own, and it will say why.
+static bool is_ours(bool succeeded, const trc_error *error) {
+    return !succeeded && error->status != TRC_ERROR_IO;
+}
+
+static void *feed_soundtrack(void *data) {
+    Soundtrack *track = data;
+    track->written = stream_sound(track->film, &(trc_crew){.renderers = &track->renderer, .count = 1},
+                                  TRC_SOUND_RATE, write_to_encoder, track->encoder, &track->error);
+    if (is_ours(track->written, &track->error))
+        encoder_kill(track->encoder);
+    encoder_end_sound(track->encoder);
+    return NULL;
+}
+
+static bool encode(Soundtrack *track, const trc_crew *crew, trc_error *error) {
+    GThread *thread = g_thread_new("soundtrack", feed_soundtrack, track);
+    trc_error drawing;
+    bool drawn = draw_in_order(track->film, crew, take_for_encoder, track->encoder, &drawing);
+    if (is_ours(drawn, &drawing))
+        encoder_kill(track->encoder);
+    encoder_end_frames(track->encoder);
+    g_thread_join(thread);
+    bool finished = encoder_finish(track->encoder, error);
+    bool ours = is_ours(drawn, &drawing) || is_ours(track->written, &track->error);
+    if (error && (ours || (finished && !(drawn && track->written))))
+        *error = drawn || is_ours(track->written, &track->error) ? track->error : drawing;
+    return finished && drawn && track->written;
+}
+
+bool trc_film_write_mp4(const trc_film *film, const trc_crew *crew, trc_output *output, trc_error *error) {
+    if (!crew->count)
+        return fail(error, TRC_ERROR_INPUT, "a film needs a renderer");
+    if (!trc_film_check(film, error))
+        return false;
+    Soundtrack track = {.film = film,
+                        .renderer = trc_renderer_open(trc_renderer_device(crew->renderers[0])->id, error)};
+    track.encoder = track.renderer ? encoder_start(output, shape_of(film), TRC_SOUND_RATE, error) : NULL;
+    bool encoded = track.encoder && encode(&track, crew, error);
+    trc_renderer_close(track.renderer);
+    return encoded;
+}
+
+static bool same_frame(const trc_frame *a, const trc_frame *b) {
+    return a->width == b->width && a->height == b->height && a->time == b->time && a->method == b->method &&
+           a->samples == b->samples;
+}
+
+bool trc_film_picture_exists(const trc_film_picture *picture, const char *path) {
+    trc_image_record record;
+    if (!is_png(path) || !trc_image_read_record(path, &record, NULL))
+        return false;
+    g_autofree char *recorded = trc_scene_to_yaml(record.scene);
+    g_autofree char *wanted = trc_scene_to_yaml(picture->scene);
+    trc_scene_free(record.scene);
+    return g_str_equal(recorded, wanted) && same_frame(&record.frame, &picture->frame) &&
+           g_str_equal(record.version, trc_version()) && png_is_whole(path);
+}

@@ -1,0 +1,11 @@
+// A frame as video wants it, converted on the device.
+#pragma once
+
+#include "render/renderer.h"
+
+// Bytes in the three planes.
+size_t yuv_size(const trc_frame *frame);
+
+// As trc_render, but fills `planes` with TRC_PIXELS_YUV420.
+bool render_yuv(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *planes,
+                trc_error *error);

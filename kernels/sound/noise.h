@@ -1,0 +1,53 @@
+// Noise that joins random values at a steady rate. Its place in time is kept in integers, so it never
+// coarsens.
+#ifndef SOUND_NOISE_H
+#define SOUND_NOISE_H
+
+#include "sound_plan.h"
+
+#ifndef LOOPS
+#define LOOPS 0
+#endif
+
+STRUCT(Instant) {
+    int second;
+    U32 part; // of the next second, in 2^32ths
+};
+
+FN Instant instant_of(SoundPlan plan, I64 sample) {
+    I64 second = (sample < 0 ? sample - (plan.rate - 1) : sample) / plan.rate;
+    Instant instant = {(int)second, (U32)((U64)(sample - second * plan.rate) * plan.sample_part >> 32)};
+    return instant;
+}
+
+// Where the noise has got to, and where a loop ends.
+STRUCT(NoiseClock) {
+    Instant now, end;
+};
+
+FN NoiseClock noise_clock(SoundPlan plan, I64 sample) {
+    NoiseClock clock = {instant_of(plan, LOOPS ? (sample % plan.loop + plan.loop) % plan.loop : sample),
+                        instant_of(plan, LOOPS ? plan.loop : 0)};
+    return clock;
+}
+
+FN U32 knot_before(Instant instant, U32 knots_a_second) {
+    return (U32)instant.second * knots_a_second + (U32)((U64)instant.part * knots_a_second >> 32);
+}
+
+// From 0 to 1. The two knots around a loop's end take the value of its first, which leaves no click.
+FN float knot_value(U32 knot, U32 last_knot, U32 salt) {
+    U32 n = ((LOOPS && knot - last_knot < 2u ? 0u : knot) + 1000000u) * 31u + salt;
+    n ^= n << 13;
+    n = n * (n * n * 15731u + 789221u) + 1376312589u;
+    return (float)(int)(n & 0x7fffffffu) * (1.0f / 2147483648.0f);
+}
+
+// From -0.5 to 0.5. Fewer knots a second sound darker.
+FN float noise(NoiseClock clock, U32 knots_a_second, U32 salt) {
+    U32 knot = knot_before(clock.now, knots_a_second), last = knot_before(clock.end, knots_a_second);
+    float between = (float)(int)(clock.now.part * knots_a_second >> 8) * (1.0f / 16777216.0f);
+    return blend(knot_value(knot, last, salt), knot_value(knot + 1u, last, salt), ease(between)) - 0.5f;
+}
+
+#endif
