@@ -23,6 +23,7 @@ dependencies:
   - opencl-headers
   - pocl
   - cmocka
+  - parallel
   - clang-format
   - clang-tools
   - shellcheck
