@@ -5,6 +5,8 @@
 static const Method METHODS[TRC_METHOD_COUNT] = {
     [TRC_METHOD_MARCH] = {"march", march_queue},
     [TRC_METHOD_RASTER] = {"raster", NULL},
+    [TRC_METHOD_GRID] = {"grid", grid_queue},
+    [TRC_METHOD_TEXTBOOK] = {"textbook", textbook_queue},
 };
 
 const Method *method_of(trc_method method) {

@@ -32,9 +32,10 @@ trc_renderer *trc_renderer_open(const char *device, trc_error *error) {
 void trc_renderer_close(trc_renderer *renderer) {
     if (!renderer)
         return;
-    Buffer *buffers[] = {renderer->table,         renderer->pixels,     renderer->means,
-                         renderer->timed_waves,   renderer->wave_rates, renderer->probe_points,
-                         renderer->probe_results, renderer->sound};
+    Buffer *buffers[] = {renderer->table,         renderer->pixels,        renderer->means,
+                         renderer->timed_waves,   renderer->wave_rates,    renderer->probe_points,
+                         renderer->probe_results, renderer->grid.vertices, renderer->grid.bins,
+                         renderer->grid.kept,     renderer->sound};
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         buffer_free(buffers[i]);
     buffer_free(renderer->planes);

@@ -5,6 +5,12 @@
 #include "render/sea.h"
 #include "trochoid/render.h"
 
+// What `grid` keeps between its stages. grid/plan.h describes each.
+typedef struct GridMemory {
+    Buffer *vertices, *bins, *kept;
+    size_t empty_bytes; // of the bins, known to be zero once the queued work ends
+} GridMemory;
+
 struct trc_renderer {
     Device *device;
     struct Raster *raster; // the same hardware's rasterizer; NULL until it is needed
@@ -18,7 +24,8 @@ struct trc_renderer {
     Buffer *timed_waves, *wave_rates, *probe_points, *probe_results;
     Buffer *planes; // the frame as Y'CbCr
     Buffer *sound;
-    Pinned *heard;     // the sound, read back
+    Pinned *heard; // the sound, read back
+    GridMemory grid;
     GPtrArray *timers; // of Timer, for trc_measure_frames
 };
 

@@ -39,6 +39,10 @@ typedef int64_t I64;
 #define LANES 1
 #define ON_CPU 0
 #define VECTORIZE
+// With atomic_add and atomic_max, as in OpenCL; shared_words.h has their forms for any size of group.
+#define atomic_or(word, bits) (*(word) |= (bits))
+#define count_bits __builtin_popcount
+#define ceil_to_int(value) ((int)ceilf(value))
 
 FN U32 float_bits(float value) {
     U32 bits = 0;

@@ -22,6 +22,11 @@ typedef long long I64;
 #define GROUP_Y ((int)blockIdx.y)
 #define ITEM ((int)threadIdx.x)
 #define VECTORIZE
+#define atomic_or atomicOr
+#define atomic_add atomicAdd
+#define atomic_max atomicMax
+#define count_bits __popc
+#define ceil_to_int __float2int_ru
 
 #define float_bits __float_as_uint
 #define bits_float __uint_as_float

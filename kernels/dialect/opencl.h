@@ -41,6 +41,8 @@ typedef long I64;
 
 #define float_bits as_uint
 #define bits_float as_float
+#define count_bits(word) ((int)popcount(word))
+#define ceil_to_int(value) (HOST_CLANG ? -(int)floor_f(-(value)) : convert_int_rtp(value))
 
 #if HOST_CLANG
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety) vectorize_width(LANES) unroll(disable)")

@@ -49,3 +49,5 @@ int renderers_close(void **state);
 enum { REFERENCE_FRAMES = 10 };
 Shot reference_shot(size_t index);
 uint8_t *reference_picture(size_t index); // freed with g_free
+// As the shader itself draws it, at grid 384.
+uint8_t *reference_grid_picture(size_t index);

@@ -29,9 +29,9 @@ Shot reference_shot(size_t index) {
     return shot;
 }
 
-uint8_t *reference_picture(size_t index) {
+static uint8_t *read_picture(size_t index, const char *kind) {
     const Reference *reference = &REFERENCES[index];
-    g_autofree char *path = g_strdup_printf("tests/reference/%s.exact.png", reference->name);
+    g_autofree char *path = g_strdup_printf("tests/reference/%s.%s.png", reference->name, kind);
     png_image image = {.version = PNG_IMAGE_VERSION};
     if (!png_image_begin_read_from_file(&image, path))
         fail_msg("%s: %s; run the test from the repository's root", path, image.message);
@@ -41,4 +41,12 @@ uint8_t *reference_picture(size_t index) {
     uint8_t *rgba = g_malloc_n((size_t)image.width * image.height, 4);
     assert_true(png_image_finish_read(&image, NULL, rgba, 0, NULL));
     return rgba;
+}
+
+uint8_t *reference_picture(size_t index) {
+    return read_picture(index, "exact");
+}
+
+uint8_t *reference_grid_picture(size_t index) {
+    return read_picture(index, "grid384");
 }

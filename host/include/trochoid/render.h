@@ -7,7 +7,13 @@
 
 enum { TRC_MAX_SIDE = 32768, TRC_MAX_SAMPLES = 1 << 24, TRC_MAX_TIME = 10000000 };
 
-typedef enum trc_method { TRC_METHOD_MARCH, TRC_METHOD_RASTER, TRC_METHOD_COUNT } trc_method;
+typedef enum trc_method {
+    TRC_METHOD_MARCH,
+    TRC_METHOD_RASTER,
+    TRC_METHOD_GRID,
+    TRC_METHOD_TEXTBOOK,
+    TRC_METHOD_COUNT
+} trc_method;
 
 TRC_API const char *trc_method_name(trc_method method);
 TRC_API bool trc_method_parse(const char *name, trc_method *method, trc_error *error);

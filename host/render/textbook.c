@@ -1,0 +1,45 @@
+#include "render/methods.h"
+
+#include "render/launch.h"
+#include "render/sweep_planner.h"
+
+#include "textbook_plan.h"
+
+// Evaluations of the sea for a pixel of water, over those of `march`, by which launches are sized.
+static const double RELATIVE_WORK = 40;
+enum { GPU_GROUP = 128 };
+
+static bool queue_sample(trc_renderer *renderer, Kernel *kernel, int band, Canvas canvas, trc_error *error) {
+    // Every compute unit gets many groups, however many waves there are.
+    double groups = MAX(launch_work(renderer) / RELATIVE_WORK / (band * TEXTBOOK_COLUMNS),
+                        8 * device_info(renderer->device)->compute_units);
+    int all_across = groups_for(canvas.width, TEXTBOOK_COLUMNS), across = (int)MIN(groups, all_across);
+    int rows = band * (int)MIN(groups / across, TRC_MAX_SIDE);
+    for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {
+        part.high_row = MIN(part.low_row + rows, canvas.high_row);
+        for (int first = 0; first < all_across; first += across) {
+            TextbookPlan plan = {first * TEXTBOOK_COLUMNS,
+                                 groups_for(horizon_row(renderer->camera, part) - part.low_row, band)};
+            if (!launch_on_canvas(renderer, kernel, part, VALUE_ARGUMENT(plan),
+                                  MIN(across, all_across - first),
+                                  groups_for(part.high_row - part.low_row, band), error))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool textbook_queue(trc_renderer *renderer, const Strip *strip, trc_error *error) {
+    int lanes = device_lanes(renderer->device);
+    KernelSpec spec = {.file = "textbook.cl", .entry = "textbook", .group_size = lanes > 1 ? 1 : GPU_GROUP};
+    specialize_for_scene(&spec, renderer, strip->scene);
+    Kernel *kernel = device_kernel(renderer->device, &spec, error);
+    if (!kernel)
+        return false;
+    int band = spec.group_size * lanes / TEXTBOOK_COLUMNS;
+    for (int sample = 0; sample < strip->frame->samples; sample++)
+        if (!queue_sample(renderer, kernel, band, strip_canvas(strip, sample), error) ||
+            !pace_samples(renderer, sample, error))
+            return false;
+    return true;
+}
