@@ -1,0 +1,249 @@
+// trochoid film and trochoid sound, through the real program.
+#include "support/devices.h"
+#include "support/program.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+#include <signal.h>
+
+#define SMALL "film ocean --size 64x36 --samples 1 "
+
+static void need(const char *tool) {
+    g_autofree char *path = g_find_program_in_path(tool);
+    if (!path)
+        skip();
+}
+
+// Runs a shell line in the program's folder, with the program on the PATH, and returns what it printed.
+static const char *shell(Program *program, const char *line) {
+    const char *chosen = g_getenv("TROCHOID_PROGRAM");
+    g_autofree char *path = g_canonicalize_filename(chosen ? chosen : "build/trochoid", NULL);
+    const char *words[] = {"sh", "-c", "PATH=${0%/*}:$PATH; eval \"$1\"", path, line, NULL};
+    if (program_finish(program, g_subprocess_launcher_spawnv(program->launcher, words, NULL)) != 0)
+        fail_msg("%s: status %d: %s", line, program->status, program->err);
+    return program->out;
+}
+
+static void assert_has(const char *text, const char *part) {
+    if (!strstr(text, part))
+        fail_msg("no \"%s\" in:\n%s", part, text);
+}
+
+static void a_frame_is_the_render_of_its_moment_at_any_rate(void **state) {
+    Program *program = *state;
+    program_succeeds(program, SMALL "--start 4 --seconds 1 --fps 4 -o 'é 5%/a/%03d.png'");
+    program_succeeds(program, SMALL "--start 4 --seconds 1 --fps 10 --shard 1/2 --device all -o %%%d.png");
+    program_succeeds(program, "render ocean --size 64x36 --time 4.5 -o still.png");
+    assert_true(program_files_equal(program, "still.png", "é 5%/a/002.png"));
+    assert_true(program_files_equal(program, "still.png", "%5.png"));
+    assert_int_equal(program_file_count(program), 7);
+    program_succeeds(program,
+                     SMALL "--start 4 --seconds 1 --fps 30000/1001 --sweep speed,waves=8:8 -o s/%d.png");
+    program_succeeds(program, "render s/17.png -o again.png");
+    assert_true(program_files_equal(program, "again.png", "s/17.png"));
+}
+
+static void a_rerun_redoes_only_what_is_missing_damaged_or_different(void **state) {
+    Program *program = *state;
+    program_succeeds(program, SMALL "--seconds 1 --fps 6 -o out/%d.png");
+    shell(
+        program,
+        "cp -r out clean && rm out/1.png && head -c -5 clean/2.png >out/2.png && cp clean/4.png out/3.png && "
+        "printf XXXX | dd of=out/4.png bs=1 seek=$(($(wc -c <out/4.png) - 99)) conv=notrunc");
+    assert_has(program_succeeds(program, SMALL "--seconds 1 --fps 6 -o out/%d.png --json"), "\"kept\": 2");
+    shell(program, "diff -r clean out");
+    assert_has(program_succeeds(program, SMALL "--seconds 0.5 --fps 6 --set heat=1 -o out/%d.png --json"),
+               "\"kept\": 0");
+    assert_has(program->err, "out/3.png lies past");
+}
+
+static void gnu_parallel_makes_the_shards_and_ffmpeg_joins_them(void **state) {
+    need("parallel");
+    need("ffmpeg");
+    Program *program = *state;
+    program_succeeds(program, SMALL "--seconds 2 --fps 5 --loop -o whole/%05d.png");
+    shell(program, "PARALLEL_HOME=$PWD parallel trochoid " SMALL
+                   "--seconds 2 --fps 5 --loop --shard {}/3 -o out/%05d.png ::: 0 1 2 && "
+                   "diff -r whole out && trochoid sound ocean --seconds 2 --loop -o surf.wav && "
+                   "ffmpeg -nostdin -framerate 5 -i out/%05d.png -i surf.wav -vf "
+                   "scale=out_color_matrix=bt709 -pix_fmt yuv420p "
+                   "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 18 ocean.mp4");
+    assert_string_equal(
+        shell(program, "ffprobe -v error -show_entries stream=codec_type,duration -of csv=p=0 ocean.mp4"),
+        "video,2.000000\naudio,2.000000\n");
+}
+
+static void y4m_goes_to_a_file_or_standard_output(void **state) {
+    static const char HEADER[] = "YUV4MPEG2 W5 H3 F2997:100 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n";
+    Program *program = *state;
+    shell(program,
+          "for o in a.y4m -; do trochoid film ocean --size 5x3 --seconds 0.1 --fps 29.97 -o $o >b.y4m; done");
+    assert_true(program_files_equal(program, "a.y4m", "b.y4m"));
+    g_autoptr(GBytes) video = program_read(program, "a.y4m");
+    assert_int_equal(g_bytes_get_size(video), strlen(HEADER) + 3 * (strlen("FRAME\n") + 15 + 2 * 6));
+    assert_memory_equal(g_bytes_get_data(video, NULL), HEADER, strlen(HEADER));
+    shell(program, "trochoid " SMALL "-o - | head -c 1");
+    assert_string_equal(program->err, "trochoid: writing '/dev/stdout' failed: Broken pipe\n");
+}
+
+static double mean_of(const Program *program, const char *name, size_t channel) {
+    g_autoptr(GBytes) bytes = program_read(program, name);
+    size_t size = 0;
+    const uint8_t *rgb = g_bytes_get_data(bytes, &size);
+    double sum = 0;
+    for (size_t i = channel; i < size; i += 3)
+        sum += rgb[i];
+    return 3 * sum / (double)size;
+}
+
+// By how many samples the sound in `late` lags that in `exact`, up to `reach` either way.
+static int lag_of(const Program *program, const char *exact, const char *late, int reach) {
+    g_autoptr(GBytes) first = program_read(program, exact);
+    g_autoptr(GBytes) second = program_read(program, late);
+    const float *a = g_bytes_get_data(first, NULL), *b = g_bytes_get_data(second, NULL);
+    int count = (int)(MIN(g_bytes_get_size(first), g_bytes_get_size(second)) / sizeof *a), lag = reach;
+    double best = 0;
+    for (int shift = -reach; shift <= reach; shift++) {
+        double sum = 0;
+        for (int i = reach; i < count - reach; i++)
+            sum += a[i] * b[i + shift];
+        lag = sum > best ? shift : lag;
+        best = MAX(best, sum);
+    }
+    return lag;
+}
+
+static void a_minute_of_mp4_is_tagged_and_stays_in_step(void **state) {
+    need("ffmpeg");
+    Program *program = *state;
+    program_succeeds(program, SMALL);
+    assert_string_equal(
+        shell(program, "ffprobe -v error -of csv=p=0 -show_entries stream=codec_name,start_time,duration,"
+                       "color_range,color_space,color_transfer,color_primaries ocean.mp4"),
+        "h264,tv,bt709,bt709,bt709,0.000000,60.000000\naac,0.000000,60.000000\n");
+    assert_string_equal(shell(program, "ffprobe -v error -select_streams v -of csv=p=0 -show_entries "
+                                       "frame=pts_time ocean.mp4 | grep . | sed -n '3600,$p'"),
+                        "59.983333\n");
+    program_succeeds(program, "sound ocean --start 59.75 --seconds 0.25 -o end.wav");
+    shell(program, "ffmpeg -nostdin -i ocean.mp4 -i end.wav -map 0:a -ss 59.75 -ac 1 -f f32le film.pcm -map "
+                   "1 -ac 1 -f f32le end.pcm");
+    assert_int_equal(lag_of(program, "end.pcm", "film.pcm", 2400), 0);
+}
+
+// ffmpeg's quick conversion to RGB rounds down by about a level, so the accurate one is asked for.
+static void a_decoded_frame_has_the_colour_of_the_png(void **state) {
+    need("ffmpeg");
+    Program *program = *state;
+    program_succeeds(program, "film ocean --size 640x360 --samples 1 --start 47 --seconds 0.1");
+    program_succeeds(program, "render ocean --size 640x360 --time 47.05 -o still.png");
+    shell(program, "ffmpeg -nostdin -i ocean.mp4 -i still.png -map 0:v -ss 0.05 -frames 1 "
+                   "-sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24 -f rawvideo film.rgb "
+                   "-map 1 -pix_fmt rgb24 -f rawvideo still.rgb");
+    for (size_t channel = 0; channel < 3; channel++)
+        assert_true(fabs(mean_of(program, "film.rgb", channel) - mean_of(program, "still.rgb", channel)) <=
+                    1);
+}
+
+static void assert_untouched(Program *program, const char *name, unsigned files) {
+    g_autoptr(GBytes) bytes = program_read(program, name);
+    assert_string_equal(g_bytes_get_data(bytes, NULL), "earlier");
+    assert_int_equal(program_file_count(program), files);
+}
+
+static void a_missing_or_dying_ffmpeg_leaves_the_earlier_film(void **state) {
+    static const char *const SCRIPTS[][2] = {
+        {"#!/bin/sh\necho Unknown encoder >&2; echo more >&2; exit 1\n", "Unknown encoder"},
+        {"#!/bin/sh\nread -r header; kill -KILL $$\n", "Killed"},
+        {"#!/bin/sh\nexit 0\n", "stopped reading"}};
+    Program *program = *state;
+    program_write(program, "ocean.mp4", "earlier");
+    g_autofree char *path = g_strconcat(program->folder, ":", g_getenv("PATH"), NULL);
+    g_subprocess_launcher_setenv(program->launcher, "PATH", program->folder, TRUE);
+    program_fails(program, SMALL, 1, "needs ffmpeg");
+    g_subprocess_launcher_setenv(program->launcher, "PATH", path, TRUE);
+    g_autofree char *fake = program_path(program, "ffmpeg");
+    for (size_t i = 0; i < G_N_ELEMENTS(SCRIPTS); i++) {
+        program_write(program, "ffmpeg", SCRIPTS[i][0]);
+        g_chmod(fake, 0755);
+        program_fails(program, SMALL, 1, SCRIPTS[i][1]);
+    }
+    program_refuses(program, "film ocean --size 65x36", "even sides");
+    assert_untouched(program, "ocean.mp4", 2);
+}
+
+static void a_full_disk_is_reported(void **state) {
+    Program *program = *state;
+    if (!g_file_test("/dev/full", G_FILE_TEST_EXISTS))
+        skip();
+    shell(program, "for e in wav flac ogg y4m mp4; do ln -s /dev/full a.$e; done; ln -s /dev/full 3.png");
+    static const char *const LINES[] = {"sound ocean -o a.wav", "sound ocean -o a.flac",
+                                        "sound ocean -o a.ogg", SMALL "-o a.y4m", SMALL "-o %d.png"};
+    for (size_t i = 0; i < G_N_ELEMENTS(LINES); i++)
+        program_fails(program, LINES[i], 1, "No space left");
+    need("ffmpeg");
+    program_fails(program, SMALL "-o a.mp4", 1, "No space left");
+}
+
+static void interrupt_film(Program *program, const char *name) {
+    g_autofree char *line = g_strconcat(SMALL "--seconds 100000 -o ", name, NULL);
+    program_write(program, name, "earlier");
+    unsigned files = program_file_count(program);
+    GSubprocess *process = program_start(program, line);
+    shell(program,
+          "for i in $(seq 1000); do set -- .trochoid-*; test -s \"$1\" && exit; sleep 0.02; done; exit 1");
+    g_subprocess_send_signal(process, SIGINT);
+    assert_int_equal(program_finish(program, process), 128 + SIGINT);
+    assert_string_equal(program->err, "trochoid: interrupted\n");
+    assert_untouched(program, name, files);
+}
+
+static void ctrl_c_leaves_the_earlier_film(void **state) {
+    signal(SIGINT, SIG_DFL); // a shell's background jobs ignore it
+    interrupt_film(*state, "a.y4m");
+    need("ffmpeg");
+    interrupt_film(*state, "a.mp4");
+}
+
+static void bad_requests_are_refused(void **state) {
+    static const char *const CASES[][2] = {
+        {SMALL "-o a.avi", ".avi"},
+        {SMALL "-o a.png", "frame's number"},
+        {SMALL "-o %d/%d.png", "frame's number"},
+        {SMALL "--shard 0/2", "numbered frames"},
+        {SMALL "--shard 2/2 -o %d.png", "0 to N-1"},
+        {SMALL "--fps 29,97", "--fps"},
+        {SMALL "--seconds 0", "--seconds"},
+        {SMALL "--start 9999999", "the end"},
+        {SMALL "--seconds 1e6", "limit"},
+        {SMALL "--sweep hieght", "height"},
+        {SMALL "--sweep camera.eye", "cannot be swept"},
+        {SMALL "--sweep height=0:3", "0 to 2"},
+        {SMALL "--sweep height --set height=1", "set and swept"},
+        {SMALL "--sweep speed --loop", "loop cannot sweep"},
+        {SMALL "--set camera.eye=0,0.4,0", "under the waves"},
+        {"film sine --sweep foam", "nothing"},
+        {"sound ocean -o a.mp3", ".mp3"},
+        {"sound ocean -o /dev/stdout", "pipe"},
+        {"sound ocean --rate 0", "--rate"},
+        {"sound ocean --rate 384000 -o a.ogg", "200000"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
+        program_refuses(*state, CASES[i][0], CASES[i][1]);
+    assert_int_equal(program_file_count(*state), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        PROGRAM_TEST(a_frame_is_the_render_of_its_moment_at_any_rate),
+        PROGRAM_TEST(a_rerun_redoes_only_what_is_missing_damaged_or_different),
+        PROGRAM_TEST(gnu_parallel_makes_the_shards_and_ffmpeg_joins_them),
+        PROGRAM_TEST(y4m_goes_to_a_file_or_standard_output),
+        PROGRAM_TEST(a_minute_of_mp4_is_tagged_and_stays_in_step),
+        PROGRAM_TEST(a_decoded_frame_has_the_colour_of_the_png),
+        PROGRAM_TEST(a_missing_or_dying_ffmpeg_leaves_the_earlier_film),
+        PROGRAM_TEST(a_full_disk_is_reported),
+        PROGRAM_TEST(ctrl_c_leaves_the_earlier_film),
+        PROGRAM_TEST(bad_requests_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,224 @@
+// A film's timeline, and its pipeline on every device.
+#include "support/devices.h"
+#include "support/picture.h"
+
+#include <math.h>
+
+enum { WIDTH = 97, HEIGHT = 55, FRAMES = 12 };
+
+// What a sink was given.
+typedef struct Reel {
+    GBytes *frames[FRAMES];
+    int taken; // atomic
+    bool out_of_order;
+} Reel;
+
+static void reel_clear(Reel *reel) {
+    for (int i = 0; i < FRAMES; i++)
+        g_bytes_unref(reel->frames[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reel, reel_clear)
+
+static bool keep(void *data, const trc_film_picture *picture, trc_error *error G_GNUC_UNUSED) {
+    Reel *reel = data;
+    reel->frames[picture->index] = g_bytes_new(picture->pixels, picture->size);
+    if (g_atomic_int_add(&reel->taken, 1) != picture->index)
+        reel->out_of_order = true;
+    return true;
+}
+
+static trc_film short_film(const Shot *shot) {
+    trc_film film = trc_film_defaults(shot->scene);
+    film.frame = shot->frame;
+    film.seconds = FRAMES / 8.0;
+    film.fps_numerator = 8;
+    return film;
+}
+
+static void add_sweep(trc_film *film, const char *key, double from, double to) {
+    film->sweeps[film->sweep_count++] = (trc_sweep){trc_parameter_find(key, NULL), from, to};
+}
+
+// Two renderers share the work, as two GPUs would.
+static bool draw(const char *device, const trc_film *film, trc_crew crew, trc_film_sink sink,
+                 trc_error *error) {
+    trc_renderer *renderers[] = {trc_renderer_open(device, NULL), trc_renderer_open(device, NULL)};
+    crew.renderers = renderers;
+    crew.count = G_N_ELEMENTS(renderers);
+    bool drawn = trc_film_draw(film, &crew, &sink, error);
+    trc_renderer_close(renderers[0]);
+    trc_renderer_close(renderers[1]);
+    return drawn;
+}
+
+static uint8_t *render(const char *device, const Shot *shot) {
+    trc_renderer *renderer = trc_renderer_open(device, NULL);
+    uint8_t *rgba = shot_render(shot, renderer);
+    trc_renderer_close(renderer);
+    return rgba;
+}
+
+static void a_shards_frames_are_the_renders_of_their_moments(void **state) {
+    g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 20);
+    trc_film film = short_film(&shot);
+    add_sweep(&film, "heat", 0, 1);
+    g_auto(Reel) reel = {0};
+    trc_film_sink sink = {TRC_PIXELS_RGBA, .shard = 2, .shards = 3, .take = keep, .user = &reel};
+    assert_true(draw(*state, &film, (trc_crew){0}, sink, NULL));
+    assert_int_equal(reel.taken, FRAMES / 3);
+    for (int i = 2; i < FRAMES; i += 3) {
+        shot.frame.time = 20 + i / 8.0;
+        shot_set(&shot, "heat=%.17g", i / (FRAMES - 1.0));
+        g_autofree uint8_t *expected = render(*state, &shot);
+        assert_memory_equal(g_bytes_get_data(reel.frames[i], NULL), expected, WIDTH * HEIGHT * 4);
+    }
+}
+
+// BT.709's own formulas, from 0 to 255.
+static double luma(const uint8_t *rgb) {
+    return 0.2126 * rgb[0] + 0.7152 * rgb[1] + 0.0722 * rgb[2];
+}
+
+static void check_planes(const uint8_t *rgba, const uint8_t *planes) {
+    enum { ACROSS = (WIDTH + 1) / 2, SQUARES = ACROSS * ((HEIGHT + 1) / 2) };
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        assert_true(fabs(16 + luma(rgba + 4 * i) * 219 / 255 - planes[i]) < 0.51);
+    for (int i = 0; i < SQUARES; i++) {
+        double blue = 0, red = 0;
+        for (int corner = 0; corner < 4; corner++) {
+            int x = MIN(i % ACROSS * 2 + corner % 2, WIDTH - 1),
+                y = MIN(i / ACROSS * 2 + corner / 2, HEIGHT - 1);
+            const uint8_t *rgb = rgba + 4 * (y * WIDTH + x);
+            blue += (rgb[2] - luma(rgb)) / 1.8556 / 4;
+            red += (rgb[0] - luma(rgb)) / 1.5748 / 4;
+        }
+        assert_true(fabs(128 + blue * 224 / 255 - planes[WIDTH * HEIGHT + i]) < 0.51);
+        assert_true(fabs(128 + red * 224 / 255 - planes[WIDTH * HEIGHT + SQUARES + i]) < 0.51);
+    }
+}
+
+static void check_video(const char *device, trc_method method) {
+    g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 3);
+    shot.frame.method = method;
+    shot_set(&shot, "grid=24");
+    trc_film film = short_film(&shot);
+    g_auto(Reel) reel = {0};
+    trc_film_sink sink = {TRC_PIXELS_YUV420, .in_order = true, .shards = 1, .take = keep, .user = &reel};
+    assert_true(draw(device, &film, (trc_crew){0}, sink, NULL));
+    assert_int_equal(reel.taken, FRAMES);
+    assert_false(reel.out_of_order);
+    shot.frame.time += 7 / 8.0;
+    g_autofree uint8_t *rgba = render(device, &shot);
+    check_planes(rgba, g_bytes_get_data(reel.frames[7], NULL));
+}
+
+static void video_frames_come_in_order_as_bt709(void **state) {
+    check_video(*state, TRC_METHOD_MARCH);
+}
+
+static void the_rasterizers_frames_become_video_too(void **state) {
+    trc_device_list *list = trc_devices_find(*state, NULL);
+    bool can_run = trc_device_can_run(list->devices, TRC_METHOD_RASTER);
+    trc_devices_free(list);
+    if (!can_run)
+        skip();
+    check_video(*state, TRC_METHOD_RASTER);
+}
+
+static bool refuse_fourth(void *user G_GNUC_UNUSED, const trc_film_picture *picture, trc_error *error) {
+    *error = (trc_error){.status = TRC_ERROR_IO};
+    return picture->index != 3;
+}
+
+static bool cancel(void *user G_GNUC_UNUSED, double share_done G_GNUC_UNUSED) {
+    return false;
+}
+
+static void a_failing_sink_or_a_cancel_stops_the_film(void **state) {
+    g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 0);
+    trc_film film = short_film(&shot);
+    film.seconds = 1e6;
+    trc_film_sink sink = {TRC_PIXELS_RGBA, .shards = 1, .take = refuse_fourth};
+    trc_error error = {0};
+    assert_false(draw(*state, &film, (trc_crew){0}, sink, &error));
+    assert_int_equal(error.status, TRC_ERROR_IO);
+    sink.shards = 2; // which leaves out the fourth
+    assert_false(draw(*state, &film, (trc_crew){.progress = cancel}, sink, &error));
+    assert_int_equal(error.status, TRC_ERROR_CANCELLED);
+}
+
+static void a_loops_picture_and_foam_come_round(void **state) {
+    g_auto(Shot) shot = shot_new("ocean", 160, 90, 1.3);
+    shot_set(&shot, "loop=7 foam=1 choppy=1");
+    g_autofree uint8_t *first = render(*state, &shot);
+    shot.frame.time += 7;
+    g_autofree uint8_t *again = render(*state, &shot);
+    assert_memory_equal(first, again, shot_pixels(&shot) * 4);
+    // With the waves still, only the foam's drift is left to tell two moments apart.
+    shot_set(&shot, "speed=0");
+    g_autofree uint8_t *still = render(*state, &shot);
+    shot.frame.time += 2;
+    g_autofree uint8_t *drifted = render(*state, &shot);
+    assert_memory_not_equal(still, drifted, shot_pixels(&shot) * 4);
+}
+
+static double first_angle(const trc_scene *scene, double time) {
+    size_t count = 0;
+    const trc_wave *wave = trc_scene_waves(scene, &count);
+    return wave->phase - wave->frequency * time;
+}
+
+static void a_change_of_speed_leaves_the_waves_in_place(void **state G_GNUC_UNUSED) {
+    g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 0);
+    double before = first_angle(shot.scene, 9000);
+    assert_true(trc_scene_change_speed(shot.scene, 2.25, 9000, NULL));
+    assert_true(fabs(remainder(first_angle(shot.scene, 9000) - before, 2 * G_PI)) < 1e-9);
+    assert_false(trc_scene_change_speed(shot.scene, 3, 9000, NULL));
+}
+
+static void a_sweep_of_speed_moves_the_waves_at_that_speed(void **state G_GNUC_UNUSED) {
+    g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 500);
+    double pace = first_angle(shot.scene, 1) - first_angle(shot.scene, 0),
+           angle = first_angle(shot.scene, 500);
+    trc_film film = short_film(&shot);
+    add_sweep(&film, "speed", 0, 2.5);
+    for (int i = 0; i < FRAMES; i++) {
+        double time = trc_film_frame(&film, i).time;
+        trc_scene *scene = trc_film_scene_at(&film, time, NULL);
+        assert_true(fabs(remainder(first_angle(scene, time) - angle, 2 * G_PI)) < 1e-9);
+        angle += pace * 2.5 * (i + 0.5) / (FRAMES - 1) / 8;
+        trc_scene_free(scene);
+    }
+}
+
+static void a_camera_that_the_waves_will_cover_is_refused(void **state G_GNUC_UNUSED) {
+    g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 0);
+    shot_set(&shot, "camera.eye=0,0.55,-2");
+    trc_film film = short_film(&shot);
+    assert_true(trc_film_check(&film, NULL));
+    film.seconds = 600;
+    trc_error error = {0};
+    assert_false(trc_film_check(&film, &error));
+    assert_non_null(strstr(error.message, "under the waves"));
+    shot_set(&shot, "camera.eye=0,0.8,-2");
+    assert_true(trc_film_check(&film, NULL));
+    add_sweep(&film, "height", 0, 2);
+    assert_false(trc_film_check(&film, NULL));
+}
+
+int main(void) {
+    const struct CMUnitTest timeline[] = {
+        cmocka_unit_test(a_change_of_speed_leaves_the_waves_in_place),
+        cmocka_unit_test(a_sweep_of_speed_moves_the_waves_at_that_speed),
+        cmocka_unit_test(a_camera_that_the_waves_will_cover_is_refused),
+    };
+    const struct CMUnitTest on_devices[] = {
+        cmocka_unit_test(a_shards_frames_are_the_renders_of_their_moments),
+        cmocka_unit_test(video_frames_come_in_order_as_bt709),
+        cmocka_unit_test(the_rasterizers_frames_become_video_too),
+        cmocka_unit_test(a_failing_sink_or_a_cancel_stops_the_film),
+        cmocka_unit_test(a_loops_picture_and_foam_come_round),
+    };
+    return (cmocka_run_group_tests(timeline, NULL, NULL) != 0) |
+           run_on_each_device(on_devices, G_N_ELEMENTS(on_devices));
+}
