@@ -53,17 +53,30 @@ static bool read_look(const trc_scene *scene, OracleLook *look, trc_error *error
     return true;
 }
 
-static OracleSea sea_at(const trc_scene *scene, Vector eye, double time, bool is_sheet) {
-    const Span across_sheet = {-6 * tan(1.35), 6 * tan(1.35)};
-    const Span open = {-OPEN_REACH, OPEN_REACH};
-    OracleSea sea = {.eye_height = eye.y,
-                     .extent = is_sheet ? (RestBox){across_sheet, {1, 71}} : (RestBox){open, open}};
+static bool read_extent(const trc_scene *scene, Vector eye, RestBox *box, trc_error *error) {
+    char extent[TRC_VALUE_TEXT_SIZE];
+    double sides[2];
+    if (!trc_scene_get(scene, "extent", extent, error) ||
+        !trc_scene_get_numbers(scene, "basin", sides, 2, error))
+        return false;
+    *box = (RestBox){{-OPEN_REACH, OPEN_REACH}, {-OPEN_REACH, OPEN_REACH}};
+    if (strcmp(extent, "sheet") == 0)
+        *box = (RestBox){{-6 * tan(1.35), 6 * tan(1.35)}, {1, 71}};
+    if (strcmp(extent, "basin") == 0)
+        *box = (RestBox){{-sides[0] / 2 - eye.x, sides[0] / 2 - eye.x},
+                         {-sides[1] / 2 - eye.z, sides[1] / 2 - eye.z}};
+    return true;
+}
+
+static OracleSea sea_at(const trc_scene *scene, const trc_frame *frame, Vector eye, RestBox extent) {
+    OracleSea sea = {.eye_height = eye.y, .extent = extent};
     const trc_wave *waves = trc_scene_waves(scene, &sea.wave_count);
     sea.waves = g_memdup2(waves, sea.wave_count * sizeof *waves);
     for (size_t i = 0; i < sea.wave_count; i++) {
         trc_wave *wave = &sea.waves[i];
+        *wave = trc_frame_wave(scene, frame, *wave);
         const double under_eye = wave->wavenumber * (wave->heading_x * eye.x + wave->heading_z * eye.z);
-        wave->phase = remainder(under_eye - wave->frequency * time + wave->phase, 2 * G_PI);
+        wave->phase = remainder(under_eye - wave->frequency * frame->time + wave->phase, 2 * G_PI);
     }
     return sea;
 }
@@ -81,20 +94,23 @@ static void aim_camera(Oracle *oracle, const Camera *camera) {
 Oracle *oracle_new(const trc_scene *scene, const trc_frame *frame, trc_error *error) {
     Oracle oracle = {.width = frame->width, .height = frame->height};
     Camera camera;
-    char extent[TRC_VALUE_TEXT_SIZE];
+    RestBox extent;
     if (!read_camera(scene, &camera, error) || !read_look(scene, &oracle.look, error) ||
-        !trc_scene_get(scene, "extent", extent, error))
+        !read_extent(scene, vector_from(camera.eye), &extent, error))
         return NULL;
     aim_camera(&oracle, &camera);
     oracle.look.eye = vector_from(camera.eye);
     oracle.look.time = frame->time;
-    oracle.sea = sea_at(scene, oracle.look.eye, frame->time, strcmp(extent, "sheet") == 0);
+    oracle.sea = sea_at(scene, frame, oracle.look.eye, extent);
+    oracle.shader = trc_shader_new(scene, frame);
     return g_memdup2(&oracle, sizeof oracle);
 }
 
 void oracle_free(Oracle *oracle) {
-    if (oracle)
-        g_free(oracle->sea.waves);
+    if (!oracle)
+        return;
+    g_free(oracle->sea.waves);
+    trc_shader_free(oracle->shader);
     g_free(oracle);
 }
 
@@ -114,6 +130,19 @@ static uint8_t to_level(double value) {
     return (uint8_t)lround(CLAMP(value, 0, 1) * 255);
 }
 
+static Vector colour_of(const Oracle *oracle, Vector direction, const OracleHit *hit) {
+    if (!oracle->shader)
+        return oracle_look_colour(&oracle->look, direction, hit);
+    const trc_shaded_water water = {{hit->point.x, hit->point.y, hit->point.z},
+                                    {hit->exact_normal.x, hit->exact_normal.y, hit->exact_normal.z},
+                                    hit->rest_x,
+                                    hit->rest_z};
+    double rgb[3];
+    trc_shader_colour(oracle->shader, (const double[]){direction.x, direction.y, direction.z},
+                      hit->found ? &water : NULL, rgb);
+    return vector_from(rgb);
+}
+
 // `task` points to the first of the painting's pixels to do.
 static void paint_task(gpointer task, gpointer data) {
     const Painting *painting = data;
@@ -121,7 +150,7 @@ static void paint_task(gpointer task, gpointer data) {
     for (size_t i = first; i < MIN(first + PIXELS_A_TASK, painting->count); i++) {
         const Vector direction = oracle_direction(painting->oracle, painting->pixels[i]);
         const OracleHit hit = oracle_sea_trace(&painting->oracle->sea, direction);
-        const Vector colour = oracle_look_colour(&painting->oracle->look, direction, &hit);
+        const Vector colour = colour_of(painting->oracle, direction, &hit);
         const uint8_t levels[4] = {to_level(colour.x), to_level(colour.y), to_level(colour.z), 255};
         memcpy(&painting->rgba[4 * i], levels, sizeof levels);
     }

@@ -1,12 +1,15 @@
-// The right picture, slowly: a double-precision intersector and shader that share no code with the kernels.
+// The right picture, slowly: a double-precision intersector, and the Metal shader's colours, which share no
+// code with the kernels.
 #pragma once
 
 #include "oracle_look.h"
+#include "shade.h"
 
 // One frame of one scene, with one ray through each pixel's centre. Any number of threads may read it.
 typedef struct Oracle {
     OracleSea sea;
     OracleLook look;
+    trc_shader *shader; // colours its hits in the looks that are not the Metal shader's; otherwise NULL
     Vector forward, right, up; // `right` and `up` are one pixel long where `forward` ends
     int width, height;         // pixels
 } Oracle;

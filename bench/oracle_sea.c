@@ -64,6 +64,7 @@ OracleHit oracle_sea_point(const OracleSea *sea, double x, double z) {
                        .rest_z = z,
                        .point = point,
                        .normal = vector_dot(normal, normal) > 0 ? vector_unit(normal) : (Vector){0, 1, 0},
+                       .exact_normal = vector_cross((Vector){xz, -normal.z, zz}, (Vector){xx, -normal.x, xz}),
                        .squeeze = xx * zz - xz * xz};
 }
 

@@ -26,6 +26,7 @@ typedef struct OracleHit {
     double rest_x, rest_z; // m
     Vector point;          // m
     Vector normal;         // the Metal shader's approximation, of unit length
+    Vector exact_normal;   // of any length
     double squeeze;
 } OracleHit;
 

@@ -3,15 +3,23 @@
 #ifndef FRAME_H
 #define FRAME_H
 
-#include "vector.h"
+#include "light/daylight.h"
+#include "scenery.h"
 
 // The longest waves travel in the kernel's arguments. The rest lie in a table, padded to whole blocks.
 #define SEA_WAVES 8
 #define WAVE_BLOCK 4
 
+// Under the daylight look, the table ends with the waves that leave foam, at so many earlier instants.
+#define WHITECAP_WAVES 24
+#define WHITECAP_INSTANTS 10
+
 #define LOOK_IS_LIT 0
 #define LOOK_IS_MIRROR 1
 #define LOOK_IS_OCEAN 2
+#define LOOK_IS_MESH 3
+#define LOOK_IS_POND 4
+#define LOOK_IS_DAYLIGHT 5
 
 // Compile-time constants: how many waves the Sea holds, whether a table follows, and the look.
 #ifndef WAVES
@@ -42,6 +50,7 @@ STRUCT(Bend) {
 STRUCT(Sea) {
     Wave waves[SEA_WAVES];
     int blocks;  // in the table
+    int rows;    // of the whole table
     float crest; // m: bounds the height
     float reach; // m: bounds the sideways movement
     Bend height_bend, pinch_bend;
@@ -50,6 +59,8 @@ STRUCT(Sea) {
     float calm;           // m: no wave reaches further
     V2 centre, half_side; // of the water at rest; vast when it is open
     V2 eye_rest;          // the rest point of the water under the eye
+    float whitecap_age;   // steps since foam was last laid down, from 0 to 1
+    float whitecap_onset; // the sum of those waves at which a crest breaks
 };
 
 // The ray at screen point (x, y) runs along forward + x * right + y * up.
@@ -76,6 +87,11 @@ STRUCT(Light) {
     float crest_scale;        // 1/m
     float foam;
     Lattice lace[3];
+    Daylight day;
+    Scenery scenery;
+    Roughness roughness;
+    Pond pond;
+    GridLines lines;
 };
 
 // The pixels that a launch draws. Rows count up from the bottom of the frame.

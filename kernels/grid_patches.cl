@@ -1,5 +1,6 @@
 // `grid`, first stage: a group moves and projects one patch's corners, and marks it in the tiles that it
 // touches. variant: WAVES=1 variant: MORE_WAVES=1
+#include "grid/finish.h"
 #include "grid/plan.h"
 #include "sea/mesh.h"
 #include "sea/surface_lanes.h"
@@ -137,10 +138,11 @@ KERNEL grid_patches(Sea sea, Camera camera, Canvas canvas, Mesh mesh, GridPlan p
         }
         surfaces_at(sea, table, &rests, &surfaces);
         FOR_LANES (lane) {
-            Corner corner = corner_of(get_v2(&rests, lane), get_surface(&surfaces, lane));
+            Corner corner = corner_of(sea, table, get_v2(&rests, lane), get_surface(&surfaces, lane));
             Projected projected = project(canvas, mesh.near_plane, view_point(camera, corner.position));
             put_spread(&spreads, lane, joined(get_spread(&spreads, lane), spread_of(canvas, projected)));
-            Vertex vertex = {projected.point, {corner.normal, corner.froth}};
+            Vertex vertex = {projected.point,
+                             {pack_shift(corner.normal, get_surface(&surfaces, lane).shift), corner.froth}};
             put_vertex(&found[done / LANES], lane, vertex);
         }
     }

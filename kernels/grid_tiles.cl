@@ -1,6 +1,8 @@
 // `grid`, second stage: a group rasterizes one tile in its own memory, and then shades each pixel once.
 // variant: LOOK=0 TILE_WIDTH=32 TILE_HEIGHT=8 BATCHES=1
+// variant: LOOK=5
 #include "canvas.h"
+#include "grid/finish.h"
 #include "grid/tile.h"
 
 // The rows of a tile that a group shades at once. On a GPU its items lie in strips this many columns wide,
@@ -32,7 +34,7 @@ FN Fragment interpolate(GLOBAL const Vertex *vertices, int triangle, float x, fl
         v3(abs_f(area_to(x, y, t.b, t.c) * t.a.nearness + 1e-20f),
            abs_f(area_to(x, y, t.c, t.a) * t.b.nearness), abs_f(area_to(x, y, t.a, t.b) * t.c.nearness));
     weights = scale(weights, fast_rcp(weights.x + weights.y + weights.z));
-    Fragment fragment = {along(along(scale(a.normal, weights.x), b.normal, weights.y), c.normal, weights.z),
+    Fragment fragment = {blend_packed(a.normal, b.normal, c.normal, weights),
                          dot3(weights, v3(a.froth, b.froth, c.froth)),
                          dot3(weights, v3(t.a.depth, t.b.depth, t.c.depth))};
     return fragment;
@@ -48,7 +50,8 @@ FN Hit hit_at(Camera camera, float x, float y, Fragment fragment) {
     hit.look = look_at(camera, x, y);
     hit.range = fragment.depth * squared * fast_rsqrt(squared);
     hit.position = along(v3(0.0f, camera.height, 0.0f), hit.look, hit.range);
-    hit.normal = fragment.normal;
+    hit.normal = packed_normal(fragment.normal);
+    hit.rest = along2(level_part(hit.position), packed_shift(fragment.normal), -1.0f);
     hit.froth = fragment.froth;
     return hit;
 }

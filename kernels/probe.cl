@@ -63,8 +63,8 @@ KERNEL probe(ProbePlan plan, WaveTable table, GLOBAL const WaveRates *rates, GLO
     for (int lane = 0; lane < LANES && first + lane < plan.points; lane++) {
         Surface surface = get_surface(&surfaces, lane);
         ProbeResult result = {get_v2(&offsets, lane), v3(surface.shift.x, surface.height, surface.shift.z),
-                              unit_normal(shading_normal(surface)), squeeze_of(surface),
-                              get_v3(&velocities, lane)};
+                              unit_normal(plan.exact ? surface_normal(surface) : shading_normal(surface)),
+                              squeeze_of(surface), get_v3(&velocities, lane)};
         results[first + lane] = result;
     }
 }

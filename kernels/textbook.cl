@@ -81,8 +81,12 @@ FN void shade_hits(Sea sea, WaveTable table, Camera camera, Light light, const T
     FOR_LANES (lane) {
         Tracer tracer = get_tracer(tracers, lane);
         Surface surface = get_surface(&surfaces, lane);
-        Hit hit = {tracer.look, tracer.range, tip_of(camera, tracer), shading_normal(surface),
-                   froth_of(squeeze_of(surface))};
+        Hit hit = {tracer.look,
+                   tracer.range,
+                   tip_of(camera, tracer),
+                   shading_normal(surface),
+                   froth_at(sea, table, get_v2(rests, lane), surface),
+                   get_v2(rests, lane)};
         if (tracer.hit)
             put_v3(colours, lane, water_colour(light, hit));
     }

@@ -1,6 +1,9 @@
 // `march` for any camera and sea: each lane walks a run of rays up a column, each from the last one's hit.
 // variant: WAVES=1 LOOK=0
 // variant: MORE_WAVES=1 LOOK=1
+// variant: LOOK=3
+// variant: WAVES=4 LOOK=4
+// variant: MORE_WAVES=1 LOOK=5
 #include "canvas.h"
 #include "light/looks.h"
 #include "trace/walk.h"
@@ -26,15 +29,20 @@ FN V3 look_of(Ray ray) {
     return v3(ray.heading.x * ray.level, ray.rise, ray.heading.z * ray.level);
 }
 
-FN Hit hit_of(Ray ray, Walk walk, Surface surface) {
+FN Hit hit_of(Sea sea, WaveTable table, Ray ray, Walk walk, Surface surface) {
     V3 position = surface_point(surface, walk.rest, walk.move), look = look_of(ray);
-    Hit hit = {look, dot3(subtract(position, ray.origin), look), position, shading_normal(surface),
-               froth_of(squeeze_of(surface))};
+    V2 rest = add2(walk.rest, walk.move);
+    Hit hit = {look,
+               dot3(subtract(position, ray.origin), look),
+               position,
+               shading_normal(surface),
+               froth_at(sea, table, rest, surface),
+               rest};
     return hit;
 }
 
-FN void shade_walks(Light light, const RayLanes *rays, const WalkLanes *walks, const SurfaceLanes *surfaces,
-                    V3Lanes *colours) {
+FN void shade_walks(Sea sea, WaveTable table, Light light, const RayLanes *rays, const WalkLanes *walks,
+                    const SurfaceLanes *surfaces, V3Lanes *colours) {
     int hits = 0;
     FOR_LANES (lane)
         hits += get_walk(walks, lane).state == WALK_HIT;
@@ -46,7 +54,8 @@ FN void shade_walks(Light light, const RayLanes *rays, const WalkLanes *walks, c
             Walk walk = get_walk(walks, lane);
             if (walk.state == WALK_HIT)
                 put_v3(colours, lane,
-                       water_colour(light, hit_of(get_ray(rays, lane), walk, get_surface(surfaces, lane))));
+                       water_colour(light, hit_of(sea, table, get_ray(rays, lane), walk,
+                                                  get_surface(surfaces, lane))));
         }
 }
 
@@ -81,7 +90,7 @@ KERNEL walk(Sea sea, Camera camera, Light light, Canvas canvas, WalkPlan plan, W
         }
         finish_walks(sea, table, &rays, &walks, &surfaces);
         V3Lanes colours;
-        shade_walks(light, &rays, &walks, &surfaces, &colours);
+        shade_walks(sea, table, light, &rays, &walks, &surfaces, &colours);
         store_samples(canvas, pixels, means, indices, &colours);
     }
 }

@@ -14,6 +14,8 @@ grid: 384
 extent: sheet
 look: ocean
 fade: on
+filter: off
+model: shader
 
 camera:
   eye: [0, 2.4, -2]
@@ -34,6 +36,26 @@ palette:
   - [1, 0.68, 0.2]
   - [1, 0.97, 0.84]
 deep: [0.03, 0.012, 0.018]
+
+basin: [6, 6]
+depth: 1000
+clarity: 0.7
+ripples: 0.5
+clouds: 0.35
+
+spectrum:
+  kind: jonswap
+  hs: 2
+  period: 6.5
+  wind_speed: 0
+  fetch: 100000
+  heading: -25
+  spread: 1
+swell:
+  hs: 0
+  period: 12
+  heading: 35
+seed: 0
 
 time_offset: 0
 loop: 0

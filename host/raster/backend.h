@@ -20,7 +20,7 @@ typedef struct RasterVariant {
 enum {
     MOST_PATCH_SIDE = 32,
     MOST_PATCH_INDICES = 6 * MOST_PATCH_SIDE * MOST_PATCH_SIDE,
-    MOST_TABLE_WAVES = 4096
+    MOST_TABLE_WAVES = 4096 + WHITECAP_WAVES
 };
 
 // Some patches of the mesh, drawn into one tile in one submission. Depth is cleared to 0, and the greater

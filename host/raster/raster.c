@@ -68,7 +68,7 @@ static bool check_samples(const Raster *raster, int samples, trc_error *error) {
 }
 
 static bool check_frame(const Raster *raster, const RasterFrame *frame, trc_error *error) {
-    if (frame->sea->blocks * WAVE_BLOCK > MOST_TABLE_WAVES)
+    if (frame->sea->rows > MOST_TABLE_WAVES)
         return fail(error, TRC_ERROR_INPUT, "%d waves are too many to rasterize; give at most %d",
                     frame->waves, MOST_TABLE_WAVES);
     if (frame->seconds && !raster->limits.has_timer)
@@ -111,7 +111,7 @@ static RasterPass common_pass(Raster *raster, const RasterFrame *frame) {
     int side = patch_side_for(MAX(frame->mesh.columns, frame->mesh.rows));
     if (side != raster->patch_side)
         order_indices(raster, side);
-    size_t table_waves = (size_t)frame->sea->blocks * WAVE_BLOCK;
+    size_t table_waves = (size_t)frame->sea->rows;
     int table = table_waves <= SHORT_TABLE_WAVES ? TABLE_IS_SHORT : TABLE_IS_LONG;
     return (RasterPass){.variant = {MIN(frame->waves, SEA_WAVES), table_waves ? table : TABLE_IS_EMPTY,
                                     frame->look, frame->samples},

@@ -40,7 +40,7 @@ bool frame_check(const trc_scene *scene, const trc_frame *frame, SeaState *state
     if (eye[0] == aim[0] && eye[1] == aim[1] && eye[2] == aim[2])
         return fail(error, TRC_ERROR_INPUT,
                     "camera.aim is at camera.eye: move one, so that it has a direction");
-    sea_state_update(state, scene, frame->time);
+    sea_state_for_frame(state, scene, frame);
     return state->clearance > 0 || refuse_submerged_eye(settings, frame, state, error);
 }
 

@@ -47,9 +47,12 @@ static bool load_kernels(Marcher *marcher, const Strip *strip, trc_error *error)
     KernelSpec walk = {.file = "walk.cl", .entry = "walk", .group_size = shape.walk_group};
     specialize_for_scene(&sweep, marcher->renderer, strip->scene);
     specialize_for_scene(&walk, marcher->renderer, strip->scene);
+    marcher->walk = device_kernel(marcher->renderer->device, &walk, error);
+    // The other looks need each hit's rest point, and a truer normal than knots give.
+    if (!marcher->walk || scene_settings(strip->scene)->look > LOOK_OCEAN)
+        return marcher->walk != NULL;
     marcher->sweep = device_kernel(marcher->renderer->device, &sweep, error);
-    marcher->walk = marcher->sweep ? device_kernel(marcher->renderer->device, &walk, error) : NULL;
-    return marcher->walk != NULL;
+    return marcher->sweep != NULL;
 }
 
 static bool queue_sweep(const Marcher *marcher, Canvas canvas, SweepPlan plan, trc_error *error) {
@@ -94,7 +97,7 @@ bool march_queue(trc_renderer *renderer, const Strip *strip, trc_error *error) {
     for (int sample = 0; sample < strip->frame->samples; sample++) {
         Canvas canvas = strip_canvas(strip, sample);
         SweepPlan plan;
-        bool queued = plan_sweep(&renderer->state, renderer->camera, canvas, &plan)
+        bool queued = marcher.sweep && plan_sweep(&renderer->state, renderer->camera, canvas, &plan)
                           ? queue_sweep(&marcher, canvas, plan, error)
                           : queue_walks(&marcher, canvas, error);
         if (!queued || !pace_samples(renderer, sample, error))

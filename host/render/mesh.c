@@ -34,6 +34,11 @@ Mesh mesh_of(const Settings *settings, const SeaState *state, const trc_frame *f
     Mesh mesh = {.shape = MESH_IS_SHEET, .columns = settings->grid, .rows = settings->grid};
     double radius = settings->extent == EXTENT_OPEN ? lay_rings(&mesh, settings, sea)
                                                     : length2(sea->centre) + length2(sea->half_side);
+    if (settings->extent == EXTENT_BASIN) {
+        mesh.shape = MESH_IS_RECTANGLE;
+        mesh.centre = sea->centre;
+        mesh.half_side = sea->half_side;
+    }
     mesh.column_share = 1.0f / (float)mesh.columns;
     mesh.row_share = 1.0f / (float)mesh.rows;
     mesh.near_plane = (float)near_plane(settings, state, frame);

@@ -23,8 +23,8 @@ static bool check_points(const trc_probe_point *points, size_t count, trc_error 
     return true;
 }
 
-static bool run_batch(trc_renderer *renderer, trc_probe_space space, const FixedPoint *asked, size_t count,
-                      ProbeResult *answers, trc_error *error) {
+static bool run_batch(trc_renderer *renderer, trc_probe_space space, bool exact, const FixedPoint *asked,
+                      size_t count, ProbeResult *answers, trc_error *error) {
     Device *device = renderer->device;
     KernelSpec spec = {
         .file = "probe.cl", .entry = "probe", .group_size = device_lanes(device) > 1 ? 1 : 128};
@@ -33,7 +33,7 @@ static bool run_batch(trc_renderer *renderer, trc_probe_space space, const Fixed
         !buffer_reserve(device, &renderer->probe_results, count * sizeof *answers, error) ||
         !buffer_write(renderer->probe_points, 0, asked, count * sizeof *asked, error))
         return false;
-    ProbePlan plan = {(int)count, renderer->state.count, space == TRC_PROBE_WORLD,
+    ProbePlan plan = {(int)count, renderer->state.count, space == TRC_PROBE_WORLD, exact,
                       renderer->state.sea.pinch_bend.most};
     KernelArgument arguments[] = {
         VALUE_ARGUMENT(plan), BUFFER_ARGUMENT(renderer->timed_waves), BUFFER_ARGUMENT(renderer->wave_rates),
@@ -72,7 +72,8 @@ bool trc_probe(trc_renderer *renderer, const trc_scene *scene, trc_probe_space s
             asked[i] =
                 (FixedPoint){fixed_of(point.x - eye[0]), fixed_of(point.z - eye[2]), fixed_of(point.time)};
         }
-        if (!run_batch(renderer, space, asked, size, answers, error))
+        if (!run_batch(renderer, space, scene_settings(scene)->look >= LOOK_MESH, asked, size, answers,
+                       error))
             return false;
         for (size_t i = 0; i < size; i++)
             results[first + i] = surface_point_of(points[first + i], answers[i]);

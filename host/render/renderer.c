@@ -6,6 +6,7 @@
 #include "render/frame_check.h"
 #include "render/methods.h"
 #include "render/raster_frame.h"
+#include "render/scenery.h"
 #include "render/view.h"
 
 // Bounds device memory for any frame, and keeps pixel indices within an int. 8K fits.
@@ -72,8 +73,8 @@ bool renderer_prepare(trc_renderer *renderer, const trc_scene *scene, const trc_
         !trc_renderer_use(renderer, frame->method, error))
         return false;
     renderer->camera = view_camera(scene_settings(scene));
-    renderer->light = view_light(scene_settings(scene), frame->time);
-    size_t size = (size_t)renderer->state.sea.blocks * WAVE_BLOCK * sizeof(Wave);
+    renderer->light = frame_light(scene_settings(scene), &renderer->state, frame);
+    size_t size = (size_t)renderer->state.sea.rows * sizeof(Wave);
     return size == 0 || renderer->rasterizing ||
            (buffer_reserve(renderer->device, &renderer->table, size, error) &&
             buffer_write(renderer->table, 0, renderer->state.waves + SEA_WAVES, size, error));
@@ -111,6 +112,8 @@ Canvas strip_canvas(const Strip *strip, int sample) {
 
 void specialize_for_scene(KernelSpec *spec, const trc_renderer *renderer, const trc_scene *scene) {
     G_STATIC_ASSERT(LOOK_LIT == LOOK_IS_LIT && LOOK_MIRROR == LOOK_IS_MIRROR && LOOK_OCEAN == LOOK_IS_OCEAN);
+    G_STATIC_ASSERT(LOOK_MESH == LOOK_IS_MESH && LOOK_POND == LOOK_IS_POND &&
+                    LOOK_DAYLIGHT == LOOK_IS_DAYLIGHT);
     KernelDefine *define = spec->defines;
     while (define->name)
         define++;

@@ -1,5 +1,8 @@
 #include "render/sea.h"
 
+#include "render/filter.h"
+#include "render/whitecaps.h"
+
 #include "sea/invert.h"
 
 // The Metal shader's sheet, around the eye.
@@ -10,6 +13,8 @@ static const float VAST = 1e30f;
 static const float SIGHT = 64.0f;
 // How far rays are followed over waves that never fade.
 static const float UNFADED_REACH = 1e4f;
+// m. A filter may have faded waves right under the eye.
+static const double LEAST_FADE = 0.1;
 static const float BEND_DEVIATIONS = 3.0f;
 
 V2 wave_sway(Wave wave) {
@@ -22,13 +27,18 @@ static bool comes_before(const trc_wave *waves, int a, int b) {
     return waves[a].wavenumber != waves[b].wavenumber ? waves[a].wavenumber < waves[b].wavenumber : a < b;
 }
 
+static void reserve_waves(SeaState *state, int count) {
+    int rows = count + SEA_WAVES + WHITECAP_WAVES;
+    if (rows <= state->capacity)
+        return;
+    state->capacity = rows;
+    state->waves = g_renew(Wave, state->waves, (size_t)rows);
+    state->filtered = g_renew(trc_wave, state->filtered, (size_t)rows);
+    state->order = g_renew(int, state->order, (size_t)rows);
+}
+
 // An insertion sort, since the last frame's order is nearly always right.
 static void sort_waves(SeaState *state, const trc_wave *waves, int count) {
-    if (count + SEA_WAVES > state->capacity) {
-        state->capacity = count + SEA_WAVES;
-        state->waves = g_renew(Wave, state->waves, (size_t)state->capacity);
-        state->order = g_renew(int, state->order, (size_t)state->capacity);
-    }
     for (int i = 0; i < count; i++) {
         int index = count == state->count ? state->order[i] : i, place = i;
         for (; place > 0 && comes_before(waves, index, state->order[place - 1]); place--)
@@ -94,8 +104,15 @@ static void bound_extent(SeaState *state, const Settings *settings, double last_
     Sea *sea = &state->sea;
     sea->crest = sine_sum_bound(height, NEVER_DEVIATIONS);
     sea->reach = sine_sum_bound(sway, NEVER_DEVIATIONS);
-    sea->sight = SIGHT;
     sea->calm = isfinite(last_fade) ? (float)last_fade : UNFADED_REACH;
+    // The other looks have no haze to hide the waves in, and show them all.
+    float far = isfinite(last_fade) ? 2.0f * sea->calm : sea->calm;
+    sea->sight = settings->look <= LOOK_OCEAN ? SIGHT : hypotf(far, 2.0f * (float)settings->eye[1]);
+    if (settings->extent == EXTENT_BASIN) {
+        sea->centre = v2((float)-settings->eye[0], (float)-settings->eye[2]);
+        sea->half_side = v2((float)(settings->basin[0] / 2), (float)(settings->basin[1] / 2));
+        return;
+    }
     bool open = settings->extent == EXTENT_OPEN;
     sea->centre = v2(0.0f, open ? 0.0f : 0.5f * (SHEET_NEAR + SHEET_FAR));
     sea->half_side = open ? v2(VAST, VAST) : v2(SHEET_HALF_WIDTH, 0.5f * (SHEET_FAR - SHEET_NEAR));
@@ -122,26 +139,43 @@ static void find_water_under_eye(SeaState *state, double eye_height) {
     state->clearance = eye_height - surface.height;
 }
 
-void sea_state_update(SeaState *state, const trc_scene *scene, double time) {
+static void update(SeaState *state, const trc_scene *scene, double time, Filter filter) {
     const Settings *settings = scene_settings(scene);
     size_t size = 0;
-    const trc_wave *waves = trc_scene_waves(scene, &size);
+    const trc_wave *whole = trc_scene_waves(scene, &size);
     int count = (int)size;
+    reserve_waves(state, count);
+    trc_wave *waves = state->filtered;
+    for (int i = 0; i < count; i++)
+        waves[i] = filtered_wave(filter, whole[i]);
     sort_waves(state, waves, count);
     for (int i = 0; i < count + SEA_WAVES; i++)
         state->waves[i] = i < count ? kernel_wave(&waves[state->order[i]], settings->eye, time) : (Wave){0};
     memcpy(state->sea.waves, state->waves, sizeof state->sea.waves);
     state->sea.blocks = (MAX(count - SEA_WAVES, 0) + WAVE_BLOCK - 1) / WAVE_BLOCK;
+    state->sea.rows = state->sea.blocks * WAVE_BLOCK;
     // Several waves seldom all bend one way at once.
     state->sea.caution = count < 4 ? 1.0f : 0.5f;
 
-    double last_fade = waves[state->order[0]].fade_end;
-    bound_bends(state, waves[state->order[count - 1]].fade_start, last_fade);
+    double last_fade = MAX(waves[state->order[0]].fade_end, LEAST_FADE);
+    bound_bends(state, MAX(waves[state->order[count - 1]].fade_start, LEAST_FADE), last_fade);
     bound_extent(state, settings, last_fade);
     find_water_under_eye(state, settings->eye[1]);
 }
 
+void sea_state_update(SeaState *state, const trc_scene *scene, double time) {
+    update(state, scene, time, (Filter){0});
+}
+
+void sea_state_for_frame(SeaState *state, const trc_scene *scene, const trc_frame *frame) {
+    const Settings *settings = scene_settings(scene);
+    update(state, scene, frame->time, filter_of(settings, frame));
+    if (settings->look == LOOK_DAYLIGHT)
+        whitecaps_update(state, settings, frame->time);
+}
+
 void sea_state_clear(SeaState *state) {
+    g_free(state->filtered);
     g_free(state->waves);
     g_free(state->order);
     *state = (SeaState){0};

@@ -3,20 +3,24 @@
 
 #include "render/shared.h"
 #include "scene/scene.h"
+#include "trochoid/render.h"
 
 #include "sea/waves.h"
 
 // Keep one from frame to frame: it allocates only when the number of waves grows. Start it as zeros.
 typedef struct SeaState {
     Sea sea;
-    int count;        // of waves
-    Wave *waves;      // longest first, then silent ones up to a whole number of blocks
-    int *order;       // each one's index in the scene's table
-    int capacity;     // of both arrays
-    double clearance; // m from the water up to the eye
+    int count;          // of waves
+    Wave *waves;        // longest first, then silent ones up to a whole number of blocks, then the whitecaps'
+    trc_wave *filtered; // the scene's table, in its own order
+    int *order;         // each one's index in the scene's table
+    int capacity;       // of these arrays
+    double clearance;   // m from the water up to the eye
 } SeaState;
 
+// The sea as it is, and as a frame shows it: filtered for its pixels, and with its whitecaps.
 void sea_state_update(SeaState *state, const trc_scene *scene, double time);
+void sea_state_for_frame(SeaState *state, const trc_scene *scene, const trc_frame *frame);
 void sea_state_clear(SeaState *state);
 
 // The surface at one rest point, worked out on the host.

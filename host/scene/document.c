@@ -19,6 +19,7 @@ typedef struct Reader {
     yaml_document_t *document;
     GArray *entries;
     size_t expanded;
+    size_t wave; // as in Entry
 } Reader;
 
 bool fail_at(trc_error *error, const char *origin, size_t line) {
@@ -130,7 +131,9 @@ static bool spend(Reader *reader, const yaml_node_t *node, size_t cost, int nest
 // NOLINTNEXTLINE(misc-no-recursion): spend() bounds the depth.
 static bool join_value(Reader *reader, const yaml_node_t *node, int nesting, GString *value) {
     if (node->type == YAML_MAPPING_NODE)
-        return refuse(reader, node->start_mark, "a list holds keys; give only numbers, as in [0, 6, -2]");
+        return refuse(
+            reader, node->start_mark,
+            "a list holds keys; give only numbers, as in [0, 6, -2], or list waves under " WAVE_LIST_KEY);
     if (node->type == YAML_SCALAR_NODE) {
         g_string_append(value, scalar_text(node));
         return spend(reader, node, node->data.scalar.length, nesting);
@@ -150,9 +153,43 @@ static bool add_entry(Reader *reader, const char *key, size_t line, const yaml_n
     g_autoptr(GString) value = g_string_new("");
     if (node->type != YAML_MAPPING_NODE && !join_value(reader, node, nesting, value))
         return false;
-    Entry entry = {g_ascii_strdown(key, -1), g_strdup(value->str), line};
+    Entry entry = {g_ascii_strdown(key, -1), g_strdup(value->str), line, reader->wave};
     g_array_append_val(reader->entries, entry);
     return true;
+}
+
+static bool add_mapping(Reader *reader, const yaml_node_t *mapping, const char *prefix, int nesting);
+
+// The list itself becomes an entry without a value, so that a second one is noticed.
+// NOLINTNEXTLINE(misc-no-recursion): spend() bounds the depth.
+static bool add_waves(Reader *reader, yaml_mark_t mark, const yaml_node_t *list, int nesting) {
+    static const char *const mend =
+        "give " WAVE_LIST_KEY " a line for each wave, as in `- {length: 20, amplitude: 0.5}`";
+    if (list->type != YAML_SEQUENCE_NODE || list->data.sequence.items.start == list->data.sequence.items.top)
+        return refuse(reader, mark, mend);
+    Entry entry = {g_strdup(WAVE_LIST_KEY), g_strdup(""), mark.line + 1, 0};
+    g_array_append_val(reader->entries, entry);
+    for (const yaml_node_item_t *item = list->data.sequence.items.start; item < list->data.sequence.items.top;
+         item++) {
+        const yaml_node_t *wave = yaml_document_get_node(reader->document, *item);
+        if (wave->type != YAML_MAPPING_NODE || wave->data.mapping.pairs.start == wave->data.mapping.pairs.top)
+            return refuse(reader, wave->start_mark, mend);
+        reader->wave++;
+        if (!add_mapping(reader, wave, WAVE_LIST_KEY, nesting + 1))
+            return false;
+    }
+    reader->wave = 0;
+    return true;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): spend() bounds the depth.
+static bool add_value(Reader *reader, const char *key, yaml_mark_t mark, const yaml_node_t *value,
+                      int nesting) {
+    if (g_ascii_strcasecmp(key, WAVE_LIST_KEY) == 0)
+        return add_waves(reader, mark, value, nesting + 1);
+    if (value->type == YAML_MAPPING_NODE && value->data.mapping.pairs.start != value->data.mapping.pairs.top)
+        return add_mapping(reader, value, key, nesting + 1);
+    return add_entry(reader, key, mark.line + 1, value, nesting);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): spend() bounds the depth.
@@ -164,12 +201,8 @@ static bool add_mapping(Reader *reader, const yaml_node_t *mapping, const char *
         if (name->type != YAML_SCALAR_NODE)
             return refuse(reader, name->start_mark, "a key must be a word, as in `height: 2`");
         g_autofree char *key = g_strconcat(prefix, *prefix ? "." : "", scalar_text(name), NULL);
-        if (!spend(reader, name, strlen(key), nesting))
-            return false;
-        bool nests = value->type == YAML_MAPPING_NODE &&
-                     value->data.mapping.pairs.start != value->data.mapping.pairs.top;
-        if (!(nests ? add_mapping(reader, value, key, nesting + 1)
-                    : add_entry(reader, key, name->start_mark.line + 1, value, nesting)))
+        if (!spend(reader, name, strlen(key), nesting) ||
+            !add_value(reader, key, name->start_mark, value, nesting))
             return false;
     }
     return true;
@@ -196,7 +229,7 @@ GArray *document_read(const char *origin, const char *text, size_t size, trc_err
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_array_set_clear_func(entries, clear_entry);
     g_auto(yaml_document_t) document = {0};
-    Reader reader = {origin, text, size, error, &document, entries, 0};
+    Reader reader = {origin, text, size, error, &document, entries, 0, 0};
     if (size > MAX_SCENE_BYTES) {
         fail(error, TRC_ERROR_INPUT, "%s: larger than the 1 MiB that a scene file may be", origin);
         return NULL;

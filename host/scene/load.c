@@ -4,6 +4,7 @@
 #include "scene/document.h"
 #include "scene/nearest.h"
 #include "scene/values.h"
+#include "scene/wave_list.h"
 
 #include <errno.h>
 #include <math.h>
@@ -14,7 +15,8 @@
 enum { MAX_BASE_LINKS = 16 };
 
 // In the order that they are listed. Each is a file in scenes/; the first is the base of all others.
-static const char *const BUILTINS[] = {"ocean", "sine", "gerstner", "eight-waves", "sky-mirror"};
+static const char *const BUILTINS[] = {"ocean",      "sine", "gerstner", "eight-waves",
+                                       "sky-mirror", "pond", "open-sea"};
 
 // One scene of a chain.
 typedef struct Layer {
@@ -195,7 +197,7 @@ static bool follow_bases(GPtrArray *chain, trc_error *error) {
 }
 
 static bool apply_entry(const Layer *layer, const Entry *entry, Settings *settings, trc_error *error) {
-    static const char *const file_keys[] = {"base", "description", "format", NULL};
+    static const char *const file_keys[] = {"base", "description", "format", WAVE_LIST_KEY, NULL};
     const Entry *first = layer_find(layer, entry->key);
     if (first != entry)
         return fail(error, TRC_ERROR_INPUT, "%s is also set on line %zu; keep one", entry->key, first->line);
@@ -216,13 +218,23 @@ static bool apply_entry(const Layer *layer, const Entry *entry, Settings *settin
            fail(error, TRC_ERROR_INPUT, "unknown key '%s'; did you mean '%s'?", entry->key, nearest.name);
 }
 
-static bool apply_layer(const Layer *layer, Settings *settings, trc_error *error) {
+// `list` holds the settings' listed waves. A file that lists waves draws them all, unless its keys say
+// otherwise.
+static bool apply_layer(const Layer *layer, Settings *settings, GArray *list, trc_error *error) {
+    if (layer_find(layer, WAVE_LIST_KEY)) {
+        if (!wave_list_read(layer->entries, layer->origin, list, error))
+            return false;
+        settings->model = MODEL_LIST;
+        settings->list = &g_array_index(list, ListedWave, 0);
+        settings->waves = settings->listed = (int)list->len;
+    }
     for (guint i = 0; i < layer->entries->len; i++) {
         const Entry *entry = &g_array_index(layer->entries, Entry, i);
-        if (!apply_entry(layer, entry, settings, error))
+        if (entry->wave == 0 && !apply_entry(layer, entry, settings, error))
             return fail_at(error, layer->origin, entry->line);
     }
-    return true;
+    const Entry *count = layer_find(layer, "waves"), *cause = count ? count : layer_find(layer, "model");
+    return !cause || wave_list_check(settings, error) || fail_at(error, layer->origin, cause->line);
 }
 
 // Takes `top`, which is NULL where reading it failed.
@@ -234,8 +246,9 @@ static trc_scene *build_scene(const char *name, Layer *top, trc_error *error) {
     if (!follow_bases(chain, error))
         return NULL;
     Settings settings = {0};
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(ListedWave));
     for (guint i = chain->len; i > 0; i--)
-        if (!apply_layer(chain->pdata[i - 1], &settings, error))
+        if (!apply_layer(chain->pdata[i - 1], &settings, list, error))
             return NULL;
     const Entry *entry = layer_find(top, "description");
     g_autofree char *description =

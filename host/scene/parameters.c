@@ -7,20 +7,80 @@
 #include <string.h>
 
 const char *const SWITCH_CHOICES[] = {"off", "on", NULL};
-static const char *const EXTENTS[] = {[EXTENT_SHEET] = "sheet", [EXTENT_OPEN] = "open", NULL};
-static const char *const LOOKS[] = {
-    [LOOK_LIT] = "lit", [LOOK_MIRROR] = "mirror", [LOOK_OCEAN] = "ocean", NULL};
+static const char *const EXTENTS[] = {
+    [EXTENT_SHEET] = "sheet", [EXTENT_OPEN] = "open", [EXTENT_BASIN] = "basin", NULL};
+static const char *const LOOKS[] = {[LOOK_LIT] = "lit",
+                                    [LOOK_MIRROR] = "mirror",
+                                    [LOOK_OCEAN] = "ocean",
+                                    [LOOK_MESH] = "mesh",
+                                    [LOOK_POND] = "pond",
+                                    [LOOK_DAYLIGHT] = "daylight",
+                                    NULL};
+static const char *const MODELS[] = {[MODEL_SHADER] = "shader",
+                                     [MODEL_POND] = "pond",
+                                     [MODEL_SPECTRUM] = "spectrum",
+                                     [MODEL_LIST] = "list",
+                                     NULL};
+static const char *const SPECTRA[] = {[SPECTRUM_PIERSON_MOSKOWITZ] = "pierson-moskowitz",
+                                      [SPECTRUM_JONSWAP] = "jonswap",
+                                      [SPECTRUM_TMA] = "tma",
+                                      NULL};
 
 static bool has_foam(const Settings *settings) {
-    return settings->look == LOOK_OCEAN;
+    return settings->look == LOOK_OCEAN || settings->look == LOOK_DAYLIGHT;
 }
 
 static bool mirrors_sky(const Settings *settings) {
-    return settings->look != LOOK_LIT;
+    return settings->look == LOOK_MIRROR || settings->look == LOOK_OCEAN;
 }
 
 static bool has_several_waves(const Settings *settings) {
-    return settings->waves > 1;
+    return settings->model == MODEL_SHADER && settings->waves > 1;
+}
+
+static bool has_palette(const Settings *settings) {
+    return settings->look <= LOOK_OCEAN;
+}
+
+static bool has_fan(const Settings *settings) {
+    return settings->model == MODEL_SHADER;
+}
+
+static bool has_main_wave(const Settings *settings) {
+    return settings->model == MODEL_SHADER || settings->model == MODEL_POND;
+}
+
+static bool has_spectrum(const Settings *settings) {
+    return settings->model == MODEL_SPECTRUM;
+}
+
+static bool has_given_sea(const Settings *settings) {
+    return has_spectrum(settings) && settings->wind_speed == 0;
+}
+
+static bool has_growing_sea(const Settings *settings) {
+    return has_spectrum(settings) && settings->wind_speed > 0 &&
+           settings->spectrum != SPECTRUM_PIERSON_MOSKOWITZ;
+}
+
+static bool has_swell(const Settings *settings) {
+    return has_spectrum(settings) && settings->swell.hs > 0;
+}
+
+static bool has_basin(const Settings *settings) {
+    return settings->extent == EXTENT_BASIN;
+}
+
+static bool shows_bottom(const Settings *settings) {
+    return settings->look == LOOK_POND;
+}
+
+static bool has_daylight(const Settings *settings) {
+    return settings->look >= LOOK_POND;
+}
+
+static bool has_depth(const Settings *settings) {
+    return shows_bottom(settings) || !has_main_wave(settings);
 }
 
 #define REAL(key, field, minimum, maximum, unit, meaning)                                                    \
@@ -41,25 +101,60 @@ static const Parameter PARAMETERS[] = {
     {REAL("choppy", choppy, 0, 1, "", "How sharp the crests are: 0 is round, 1 pinches them to points")},
     {REAL("wind", wind, -1, 1, "", "Turns the waves' heading left or right")},
     {REAL("foam", foam, 0, 1, "", "How much foam gathers on the crests"), .used = has_foam},
-    {REAL("heat", heat, 0, 1, "", "Slides the sky from deep ember to white-hot")},
+    {REAL("heat", heat, 0, 1, "", "Slides the sky from deep ember to white-hot"), .used = has_palette},
     {REAL("volume", volume, 0, 1, "", "Loudness of the sound")},
     {INTEGER("waves", waves, 1, TRC_MAX_WAVES, "How many waves add up to the sea")},
     {INTEGER("grid", grid, 1, TRC_MAX_GRID, "Squares along each side, for the methods that draw a mesh")},
-    {CHOICE("extent", extent, EXTENTS, "The Metal shader's finite sheet, or sea to the horizon")},
-    {CHOICE("look", look, LOOKS, "Shaded by slope, mirroring the sky, or also with foam and lit crests")},
+    {CHOICE("extent", extent, EXTENTS, "The Metal shader's finite sheet, sea to the horizon, or a basin")},
+    {CHOICE("look", look, LOOKS, "How the water is shaded")},
     {CHOICE("fade", fade, SWITCH_CHOICES, "Whether each wave fades out, 6 to 14 of its lengths away")},
+    {CHOICE("filter", filter, SWITCH_CHOICES, "Whether waves too small for a pixel become roughness")},
+    {CHOICE("model", model, MODELS, "Where the waves come from; list is the file's wave_list")},
     {REAL("camera.eye", eye, -1e7, 1e7, "m", "Where the camera is: x, y (up), z")},
     {REAL("camera.aim", aim, -1e8, 1e8, "m", "The point that the camera looks at")},
     {REAL("camera.zoom", zoom, 0.05, 100, "", "1 / tan(half the vertical angle of view)")},
     {REAL("sun.azimuth", sun_azimuth, -360, 360, "deg", "The sun's bearing, from +z toward +x")},
     {REAL("sun.elevation", sun_elevation, -90, 90, "deg", "The sun's angle above the horizon")},
-    {REAL("wavelength", wavelength, 0.1, 1000, "m", "Length of the longest wave")},
+    {REAL("wavelength", wavelength, 0.1, 1000, "m", "Length of the longest wave"), .used = has_main_wave},
     {REAL("falloff", falloff, 0.25, 1, "", "Each wave's length over that of the one before"),
      .used = has_several_waves},
-    {REAL("slope", slope, 0, 0.5, "", "Each wave's amplitude times its wavenumber, at height 1")},
-    {REAL("fan", fan, -6.3, 6.3, "rad", "Headings of the first eight waves, from -z toward +x")},
-    {REAL("palette", palette, 0, 1, "sRGB", "Five colours of sky and light, darkest first")},
+    {REAL("slope", slope, 0, 0.5, "", "Each wave's amplitude times its wavenumber, at height 1"),
+     .used = has_main_wave},
+    {REAL("fan", fan, -6.3, 6.3, "rad", "Headings of the first eight waves, from -z toward +x"),
+     .used = has_fan},
+    {REAL("palette", palette, 0, 1, "sRGB", "Five colours of sky and light, darkest first"),
+     .used = has_palette},
     {REAL("deep", deep, 0, 1, "sRGB", "Colour of the water under its reflection"), .used = mirrors_sky},
+    {REAL("basin", basin, 0.1, 1000, "m", "The basin's sides along x and z; its middle is the origin"),
+     .used = has_basin},
+    {REAL("depth", depth, 0.01, 11000, "m", "Depth of the calm water"), .used = has_depth},
+    {REAL("clarity", clarity, 0, 1, "", "How far light gets through the pond's water"), .used = shows_bottom},
+    {REAL("ripples", ripples, 0, 1, "", "Strength of the pond's fine ripples, which only the light sees"),
+     .used = shows_bottom},
+    {REAL("clouds", clouds, 0, 1, "", "How much cloud the daylight sky has"), .used = has_daylight},
+    {CHOICE("spectrum.kind", spectrum, SPECTRA, "How the wind sea's energy is shared among frequencies"),
+     .used = has_spectrum},
+    {REAL("spectrum.hs", wind_sea.hs, 0, 20, "m", "Significant height of the wind sea"),
+     .used = has_given_sea},
+    {REAL("spectrum.period", wind_sea.period, 0.5, 25, "s", "Peak period of the wind sea"),
+     .used = has_given_sea},
+    {REAL("spectrum.wind_speed", wind_speed, 0, 30, "m/s",
+          "Wind 10 m up; above 0, it sets height and period"),
+     .used = has_spectrum, .least_positive = 0.5},
+    {REAL("spectrum.fetch", fetch, 10, 1e7, "m", "How far that wind has blown over water"),
+     .used = has_growing_sea},
+    {REAL("spectrum.heading", wind_sea.heading, -360, 360, "deg",
+          "Where the wind sea travels to, from -z toward +x"),
+     .used = has_spectrum},
+    {REAL("spectrum.spread", spread, 0, 2, "", "How widely its waves fan out: 0 is not at all, 1 as at sea"),
+     .used = has_spectrum},
+    {REAL("swell.hs", swell.hs, 0, 20, "m", "Significant height of a swell beside the wind sea"),
+     .used = has_spectrum},
+    {REAL("swell.period", swell.period, 0.5, 25, "s", "Period of the swell"), .used = has_swell},
+    {REAL("swell.heading", swell.heading, -360, 360, "deg", "Where the swell travels to, from -z toward +x"),
+     .used = has_swell},
+    {INTEGER("seed", seed, 0, G_MAXINT32, "Chooses one of the seas that a spectrum describes"),
+     .used = has_spectrum},
     {REAL("time_offset", time_offset, -1e8, 1e8, "s", "Added to the sea's own time, which is time * speed")},
     {REAL("loop", loop, 0, 1e7, "s", "Period after which picture and sound repeat; 0 for never"),
      .least_positive = 0.001},

@@ -1,6 +1,7 @@
 // A scene as a complete YAML file. It holds only the table's own words and numbers, so nothing needs quotes.
 #include "scene/document.h"
 #include "scene/values.h"
+#include "scene/wave_list.h"
 
 #include <string.h>
 
@@ -28,5 +29,6 @@ char *trc_scene_to_yaml(const trc_scene *scene) {
         g_string_append_printf(yaml, about->count > 1 ? "%s: [%s]\n" : "%s: %s\n", name, value);
         previous = about->key;
     }
+    wave_list_write(scene_settings(scene), yaml);
     return g_string_free(yaml, FALSE); // GLib allocates with malloc
 }

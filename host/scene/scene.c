@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include "scene/values.h"
+#include "scene/wave_list.h"
 #include "scene/waves.h"
 
 #include <glib.h>
@@ -13,7 +14,7 @@ struct trc_scene {
 };
 
 static void update_waves(trc_scene *scene) {
-    size_t count = (size_t)scene->settings.waves;
+    size_t count = (size_t)waves_count(&scene->settings);
     if (count > scene->capacity) {
         scene->waves = g_renew(trc_wave, scene->waves, count);
         scene->capacity = count;
@@ -26,6 +27,7 @@ trc_scene *scene_new(const char *name, const char *description, const Settings *
     scene->name = g_utf8_make_valid(name, -1);
     scene->description = g_strdup(description);
     scene->settings = *settings;
+    scene->settings.list = g_memdup2(settings->list, (size_t)settings->listed * sizeof *settings->list);
     update_waves(scene);
     return scene;
 }
@@ -39,6 +41,7 @@ void trc_scene_free(trc_scene *scene) {
         return;
     g_free(scene->name);
     g_free(scene->description);
+    g_free(scene->settings.list);
     g_free(scene->waves);
     g_free(scene);
 }
@@ -56,16 +59,22 @@ const Settings *scene_settings(const trc_scene *scene) {
 }
 
 const trc_wave *trc_scene_waves(const trc_scene *scene, size_t *count) {
-    *count = (size_t)scene->settings.waves;
+    *count = (size_t)waves_count(&scene->settings);
     return scene->waves;
+}
+
+static bool adopt(trc_scene *scene, const Settings *changed, trc_error *error) {
+    if (!wave_list_check(changed, error))
+        return false;
+    scene->settings = *changed;
+    update_waves(scene);
+    return true;
 }
 
 bool trc_scene_set(trc_scene *scene, const char *key, const char *value, trc_error *error) {
     const Parameter *parameter = parameter_find(key, error);
-    if (!parameter || !value_parse(parameter, value, &scene->settings, error))
-        return false;
-    update_waves(scene);
-    return true;
+    Settings changed = scene->settings;
+    return parameter && value_parse(parameter, value, &changed, error) && adopt(scene, &changed, error);
 }
 
 bool trc_scene_get(const trc_scene *scene, const char *key, char text[TRC_VALUE_TEXT_SIZE],
@@ -82,9 +91,9 @@ bool trc_scene_set_numbers(trc_scene *scene, const char *key, const double *valu
     const Parameter *parameter = parameter_find(key, error);
     if (!parameter || !value_check(parameter, values, count, error))
         return false;
-    parameter_store(parameter, &scene->settings, values);
-    update_waves(scene);
-    return true;
+    Settings changed = scene->settings;
+    parameter_store(parameter, &changed, values);
+    return adopt(scene, &changed, error);
 }
 
 bool trc_scene_get_numbers(const trc_scene *scene, const char *key, double *values, size_t count,

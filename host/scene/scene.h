@@ -3,10 +3,24 @@
 
 #include "trochoid/scene.h"
 
-typedef enum Extent { EXTENT_SHEET, EXTENT_OPEN } Extent;
+typedef enum Extent { EXTENT_SHEET, EXTENT_OPEN, EXTENT_BASIN } Extent;
 
 // `lit` shades by slope alone, `mirror` reflects the sky, and `ocean` adds foam and light through crests.
-typedef enum Look { LOOK_LIT, LOOK_MIRROR, LOOK_OCEAN } Look;
+typedef enum Look { LOOK_LIT, LOOK_MIRROR, LOOK_OCEAN, LOOK_MESH, LOOK_POND, LOOK_DAYLIGHT } Look;
+
+// Where the table of waves comes from.
+typedef enum Model { MODEL_SHADER, MODEL_POND, MODEL_SPECTRUM, MODEL_LIST } Model;
+typedef enum Spectrum { SPECTRUM_PIERSON_MOSKOWITZ, SPECTRUM_JONSWAP, SPECTRUM_TMA } Spectrum;
+
+// A wind sea or a swell: significant height in metres, peak period in seconds, and heading in degrees.
+typedef struct WaveSystem {
+    double hs, period, heading;
+} WaveSystem;
+
+// In metres, degrees and seconds. The pinch is a multiple of the amplitude; a period of 0 follows the length.
+typedef struct ListedWave {
+    double length, amplitude, heading, phase, pinch, period;
+} ListedWave;
 
 enum { FAN_HEADINGS = 8, PALETTE_COLOURS = 5 };
 
@@ -23,6 +37,16 @@ typedef struct Settings {
     double fan[FAN_HEADINGS];
     double palette[PALETTE_COLOURS][3], deep[3];
     double time_offset, loop;
+    int model;    // a Model
+    int spectrum; // a Spectrum
+    int filter;   // whether waves too small for a pixel become roughness
+    int seed;
+    WaveSystem wind_sea, swell;
+    double wind_speed, fetch, spread;
+    double basin[2], depth, clarity, ripples, clouds;
+    // The file's `wave_list`, which is not in the table. A scene owns its own copy.
+    ListedWave *list;
+    int listed;
 } Settings;
 
 const Settings *scene_settings(const trc_scene *scene);

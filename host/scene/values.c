@@ -101,14 +101,18 @@ static bool parse_numbers(const Parameter *parameter, const char *text, double *
     return value_check(parameter, values, count, error);
 }
 
-bool value_parse(const Parameter *parameter, const char *text, Settings *settings, trc_error *error) {
+bool value_read(const Parameter *parameter, const char *text, double *values, trc_error *error) {
     const trc_parameter *about = &parameter->about;
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
     if (!*trimmed)
         return fail(error, TRC_ERROR_INPUT, "%s has no value; give one, or leave the key out", about->key);
+    return about->type == TRC_PARAMETER_CHOICE ? parse_choice(about, trimmed, values, error)
+                                               : parse_numbers(parameter, trimmed, values, error);
+}
+
+bool value_parse(const Parameter *parameter, const char *text, Settings *settings, trc_error *error) {
     double values[TRC_MAX_PARAMETER_NUMBERS] = {0};
-    bool parsed = about->type == TRC_PARAMETER_CHOICE ? parse_choice(about, trimmed, values, error)
-                                                      : parse_numbers(parameter, trimmed, values, error);
+    bool parsed = value_read(parameter, text, values, error);
     if (parsed)
         parameter_store(parameter, settings, values);
     return parsed;

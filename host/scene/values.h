@@ -17,6 +17,8 @@ bool number_parse(const char *text, double *value);
 bool value_check_count(const Parameter *parameter, size_t count, trc_error *error);
 bool value_check(const Parameter *parameter, const double *values, size_t count, trc_error *error);
 
+// `values` has room for the parameter's count of numbers.
+bool value_read(const Parameter *parameter, const char *text, double *values, trc_error *error);
 // A refused text leaves the settings as they were.
 bool value_parse(const Parameter *parameter, const char *text, Settings *settings, trc_error *error);
 void value_format(const Parameter *parameter, const Settings *settings, const char *separator,

@@ -1,10 +1,12 @@
 #include "scene/waves.h"
 
+#include "scene/spectrum.h"
+
 #include <glib.h>
 #include <math.h>
 
 static const double TAU = 2 * G_PI;
-static const double GRAVITY = 9.8;    // m/s^2
+static const double GRAVITY = 9.8;    // m/s^2, as the Metal shader has it
 static const double PACE = 0.8;       // the Metal shader's waves run this much slower than real ones
 static const double WIND_TURN = 0.9;  // rad, at wind 1
 static const double PHASE_STEP = 1.7; // rad from one wave to the next
@@ -37,32 +39,93 @@ static double wave_heading(const Settings *settings, int index) {
     return least + (most - least) * r2(R2_HEADING, index);
 }
 
-// The nearest frequency that makes whole turns in a loop. A moving wave keeps moving.
-static double looped(double frequency, double loop) {
+double looped(double frequency, double loop) {
     if (loop == 0 || frequency == 0)
         return frequency;
     return fmax(1, round(frequency * loop / TAU)) * TAU / loop;
 }
 
-void waves_fill(const Settings *settings, trc_wave *waves) {
+double frequency_of(double wavenumber, double depth) {
+    return sqrt(EARTH_GRAVITY * wavenumber * tanh(wavenumber * depth));
+}
+
+// Newton's method from Eckart's estimate, which is within 5 %.
+double wavenumber_at(double frequency, double depth) {
+    double deep = frequency * frequency * depth / EARTH_GRAVITY, kd = deep / sqrt(tanh(deep));
+    for (int step = 0; step < 4; step++) {
+        double share = tanh(kd);
+        kd -= (kd * share - deep) / (share + kd * (1 - share * share));
+    }
+    return kd / depth;
+}
+
+trc_wave wave_of(const Settings *settings, WaveRecipe recipe) {
+    double heading = recipe.heading + settings->wind * WIND_TURN, length = TAU / recipe.wavenumber;
+    return (trc_wave){
+        .heading_x = sin(heading),
+        .heading_z = -cos(heading),
+        .wavenumber = recipe.wavenumber,
+        .amplitude = recipe.amplitude,
+        .pinch = recipe.pinch,
+        .frequency = looped(recipe.frequency * settings->speed, settings->loop),
+        .phase = recipe.phase - fmod(recipe.frequency * settings->time_offset, TAU),
+        .fade_start = settings->fade ? length * FADE_START : (double)INFINITY,
+        .fade_end = settings->fade ? length * FADE_END : (double)INFINITY,
+    };
+}
+
+static WaveRecipe shader_wave(const Settings *settings, int index) {
     // Past the fan, waves shrink so that the sea's roughness and foam stay as they are.
     double fanned = MIN(settings->waves, FAN_HEADINGS);
     double share = sqrt(fanned / settings->waves);
-    for (int i = 0; i < settings->waves; i++) {
-        double length = wave_length(settings, i);
-        double heading = wave_heading(settings, i) + settings->wind * WIND_TURN;
-        double wavenumber = TAU / length;
-        double own_frequency = sqrt(GRAVITY * wavenumber) * PACE;
-        waves[i] = (trc_wave){
-            .heading_x = sin(heading),
-            .heading_z = -cos(heading),
-            .wavenumber = wavenumber,
-            .amplitude = settings->height * settings->slope * share / wavenumber,
-            .pinch = settings->choppy * share / (wavenumber * fanned),
-            .frequency = looped(own_frequency * settings->speed, settings->loop),
-            .phase = PHASE_STEP * i - fmod(own_frequency * settings->time_offset, TAU),
-            .fade_start = settings->fade ? length * FADE_START : (double)INFINITY,
-            .fade_end = settings->fade ? length * FADE_END : (double)INFINITY,
-        };
-    }
+    double wavenumber = TAU / wave_length(settings, index);
+    return (WaveRecipe){.wavenumber = wavenumber,
+                        .heading = wave_heading(settings, index),
+                        .amplitude = settings->height * settings->slope * share / wavenumber,
+                        .pinch = settings->choppy * share / (wavenumber * fanned),
+                        .frequency = sqrt(GRAVITY * wavenumber) * PACE,
+                        .phase = PHASE_STEP * index};
+}
+
+// Waves past the pond's own four vary those, and all shrink so that its roughness stays as it is.
+static WaveRecipe pond_wave(const Settings *settings, int index) {
+    static const struct {
+        double amplitude, length, heading, pace;
+    } OWN[] = {{1, 1, -0.5, 0.5}, {0.45, 0.57, 0.75, 0.46}, {0.22, 0.33, -1.7, 0.42}, {0.1, 0.19, 2.4, 0.38}};
+    int own = MIN(settings->waves, (int)G_N_ELEMENTS(OWN)), row = index % own, round = index / own;
+    double share = sqrt((double)own / settings->waves);
+    double wavenumber = TAU / (settings->wavelength * OWN[row].length * (0.75 + 0.5 * r2(R2_LENGTH, round)));
+    double main_amplitude = settings->height * settings->slope * settings->wavelength / TAU;
+    return (WaveRecipe){.wavenumber = wavenumber,
+                        .heading = OWN[row].heading + 1.5 * (r2(R2_HEADING, round) - 0.5),
+                        .amplitude = main_amplitude * OWN[row].amplitude * share,
+                        .pinch = settings->choppy * share / (wavenumber * FAN_HEADINGS),
+                        .frequency = sqrt(GRAVITY * wavenumber) * OWN[row].pace,
+                        .phase = PHASE_STEP * index};
+}
+
+static WaveRecipe listed_wave(const Settings *settings, int index) {
+    ListedWave wave = settings->list[index];
+    double wavenumber = TAU / wave.length, amplitude = settings->height * wave.amplitude;
+    return (WaveRecipe){.wavenumber = wavenumber,
+                        .heading = wave.heading * TAU / 360,
+                        .amplitude = amplitude,
+                        .pinch = settings->choppy * wave.pinch * amplitude,
+                        .frequency =
+                            wave.period > 0 ? TAU / wave.period : frequency_of(wavenumber, settings->depth),
+                        .phase = wave.phase * TAU / 360};
+}
+
+int waves_count(const Settings *settings) {
+    return settings->model == MODEL_SPECTRUM ? spectrum_count(settings) : settings->waves;
+}
+
+void waves_fill(const Settings *settings, trc_wave *waves) {
+    static WaveRecipe (*const RECIPES[])(const Settings *, int) = {
+        [MODEL_SHADER] = shader_wave, [MODEL_POND] = pond_wave, [MODEL_LIST] = listed_wave};
+    if (settings->model == MODEL_SPECTRUM)
+        spectrum_fill(settings, waves);
+    else
+        for (int i = 0; i < settings->waves; i++)
+            waves[i] = wave_of(settings, RECIPES[settings->model](settings, i));
 }

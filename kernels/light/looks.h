@@ -2,18 +2,28 @@
 #ifndef LIGHT_LOOKS_H
 #define LIGHT_LOOKS_H
 
+#include "light/grid_lines.h"
+#include "light/open_sea.h"
+#include "light/pond.h"
 #include "light/sky.h"
-#include "sea/foam.h"
-#include "sea/waves.h"
+#include "sea/whitecaps.h"
 
-// The water that a ray meets.
-STRUCT(Hit) {
-    V3 look;     // the ray's unit direction
-    float range; // m from the eye
-    V3 position;
-    V3 normal;   // of any length
-    float froth; // as froth_of gives it
-};
+// These two serve the looks from LOOK_IS_MESH on.
+FN V3 scenic_background(int style, Light light, V3 look) {
+    if (style == LOOK_IS_MESH)
+        return grid_background(look);
+    if (style == LOOK_IS_POND)
+        return tone_curve(pond_background(light, look));
+    return tone_curve(open_sea_background(light, look));
+}
+
+FN V3 scenic_water(int style, Light light, Hit hit) {
+    if (style == LOOK_IS_MESH)
+        return grid_lines_colour(light, hit);
+    if (style == LOOK_IS_POND)
+        return tone_curve(pond_light(light, hit));
+    return tone_curve(open_sea_light(light, hit));
+}
 
 // Calm water at the horizon.
 FN V3 far_sea(Light light, V3 look, V3 sky) {
@@ -21,6 +31,8 @@ FN V3 far_sea(Light light, V3 look, V3 sky) {
 }
 
 FN V3 background_colour(Light light, V3 look) {
+    if (LOOK >= LOOK_IS_MESH)
+        return scenic_background(LOOK, light, look);
     V3 sky = kiln_sky(light, look);
     if (look.y > 0.0f)
         return sky;
@@ -62,6 +74,8 @@ FN V3 mirror_colour(Light light, Hit hit) {
 }
 
 FN V3 water_colour(Light light, Hit hit) {
+    if (LOOK >= LOOK_IS_MESH)
+        return scenic_water(LOOK, light, hit);
     return LOOK == LOOK_IS_LIT ? lit_colour(light, hit) : mirror_colour(light, hit);
 }
 

@@ -13,6 +13,6 @@
 #define TABLE_IS_EMPTY 0
 #define TABLE_IS_SHORT 1
 #define TABLE_IS_LONG 2
-#define SHORT_TABLE_WAVES 256
+#define SHORT_TABLE_WAVES 320
 
 #endif

@@ -5,12 +5,15 @@
 
 layout(location = 0) out vec4 position_and_froth;
 layout(location = 1) out vec3 normal;
+layout(location = 2) out vec2 rest_point;
 
 void main() {
     V2 rest = patch_rest(bound_tile, gl_InstanceIndex, gl_VertexIndex);
-    Corner corner = corner_of(rest, surface_at(bound_sea, 0, rest));
+    Corner corner = corner_of(bound_sea, 0, rest, surface_at(bound_sea, 0, rest));
     position_and_froth = vec4(to_native(corner.position), corner.froth);
     normal = to_native(corner.normal);
+    if (LOOK >= LOOK_IS_MESH)
+        rest_point = vec2(rest.x, rest.z);
     ClipPoint point = clip_point(bound_tile, corner.position);
     gl_Position = vec4(point.x, -point.y, point.depth, point.w); // Vulkan's y runs down
 }

@@ -4,10 +4,6 @@
 
 #include "light/looks.h"
 
-#define MESH_IS_SHEET 0     // the Metal shader's: columns run along +x, and rows along +z
-#define MESH_IS_RINGS 1     // columns run round the eye, and rows out from under it
-#define MESH_IS_RECTANGLE 2 // evenly spaced
-
 // Corners are numbered from 0 to `columns` and from 0 to `rows`, inclusive.
 STRUCT(Mesh) {
     int shape;
@@ -23,6 +19,7 @@ STRUCT(Corner) {
     V3 position;
     V3 normal; // a unit vector at the corners
     float froth;
+    V2 rest;
 };
 
 FN V2 mesh_rest(Mesh mesh, int column, int row) {
@@ -34,18 +31,20 @@ FN V2 mesh_rest(Mesh mesh, int column, int row) {
         return v2(mesh.centre.x + mesh.half_side.x * (2.0f * across),
                   mesh.centre.z + mesh.half_side.z * (2.0f * ahead - 1.0f));
     bool rings = mesh.shape == MESH_IS_RINGS;
-    float angle = across * (rings ? 6.28318531f : 2.7f), sine = fast_sin(angle), cosine = fast_cos(angle);
-    float grown = fast_exp2(rings ? ahead * mesh.ring_growth : 1.9f * fast_log2(max_f(ahead, 1e-9f)));
+    float angle = across * (rings ? 6.28318531f : SHEET_ANGLE), sine = fast_sin(angle),
+          cosine = fast_cos(angle);
+    float grown = fast_exp2(rings ? ahead * mesh.ring_growth : SHEET_POWER * fast_log2(max_f(ahead, 1e-9f)));
     if (rings)
         return scale2(v2(sine, cosine), row == 0 ? 0.0f : mesh.ring_scale * (grown - 1.0f));
-    return v2(6.0f * sine * fast_rcp(cosine), 1.0f + 70.0f * grown);
+    return v2(SHEET_FOCUS * sine * fast_rcp(cosine), SHEET_START + SHEET_LENGTH * grown);
 }
 
-FN Corner corner_of(V2 rest, Surface surface) {
+FN Corner corner_of(Sea sea, WaveTable table, V2 rest, Surface surface) {
     Corner corner;
     corner.position = v3(rest.x + surface.shift.x, surface.height, rest.z + surface.shift.z);
     corner.normal = unit_normal(shading_normal(surface));
-    corner.froth = froth_of(squeeze_of(surface));
+    corner.froth = froth_at(sea, table, rest, surface);
+    corner.rest = rest;
     return corner;
 }
 
@@ -69,6 +68,7 @@ FN Hit mesh_hit(Camera camera, Corner blended) {
     hit.position = blended.position;
     hit.normal = blended.normal;
     hit.froth = blended.froth;
+    hit.rest = blended.rest;
     return hit;
 }
 

@@ -95,18 +95,26 @@ FN V3 surface_point(Surface surface, V2 rest, V2 move) {
     return v3(level.x, surface.height + dot2(surface.slope, move), level.z);
 }
 
-// The Metal shader's approximate normal, of any length.
+FN float squeeze_of(Surface surface) {
+    return surface.jxx * surface.jzz - surface.jxz * surface.jxz;
+}
+
+// Of any length.
+FN V3 surface_normal(Surface surface) {
+    return v3(surface.jxz * surface.slope.z - surface.jzz * surface.slope.x, squeeze_of(surface),
+              surface.jxz * surface.slope.x - surface.jxx * surface.slope.z);
+}
+
+// Of any length. The Metal shader's looks keep its approximation.
 FN V3 shading_normal(Surface surface) {
+    if (LOOK >= LOOK_IS_MESH)
+        return surface_normal(surface);
     return v3(-surface.slope.x, surface.jxx + surface.jzz - 1.0f, -surface.slope.z);
 }
 
 // At a cusp the normal is zero, and counts as up.
 FN V3 unit_normal(V3 normal) {
     return unit(v3(normal.x, normal.y + 1e-12f, normal.z));
-}
-
-FN float squeeze_of(Surface surface) {
-    return surface.jxx * surface.jzz - surface.jxz * surface.jxz;
 }
 
 FN float bend_at(Bend bend, float inverse_range) {

@@ -185,6 +185,7 @@ FN Hit hit_under_skyline(LOCAL const Stretch *stretch, Camera camera, int column
     hit.normal = v3(weigh(weights, p0.normal_x, p1.normal_x, p2.normal_x, p3.normal_x),
                     weigh(weights, q0.normal_y, q1.normal_y, q2.normal_y, q3.normal_y),
                     weigh(weights, p0.normal_z, p1.normal_z, p2.normal_z, p3.normal_z));
+    hit.rest = level_part(hit.position);
     hit.froth = froth_of(weigh(weights, q0.squeeze, q1.squeeze, q2.squeeze, q3.squeeze));
     return hit;
 }

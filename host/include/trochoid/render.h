@@ -51,4 +51,7 @@ TRC_API const trc_device_info *trc_renderer_device(const trc_renderer *renderer)
 TRC_API bool trc_render(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,
                         trc_error *error);
 
+// One of the scene's waves as the frame shows it. Under `filter`, it fades where it is too small for a pixel.
+TRC_API trc_wave trc_frame_wave(const trc_scene *scene, const trc_frame *frame, trc_wave wave);
+
 #endif

@@ -1,0 +1,14 @@
+// The waves that a user lists in a scene file, under `wave_list`.
+#pragma once
+
+#include "scene/document.h"
+#include "scene/scene.h"
+
+// Replaces what `list`, an array of ListedWave, holds with the file's own list. Leaves it if there is none.
+bool wave_list_read(const GArray *entries, const char *origin, GArray *list, trc_error *error);
+
+// Appends the settings' list, if they have one.
+void wave_list_write(const Settings *settings, GString *yaml);
+
+// Whether the list holds as many waves as the settings draw from it.
+bool wave_list_check(const Settings *settings, trc_error *error);
