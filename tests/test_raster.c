@@ -1,0 +1,262 @@
+// `raster` on every rasterizer. Each test runs under Vulkan's validation layer, and fails on any message.
+#include "raster/backend.h"
+#include "render/renderer.h"
+#include "support/devices.h"
+#include "support/picture.h"
+
+#include "measure.h"
+
+#ifdef TROCHOID_VULKAN
+#include "raster/vulkan/context.h"
+
+#include <glib/gstdio.h>
+
+// The layer starts this file afresh with each Vulkan instance.
+static char *log_path;
+static const char *device_id;
+
+static char *validation_messages(void) {
+    char *text = NULL;
+    if (!g_file_get_contents(log_path, &text, NULL, NULL))
+        fail_msg("the validation layer did not run; install vulkan-validationlayers");
+    return text;
+}
+
+static void expect_no_message(void) {
+    g_autofree char *messages = validation_messages();
+    assert_string_equal(messages, "");
+}
+
+static int open_renderer(void **state) {
+    trc_error error;
+    *state = trc_renderer_open(device_id, &error);
+    expect_no_message(); // from listing the devices
+    if (!*state || !trc_renderer_use(*state, TRC_METHOD_RASTER, &error))
+        fail_msg("%s", error.message);
+    return 0;
+}
+
+static int close_renderer(void **state) {
+    if (*state) {
+        trc_renderer_close(*state);
+        expect_no_message();
+    }
+    return 0;
+}
+
+static void validation_notices_a_wrong_call(void **state) {
+    trc_renderer *renderer = g_steal_pointer(state);
+    VulkanContext *context = renderer->raster->context;
+    VkFenceCreateInfo wrong = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    VkFence fence = VK_NULL_HANDLE;
+    context->vk.CreateFence(context->device, &wrong, NULL, &fence);
+    context->vk.DestroyFence(context->device, fence, NULL);
+    trc_renderer_close(renderer);
+    g_autofree char *messages = validation_messages();
+    assert_non_null(strstr(messages, "VUID-VkFenceCreateInfo-sType"));
+}
+
+static Shot raster_shot(int width, int height, const char *settings) {
+    Shot shot = shot_new("ocean", width, height, 47);
+    shot_set(&shot, "%s", settings);
+    shot.frame.method = TRC_METHOD_RASTER;
+    return shot;
+}
+
+static Agreement judge(const Shot *shot, trc_renderer *renderer, const uint8_t *expected) {
+    g_autofree uint8_t *actual = shot_render(shot, renderer);
+    Agreement agreement = pictures_compare(expected, actual, shot_pixels(shot));
+    shot_report(shot, renderer, &agreement);
+    return agreement;
+}
+
+static uint8_t *marched(const Shot *shot, trc_renderer *renderer, int samples) {
+    Shot same = *shot;
+    same.frame.method = TRC_METHOD_MARCH;
+    same.frame.samples = samples;
+    if (!trc_renderer_use(renderer, TRC_METHOD_MARCH, NULL))
+        skip();
+    return shot_render(&same, renderer);
+}
+
+static void draws_the_reference_frames(void **state) {
+    for (size_t i = 0; i < REFERENCE_FRAMES; i++) {
+        g_auto(Shot) shot = reference_shot(i);
+        shot.frame.method = TRC_METHOD_RASTER;
+        g_autofree uint8_t *expected = reference_grid_picture(i);
+        Agreement agreement = judge(&shot, *state, expected);
+        assert_true(agreement_is_exact(&agreement, true));
+    }
+    assert_string_equal(trc_renderer_device(*state)->id, device_id);
+}
+
+// Each doubling of the grid must gain at least 2 dB. Returns the last error.
+static Agreement refine(trc_renderer *renderer, const char *settings, int first, int last) {
+    g_auto(Shot) shot = raster_shot(480, 270, settings);
+    g_autofree uint8_t *expected = marched(&shot, renderer, 1);
+    Agreement finest = {0};
+    for (int grid = first; grid <= last; grid *= 2) {
+        shot_set(&shot, "grid=%d", grid);
+        Agreement agreement = judge(&shot, renderer, expected);
+        assert_true(grid == first || agreement_psnr(&agreement) > agreement_psnr(&finest) + 2);
+        finest = agreement;
+    }
+    return finest;
+}
+
+static void the_sheet_converges_on_march(void **state) {
+    Agreement finest = refine(*state, "extent=sheet", 48, 3072);
+    assert_true(agreement_is_exact(&finest, false));
+}
+
+static void the_open_sea_converges_on_march(void **state) {
+    Agreement finest = refine(*state, "extent=open camera.eye=3,4,1 camera.aim=-5,1,-9", 125, 1000);
+    assert_true(agreement_psnr(&finest) > 40);
+}
+
+// Tables of 3 and of 292 waves: the first is read from constant memory, and the second does not fit there.
+static void draws_more_than_eight_waves(void **state) {
+    Agreement few = refine(*state, "waves=11", 192, 384), many = refine(*state, "waves=300", 192, 384);
+    assert_true(agreement_psnr(&few) > 40 && agreement_psnr(&many) > 40);
+}
+
+static void the_coarsest_grids_draw_flat_water(void **state) {
+    g_auto(Shot) shot = raster_shot(160, 90, "height=0 grid=64");
+    g_autofree uint8_t *expected = shot_render(&shot, *state);
+    const int grids[] = {1, 2, 7, 33, 101};
+    for (size_t i = 0; i < G_N_ELEMENTS(grids); i++) {
+        shot_set(&shot, "grid=%d", grids[i]);
+        Agreement agreement = judge(&shot, *state, expected);
+        assert_true(agreement_is_exact(&agreement, true));
+    }
+}
+
+static void multisampling_nears_the_supersampled_frame(void **state) {
+    g_auto(Shot) shot = raster_shot(160, 90, "grid=384");
+    g_autofree uint8_t *expected = marched(&shot, *state, 64);
+    Agreement single = judge(&shot, *state, expected);
+    shot.frame.samples = 4; // every device has that count
+    Agreement multiple = judge(&shot, *state, expected);
+    assert_true(agreement_psnr(&multiple) > agreement_psnr(&single) + 3);
+}
+
+static void a_missing_sample_count_is_refused(void **state) {
+    g_auto(Shot) shot = raster_shot(1, 1, "grid=4");
+    const int counts[] = {3, 5, 128};
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        shot.frame.samples = counts[i];
+        uint8_t pixel[4];
+        trc_error error;
+        assert_false(trc_render(*state, shot.scene, &shot.frame, pixel, &error));
+        assert_int_equal(error.status, TRC_ERROR_INPUT);
+        assert_true(g_pattern_match_simple("*one of 1,* 4,*", error.message));
+    }
+}
+
+static void tiles_and_passes_leave_no_seam(void **state) {
+    Raster *raster = ((trc_renderer *)*state)->raster;
+    const Raster usual = *raster;
+    g_auto(Shot) shot = raster_shot(301, 203, "grid=96");
+    for (shot.frame.samples = 1; shot.frame.samples <= 4; shot.frame.samples *= 4) {
+        g_autofree uint8_t *whole = shot_render(&shot, *state);
+        raster->pass_work = 1; // a patch a pass
+        g_autofree uint8_t *in_passes = shot_render(&shot, *state);
+        assert_memory_equal(whole, in_passes, 4 * shot_pixels(&shot));
+        raster->limits.side = 128;
+        Agreement agreement = judge(&shot, *state, whole);
+        assert_true(agreement_is_exact(&agreement, false));
+        *raster = usual;
+    }
+}
+
+// A wider frame only adds columns at the sides.
+static void the_widest_frame_holds_the_narrow_one(void **state) {
+    enum { NARROW = 128, HEIGHT = 64 };
+    g_auto(Shot) wide = raster_shot(TRC_MAX_SIDE, HEIGHT, "grid=96");
+    g_auto(Shot) narrow = raster_shot(NARROW, HEIGHT, "grid=96");
+    g_autofree uint8_t *all = shot_render(&wide, *state);
+    uint8_t middle[HEIGHT][4 * NARROW];
+    for (size_t row = 0; row < HEIGHT; row++)
+        memcpy(middle[row], all + 4 * (row * TRC_MAX_SIDE + (TRC_MAX_SIDE - NARROW) / 2), sizeof middle[row]);
+    Agreement agreement = judge(&narrow, *state, middle[0]);
+    assert_true(agreement_is_exact(&agreement, false));
+}
+
+// Frames do not overlap, so their times cannot add up to more than the call took.
+static void every_frame_in_flight_gets_its_own_time(void **state) {
+    enum { FRAMES = 3 * SLOTS };
+    g_auto(Shot) shot = raster_shot(320, 180, "grid=96 waves=12");
+    g_autofree uint8_t *before = shot_render(&shot, *state);
+    double times[FRAMES], seconds[FRAMES], total = 0;
+    for (size_t i = 0; i < FRAMES; i++) {
+        times[i] = (double)i;
+        seconds[i] = 1e9;
+    }
+    g_autoptr(GTimer) wall = g_timer_new();
+    assert_true(trc_measure_frames(*state, shot.scene, &shot.frame, times, FRAMES, seconds, NULL));
+    for (size_t i = 0; i < FRAMES; i++) {
+        assert_true(seconds[i] > 0);
+        total += seconds[i];
+    }
+    print_message("%.3f ms by the device, in %.3f ms\n", 1e3 * total, 1e3 * g_timer_elapsed(wall, NULL));
+    assert_true(total <= g_timer_elapsed(wall, NULL));
+    g_autofree uint8_t *after = shot_render(&shot, *state);
+    assert_memory_equal(before, after, 4 * shot_pixels(&shot));
+}
+
+#define RASTER_TEST(test) cmocka_unit_test_setup_teardown(test, open_renderer, close_renderer)
+
+static bool passes_on(const trc_device_info *device) {
+    const struct CMUnitTest tests[] = {
+        RASTER_TEST(validation_notices_a_wrong_call),
+        RASTER_TEST(draws_the_reference_frames),
+        RASTER_TEST(the_sheet_converges_on_march),
+        RASTER_TEST(the_open_sea_converges_on_march),
+        RASTER_TEST(draws_more_than_eight_waves),
+        RASTER_TEST(the_coarsest_grids_draw_flat_water),
+        RASTER_TEST(multisampling_nears_the_supersampled_frame),
+        RASTER_TEST(a_missing_sample_count_is_refused),
+        RASTER_TEST(tiles_and_passes_leave_no_seam),
+        RASTER_TEST(the_widest_frame_holds_the_narrow_one),
+        RASTER_TEST(every_frame_in_flight_gets_its_own_time),
+    };
+    print_message("On %s (%s)\n", device->id, device->name);
+    device_id = device->id;
+    return cmocka_run_group_tests_name(device->id, tests, NULL, NULL) == 0;
+}
+
+static void turn_on_validation(const char *settings_path) {
+    g_autofree char *settings = g_strdup_printf(
+        "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
+        "khronos_validation.report_flags = error,warn,perf\n"
+        "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
+        "khronos_validation.log_filename = %s\n",
+        log_path);
+    assert_true(g_file_set_contents(settings_path, settings, -1, NULL));
+    g_setenv("VK_LAYER_SETTINGS_PATH", settings_path, true);
+    g_setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", true);
+}
+
+int main(void) {
+    g_autofree char *folder = g_dir_make_tmp("trochoid-raster-XXXXXX", NULL);
+    g_autofree char *settings_path = g_build_filename(folder, "vk_layer_settings.txt", NULL);
+    log_path = g_build_filename(folder, "messages", NULL);
+    turn_on_validation(settings_path);
+    trc_device_list *list = devices_of_kind(true);
+    bool passed = list->count > 0;
+    if (!passed)
+        print_error("There is no rasterizer to test; `trochoid devices` says why.\n");
+    for (size_t i = 0; i < list->count; i++)
+        passed &= passes_on(&list->devices[i]);
+    trc_devices_free(list);
+    g_remove(log_path);
+    g_remove(settings_path);
+    g_rmdir(folder);
+    g_free(log_path);
+    return !passed;
+}
+#else
+int main(void) {
+    return EXIT_SKIPPED;
+}
+#endif
