@@ -8,5 +8,5 @@ layout(location = 0) out vec3 ray;
 void main() {
     float x = gl_VertexIndex == 1 ? 3.0f : -1.0f, y = gl_VertexIndex == 2 ? 3.0f : -1.0f;
     ray = to_native(tile_ray(bound_tile, x, y));
-    gl_Position = vec4(x, -y, 0.0f, 1.0f);
+    gl_Position = native_position(ClipPoint(x, y, 0.0f, 1.0f));
 }

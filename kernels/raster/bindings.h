@@ -29,6 +29,12 @@ layout(std430, binding = BINDING_TILE) uniform TileBlock {
     Tile bound_tile;
 };
 
+// Vulkan's y runs down. The tile is also drawn mirrored, and turned back as it is read: that decides which
+// triangle gets a pixel exactly on an edge. See "Accuracy" in docs/baselines.md.
+vec4 native_position(ClipPoint point) {
+    return vec4(-point.x, -point.y, point.depth, point.w);
+}
+
 vec3 to_native(V3 v) {
     return vec3(v.x, v.y, v.z);
 }

@@ -15,5 +15,5 @@ void main() {
     if (LOOK >= LOOK_IS_MESH)
         rest_point = vec2(rest.x, rest.z);
     ClipPoint point = clip_point(bound_tile, corner.position);
-    gl_Position = vec4(point.x, -point.y, point.depth, point.w); // Vulkan's y runs down
+    gl_Position = native_position(point);
 }
