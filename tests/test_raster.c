@@ -90,22 +90,39 @@ static void draws_the_reference_frames(void **state) {
     assert_string_equal(trc_renderer_device(*state)->id, device_id);
 }
 
-// Each doubling of the grid must lower the error, and put no more pixels off. Returns the last error.
+static double flip_between(const Shot *shot, trc_renderer *renderer, const uint8_t *expected,
+                           const uint8_t *actual) {
+    trc_reference *reference =
+        trc_reference_new(renderer, expected, shot->frame.width, shot->frame.height, NULL);
+    trc_difference difference = {0};
+    assert_true(reference && trc_reference_compare(reference, actual, &difference, NULL, NULL));
+    trc_reference_free(reference);
+    return difference.flip;
+}
+
+// Each doubling of the grid must lower FLIP; on a fine grid one flipped pixel would decide PSNR. Returns the
+// finest grid's score.
 static Agreement refine(trc_renderer *renderer, const char *settings, int first, int last) {
     g_auto(Shot) shot = raster_shot(480, 270, settings);
     g_autofree uint8_t *expected = marched(&shot, renderer, 1);
     Agreement finest = {0};
+    double least = 1;
     for (int grid = first; grid <= last; grid *= 2) {
         shot_set(&shot, "grid=%d", grid);
-        Agreement agreement = judge(&shot, renderer, expected);
-        assert_true(grid == first || (agreement.squares < finest.squares && agreement.off <= finest.off));
-        finest = agreement;
+        g_autofree uint8_t *actual = shot_render(&shot, renderer);
+        double flip = flip_between(&shot, renderer, expected, actual);
+        finest = pictures_compare(expected, actual, shot_pixels(&shot));
+        print_message("FLIP %.5f, ", flip);
+        shot_report(&shot, renderer, &finest);
+        assert_true(flip < least);
+        least = flip;
     }
     return finest;
 }
 
+// On a calmer sea, grids past 1536 are nearer to the true surface than `march` is.
 static void the_sheet_converges_on_march(void **state) {
-    Agreement finest = refine(*state, "extent=sheet", 48, 3072);
+    Agreement finest = refine(*state, "height=2 choppy=1 wind=-0.6 foam=1", 48, 3072);
     assert_true(agreement_is_exact(&finest, false));
 }
 
@@ -165,7 +182,8 @@ static void tiles_and_passes_leave_no_seam(void **state) {
         raster->limits.side = 128;
         Agreement agreement = judge(&shot, *state, whole);
         // Clipping splits the triangles at a tile's edge, which moves their centroids among several samples.
-        assert_true(shot.frame.samples > 1 ? agreement_psnr_without_off(&agreement) > 55 && agreement_share_off(&agreement) < 0.002
+        assert_true(shot.frame.samples > 1 ? agreement_psnr_without_off(&agreement) > 55 &&
+                                                 agreement_share_off(&agreement) < 0.002
                                            : agreement_is_exact(&agreement, false));
         *raster = usual;
     }
