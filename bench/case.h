@@ -38,6 +38,12 @@ double case_frame_time(size_t index);
 // Whether the method draws a mesh, so that the scene's `grid` matters.
 bool method_has_grid(trc_method method);
 
+// Equal for cases that differ only in method and grid, and so are compared. The caller frees it.
+char *case_family(const BenchCase *bench_case);
+
+// Saves time, where a driver allows it, by compiling the cases' kernels side by side. A failure shows later.
+void bench_precompile(Bench *bench, const BenchCase *cases, size_t count);
+
 // A record of the case's axes and device, for the two calls below to fill.
 CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_case);
 
@@ -50,3 +56,17 @@ bool case_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseR
 // Warms up, times frames until the noise is small, and sets the record's times, memory and warning.
 bool case_time(Bench *bench, const BenchCase *bench_case, Effort effort, CaseRecord *record,
                trc_error *error);
+
+// A case among others.
+typedef struct Entrant {
+    const BenchCase *bench_case;
+    CaseRecord record; // from case_describe
+    trc_error error;   // TRC_OK unless the case has failed
+} Entrant;
+
+// Called as each case ends. Returning false stops them all.
+typedef bool (*CaseEnded)(Entrant *entrant, void *context);
+
+// As case_time, with the cases taking turns, so that a drift in the device's speed touches them alike. One
+// that fails, or has already failed, ends alone. False if `ended`, which may be NULL, stopped them.
+bool cases_time(Bench *bench, Entrant *entrants, size_t count, Effort effort, CaseEnded ended, void *context);

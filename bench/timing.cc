@@ -21,10 +21,9 @@ class Collector final : public benchmark::BenchmarkReporter {
 };
 
 bool run_trial(const TimingJob &job, benchmark::State &state) {
-    for (size_t done = 0; state.KeepRunningBatch(static_cast<benchmark::IterationCount>(job.batch));
-         done += job.batch) {
+    while (state.KeepRunningBatch(static_cast<benchmark::IterationCount>(job.batch))) {
         double seconds = 0;
-        if (!job.run_batch(job.context, done, &seconds)) {
+        if (!job.run_batch(job.context, &seconds)) {
             state.SkipWithError("a batch failed");
             return false;
         }

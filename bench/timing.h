@@ -9,9 +9,8 @@ extern "C" {
 #endif
 
 typedef struct TimingJob {
-    // Does `batch` iterations and gives the time that they took by its own clock. `done` counts those before
-    // it; it goes back to 0 whenever the loop throws a trial away as too short.
-    bool (*run_batch)(void *context, size_t done, double *seconds);
+    // Does `batch` iterations and gives the time that they took by its own clock.
+    bool (*run_batch)(void *context, double *seconds);
     void *context;
     size_t batch;
     double min_seconds; // by the job's clock

@@ -1,0 +1,151 @@
+// What error each kind of method may have, and whether a picture keeps to it.
+#include "picture.h"
+
+// No picture with less FLIP than this is wrong.
+static const double FLIP_FLOOR = 0.004;
+static const double MESH_MARGIN = 1, ROUGH_SHARE = 0.5;
+static const double OTHER_MOMENT = 7.3; // s later, when no crest is where it was
+static const double SAMPLES_SHIFT = 2;  // levels by which more samples may move a large picture's mean colour
+
+enum { COARSEST_GRID = 8 };
+
+bool method_has_grid(trc_method method) {
+    return method == TRC_METHOD_RASTER || method == TRC_METHOD_GRID;
+}
+
+static bool flip_from(Bench *bench, trc_reference *reference, const BenchCase *shot, double *flip,
+                      trc_error *error) {
+    const uint8_t *rgba = reference ? case_run(bench, shot, shot->frame.time, error) : NULL;
+    trc_difference difference;
+    if (!rgba || !trc_reference_compare(reference, rgba, &difference, NULL, error))
+        return false;
+    *flip = difference.flip;
+    return true;
+}
+
+static bool flip_between(Bench *bench, const BenchCase *one, const BenchCase *other, double *flip,
+                         trc_error *error) {
+    const uint8_t *rgba = case_run(bench, one, one->frame.time, error);
+    trc_reference *reference =
+        rgba ? trc_reference_new(bench->renderer, rgba, one->frame.width, one->frame.height, error) : NULL;
+    const bool compared = flip_from(bench, reference, other, flip, error);
+    trc_reference_free(reference);
+    return compared;
+}
+
+// Two coarser grids differ from each other by about their error, which bounds this grid's. A fault that all
+// grids share, or that only this one has, does not show between them.
+static bool mesh_allowance(Bench *bench, const BenchCase *shot, double *allowed, trc_error *error) {
+    const double half = fmax(floor(scene_number(shot->scene, "grid") / 2), COARSEST_GRID);
+    trc_scene *scenes[] = {scene_with(shot->scene, "grid", half),
+                           scene_with(shot->scene, "grid", floor(0.7 * half))};
+    BenchCase coarse[] = {*shot, *shot};
+    coarse[0].scene = scenes[0];
+    coarse[1].scene = scenes[1];
+    double flip = 0;
+    const bool compared = flip_between(bench, &coarse[0], &coarse[1], &flip, error);
+    trc_scene_free(scenes[0]);
+    trc_scene_free(scenes[1]);
+    *allowed = FLIP_FLOOR + MESH_MARGIN * flip;
+    return compared;
+}
+
+// It must be plainly nearer to the exact picture than the sea of another moment is.
+static bool rough_allowance(Bench *bench, const BenchCase *shot, double *allowed, trc_error *error) {
+    BenchCase later = *shot;
+    later.frame.method = TRC_METHOD_MARCH;
+    later.frame.time += OTHER_MOMENT;
+    double flip = 0;
+    const bool compared = flip_from(bench, exact_picture(bench, shot, error), &later, &flip, error);
+    *allowed = FLIP_FLOOR + ROUGH_SHARE * flip;
+    return compared;
+}
+
+static bool check_one_sample(Bench *bench, const BenchCase *shot, double *flip, trc_error *error) {
+    const trc_method method = shot->frame.method;
+    trc_reference *exact = exact_picture(bench, shot, error);
+    *flip = 0;
+    if (method == TRC_METHOD_MARCH || !flip_from(bench, exact, shot, flip, error))
+        return exact && method == TRC_METHOD_MARCH;
+    double allowed = FLIP_FLOOR;
+    if (*flip > allowed &&
+        !(method_has_grid(method) ? mesh_allowance : rough_allowance)(bench, shot, &allowed, error))
+        return false;
+    return *flip <= allowed ||
+           wrong_picture(shot, error, "its FLIP from the exact one is %.4f, where %.4f at most is expected",
+                         *flip, allowed);
+}
+
+static bool colour_of(Bench *bench, const BenchCase *shot, Vector *colour, trc_error *error) {
+    const uint8_t *rgba = case_run(bench, shot, shot->frame.time, error);
+    if (rgba)
+        *colour = mean_colour(rgba, case_items(shot));
+    return rgba != NULL;
+}
+
+// More samples must leave the mean colour as it is, but for the chance of where single rays fall.
+static bool check_samples(Bench *bench, const BenchCase *shot, const BenchCase *single, trc_error *error) {
+    Vector many;
+    Vector one;
+    if (!colour_of(bench, shot, &many, error) || !colour_of(bench, single, &one, error))
+        return false;
+    const Vector shift = vector_add_scaled(many, one, -1);
+    const double levels = sqrt(vector_dot(shift, shift));
+    return levels <= SAMPLES_SHIFT + 255.0 / MIN(shot->frame.width, shot->frame.height) ||
+           wrong_picture(shot, error, "its samples move the mean colour by %.1f levels", levels);
+}
+
+static bool check_moment(Bench *bench, const BenchCase *shot, double *flip, trc_error *error) {
+    BenchCase single = *shot;
+    single.frame.samples = 1;
+    if (!check_one_sample(bench, &single, flip, error))
+        return false;
+    return shot->frame.samples == 1 ||
+           (check_samples(bench, shot, &single, error) &&
+            flip_from(bench, exact_picture(bench, shot, error), shot, flip, error));
+}
+
+static bool check_moments(Bench *bench, BenchCase shot, size_t moments, CaseRecord *record,
+                          trc_error *error) {
+    trc_scene *bare = record->foam_apart ? scene_with(shot.scene, "foam", 0) : NULL;
+    shot.scene = bare ? bare : shot.scene;
+    bool right = true;
+    record->flip = 0;
+    for (size_t moment = 0; right && moment < moments; moment++) {
+        double flip = 0;
+        shot.frame.time = case_check_time(moment);
+        right = check_moment(bench, &shot, &flip, error);
+        record->flip += flip / (double)moments;
+    }
+    trc_scene_free(bare);
+    return right;
+}
+
+static bool has_foam(const trc_scene *scene) {
+    return trc_scene_uses(scene, trc_parameter_find("foam", NULL)) && scene_number(scene, "foam") > 0;
+}
+
+static bool alters_foam(const Bench *bench, trc_method method) {
+    return bench->methods[method].foam == FOAM_ALTERED ||
+           bench->methods[TRC_METHOD_MARCH].foam == FOAM_ALTERED;
+}
+
+bool picture_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                   trc_error *error) {
+    const trc_method method = bench_case->frame.method;
+    const bool foamy = has_foam(bench_case->scene);
+    exact_pictures_serve(bench, bench_case);
+    // A mesh's own error would hide altered foam. The oracle shows it at once, so `march` is surveyed only
+    // then.
+    if (foamy && method_has_grid(method) && !foam_survey(bench, bench_case, error))
+        return false;
+    record->foam_apart = foamy && alters_foam(bench, method);
+    if (check_moments(bench, *bench_case, moments, record, error))
+        return true;
+    BenchCase march = *bench_case;
+    march.frame.method = TRC_METHOD_MARCH;
+    if (!foamy || record->foam_apart || !foam_survey(bench, &march, NULL) || !alters_foam(bench, method))
+        return false;
+    record->foam_apart = true;
+    return check_moments(bench, *bench_case, moments, record, error);
+}

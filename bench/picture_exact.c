@@ -1,0 +1,71 @@
+// The exact pictures that cases are judged against.
+#include "picture.h"
+
+#include "failure.h"
+
+enum { ORACLE_PIXELS = 1000, ORACLE_SEED = 1 };
+// Of 1,000 pixels. At the 0.02 % that an exact method may have, more are off once in a thousand pictures.
+enum { MOST_OFF = 2 };
+
+bool wrong_picture(const BenchCase *bench_case, trc_error *error, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *how = g_strdup_vprintf(format, values);
+    va_end(values);
+    return trc_fail(error, TRC_ERROR_DEVICE,
+                    "wrong picture by %s: %s; look at it with `trochoid render`, and update the driver",
+                    trc_method_name(bench_case->frame.method), how);
+}
+
+void exact_pictures_serve(Bench *bench, const BenchCase *bench_case) {
+    char *family = case_family(bench_case);
+    if (g_strcmp0(family, bench->family) != 0)
+        g_hash_table_remove_all(bench->exact);
+    g_free(bench->family);
+    bench->family = family;
+}
+
+static bool agrees_with_oracle(const BenchCase *march, const uint8_t *rgba, trc_error *error) {
+    Oracle *oracle = oracle_new(march->scene, &march->frame, error);
+    if (!oracle)
+        return false;
+    OracleSample sample = oracle_sample(oracle, ORACLE_PIXELS, ORACLE_SEED);
+    const Agreement found = agreement_with_sample(&sample, rgba);
+    oracle_sample_clear(&sample);
+    oracle_free(oracle);
+    const Agreement others = {.pixels = found.pixels - found.off,
+                              .squares = found.squares - found.squares_off};
+    return (found.off <= MIN(MOST_OFF, found.pixels / 2) && agreement_is_exact(&others, true)) ||
+           wrong_picture(march, error,
+                         "%zu of %zu pixels are off from the brute-force intersector's, at %.1f dB",
+                         found.off, found.pixels, agreement_psnr(&found));
+}
+
+trc_reference *exact_picture(Bench *bench, const BenchCase *bench_case, trc_error *error) {
+    BenchCase march = *bench_case;
+    march.frame.method = TRC_METHOD_MARCH;
+    g_autofree char *name =
+        g_strdup_printf("%a %a %d", march.frame.time, scene_number(march.scene, "foam"), march.frame.samples);
+    trc_reference *exact = g_hash_table_lookup(bench->exact, name);
+    if (exact)
+        return exact;
+    double compile_seconds = 0;
+    const uint8_t *rgba = case_compile(bench, &march, &compile_seconds, error)
+                              ? case_run(bench, &march, march.frame.time, error)
+                              : NULL;
+    // The oracle has one ray a pixel. Callers check that picture first.
+    if (!rgba || (march.frame.samples == 1 && !agrees_with_oracle(&march, rgba, error)))
+        return NULL;
+    exact = trc_reference_new(bench->renderer, rgba, march.frame.width, march.frame.height, error);
+    if (exact)
+        g_hash_table_insert(bench->exact, g_steal_pointer(&name), exact);
+    return exact;
+}
+
+Vector mean_colour(const uint8_t *rgba, size_t pixels) {
+    uint64_t sums[3] = {0};
+    for (size_t i = 0; i < pixels; i++)
+        for (size_t channel = 0; channel < 3; channel++)
+            sums[channel] += rgba[4 * i + channel];
+    return vector_scale((Vector){(double)sums[0], (double)sums[1], (double)sums[2]}, 1 / (double)pixels);
+}

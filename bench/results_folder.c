@@ -1,0 +1,68 @@
+#include "results_folder.h"
+
+#include "failure.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+static char *folder_name(const char *text) {
+    GString *name = g_string_new(NULL);
+    for (const char *at = text; *at; at++) {
+        if (!g_ascii_isalnum(*at))
+            continue;
+        if (name->len > 0 && !g_ascii_isalnum(at[-1]))
+            g_string_append_c(name, '-');
+        g_string_append_c(name, g_ascii_tolower(*at));
+    }
+    if (name->len == 0)
+        g_string_append(name, "unnamed");
+    return g_string_free(name, FALSE);
+}
+
+char *results_folder(const char *vendor, const char *device) {
+    g_autofree char *maker = folder_name(vendor);
+    g_autofree char *name = folder_name(device);
+    return g_build_filename("results", maker, name, NULL);
+}
+
+static bool refuse_folder(const char *folder, trc_error *error) {
+    return trc_fail(error, TRC_ERROR_INPUT, "cannot write in %s: %s; name another file with -o", folder,
+                    g_strerror(errno));
+}
+
+bool results_make_folder(const char *folder, trc_error *error) {
+    return (g_mkdir_with_parents(folder, 0777) == 0 && g_access(folder, W_OK) == 0) ||
+           refuse_folder(folder, error);
+}
+
+char *results_claim_path(const RunRecord *run, const char *folder, trc_error *error) {
+    g_autofree char *stem = g_strdup_printf("%s/%.10s-%s", folder, run->date, run->suite);
+    for (unsigned number = 1;; number++) {
+        g_autofree char *path =
+            number == 1 ? g_strdup_printf("%s.json", stem) : g_strdup_printf("%s-%u.json", stem, number);
+        const int file = g_open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
+        if (file >= 0) {
+            g_close(file, NULL);
+            return g_steal_pointer(&path);
+        }
+        if (errno != EEXIST) {
+            refuse_folder(folder, error);
+            return NULL;
+        }
+    }
+}
+
+char *results_find_unfinished(const RunRecord *run, const char *folder) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (*name == '.' || !strstr(name, run->suite) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            continue;
+        g_autoptr(RunRecord) earlier = results_read(path, NULL);
+        if (earlier && !earlier->complete && g_str_equal(earlier->plan, run->plan))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}

@@ -1,0 +1,52 @@
+#include "suites.h"
+
+#include "failure.h"
+
+#define MESHES "march,raster,grid"
+#define RIVALS MESHES ",textbook"
+#define STORM .scene = "storm", .yaml = "{base: ocean, height: 2, choppy: 1}"
+
+// A case that two rows share is timed once.
+static const SuiteRow QUICK[] = {
+    {.scene = "ocean", .axes = {.methods = RIVALS, .sizes = "640x360", .grids = "96,192,384"}},
+    {.scene = "ocean", .axes = {.methods = MESHES, .sizes = "1280x720"}},
+    {.scene = "ocean", .axes = {.methods = MESHES, .sizes = "640x360", .waves = "32"}},
+    {STORM, .axes = {.methods = MESHES, .sizes = "640x360"}},
+    {.scene = "ocean", .axes = {.sizes = "256x256"}, .workload = &probe_workload},
+};
+
+static const SuiteRow STANDARD[] = {
+    {.scene = "ocean",
+     .axes = {.methods = RIVALS, .sizes = "1920x1080,3840x2160", .grids = "96,192,384,768,1536,3072"}},
+    {.scene = "ocean",
+     .axes = {.methods = MESHES, .sizes = "1280x720,2560x1440", .grids = "192,384,768,1536"}},
+    {.scene = "ocean", .axes = {.methods = MESHES, .waves = "1,4,16,32,64,256", .grids = "192,384,768,1536"}},
+    {STORM, .axes = {.methods = RIVALS}},
+    {.scene = NULL, .axes = {.methods = MESHES}},
+    {.scene = "ocean", .axes = {.sizes = "1024x1024"}, .workload = &probe_workload},
+};
+
+static const SuiteRow SCALING[] = {
+    {.scene = "ocean", .axes = {.methods = RIVALS, .grids = "32,64,128,256,384,512,1024,2048,4096"}},
+    {.scene = "ocean", .axes = {.methods = MESHES, .waves = "1,2,4,16,32,64,128,256,512,1024"}},
+    {.scene = "ocean",
+     .axes = {.methods = RIVALS, .sizes = "640x360,1280x720,2560x1440,3840x2160,5120x2880,7680x4320"}},
+    {.scene = "ocean", .axes = {.sizes = "1024x1024", .waves = "1,8,64,512"}, .workload = &probe_workload},
+};
+
+static const Suite SUITES[] = {
+    {"quick", {0.05, 0.4, 20, 0.01}, QUICK, G_N_ELEMENTS(QUICK)},
+    {"standard", {0.05, 0.4, 100, 0.005}, STANDARD, G_N_ELEMENTS(STANDARD)},
+    {"scaling", {0.05, 0.4, 100, 0.005}, SCALING, G_N_ELEMENTS(SCALING)},
+};
+
+const Suite *suite_find(const char *name, trc_error *error) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(SUITES); i++) {
+        if (g_ascii_strcasecmp(name, SUITES[i].name) == 0)
+            return &SUITES[i];
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", SUITES[i].name);
+    }
+    trc_fail(error, TRC_ERROR_INPUT, "unknown suite '%s': choose from %s", name, names->str);
+    return NULL;
+}
