@@ -22,6 +22,11 @@ dependencies:
   - ocl-icd
   - opencl-headers
   - pocl
+  - libvulkan-headers
+  - libvulkan-loader
+  - glslang
+  - mesa-lavapipe
+  - vulkan-validation-layers
   - cmocka
   - parallel
   - clang-format
