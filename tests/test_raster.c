@@ -137,6 +137,18 @@ static void draws_more_than_eight_waves(void **state) {
     assert_true(agreement_psnr(&few) > 40 && agreement_psnr(&many) > 40);
 }
 
+static void draws_the_pond_and_the_spectral_sea(void **state) {
+    const char *const scenes[] = {"pond", "open-sea"};
+    for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
+        g_auto(Shot) shot = shot_new(scenes[i], 160, 90, 47);
+        shot_set(&shot, "grid=1024");
+        shot.frame.method = TRC_METHOD_RASTER;
+        g_autofree uint8_t *expected = marched(&shot, *state, 1);
+        Agreement agreement = judge(&shot, *state, expected);
+        assert_true(agreement_psnr(&agreement) > 40);
+    }
+}
+
 static void the_coarsest_grids_draw_flat_water(void **state) {
     g_auto(Shot) shot = raster_shot(160, 90, "height=0 grid=64");
     g_autofree uint8_t *expected = shot_render(&shot, *state);
@@ -189,6 +201,28 @@ static void tiles_and_passes_leave_no_seam(void **state) {
     }
 }
 
+static void check_culling(trc_renderer *renderer, const Shot *shot) {
+    renderer->raster->culls = false;
+    g_autofree uint8_t *all = shot_render(shot, renderer);
+    renderer->raster->culls = true;
+    g_autofree uint8_t *culled = shot_render(shot, renderer);
+    if (memcmp(all, culled, 4 * shot_pixels(shot)) != 0)
+        fail_msg("culling changes %s", shot->words->str);
+}
+
+static void culling_changes_no_pixel(void **state) {
+    g_autoptr(GRand) dice = g_rand_new_with_seed(1);
+    for (int i = 0; i < 60; i++) {
+        g_auto(Shot) shot = raster_shot(96, 64, i % 3 ? "extent=open" : "extent=sheet");
+        int aim[3];
+        for (size_t axis = 0; axis < 3; axis++)
+            aim[axis] = g_rand_int_range(dice, axis == 1 ? -9 : -12, axis == 1 ? 4 : 12);
+        shot_set(&shot, "height=2 choppy=1 camera.eye=0,%d,0 camera.aim=%d,%d,%d camera.zoom=%d grid=%d",
+                 4 + i % 5 * 3, aim[0], aim[1], aim[2], 1 + i % 4 * 3, 5 + 3 * i);
+        check_culling(*state, &shot);
+    }
+}
+
 // A wider frame only adds columns at the sides.
 static void the_widest_frame_holds_the_narrow_one(void **state) {
     enum { NARROW = 128, HEIGHT = 64 };
@@ -233,10 +267,12 @@ static bool passes_on(const trc_device_info *device) {
         RASTER_TEST(the_sheet_converges_on_march),
         RASTER_TEST(the_open_sea_converges_on_march),
         RASTER_TEST(draws_more_than_eight_waves),
+        RASTER_TEST(draws_the_pond_and_the_spectral_sea),
         RASTER_TEST(the_coarsest_grids_draw_flat_water),
         RASTER_TEST(multisampling_nears_the_supersampled_frame),
         RASTER_TEST(a_missing_sample_count_is_refused),
         RASTER_TEST(tiles_and_passes_leave_no_seam),
+        RASTER_TEST(culling_changes_no_pixel),
         RASTER_TEST(the_widest_frame_holds_the_narrow_one),
         RASTER_TEST(every_frame_in_flight_gets_its_own_time),
     };

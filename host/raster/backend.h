@@ -18,10 +18,15 @@ typedef struct RasterVariant {
 } RasterVariant;
 
 enum {
+    MOST_RUNS = 256,
     MOST_PATCH_SIDE = 32,
     MOST_PATCH_INDICES = 6 * MOST_PATCH_SIDE * MOST_PATCH_SIDE,
     MOST_TABLE_WAVES = 4096 + WHITECAP_WAVES
 };
+
+typedef struct PatchRun {
+    int first, count;
+} PatchRun;
 
 // Some patches of the mesh, drawn into one tile in one submission. Depth is cleared to 0, and the greater
 // wins. No face is culled.
@@ -34,7 +39,8 @@ typedef struct RasterPass {
     Tile tile;
     const uint16_t *indices; // of a patch's triangles; they change only with the tile's `patch_side`
     int index_count;
-    int first_patch, patch_count;
+    PatchRun runs[MOST_RUNS]; // each is one instanced draw
+    int run_count;            // may be 0
     int width, height;
     bool starts; // it clears the tile; otherwise it draws over the pass before
     bool ends;   // it adds the background, and the samples need not outlast it
@@ -62,6 +68,7 @@ struct Raster {
     trc_device_info info;
     RasterLimits limits;
     double pass_work; // the most that one pass takes on, in waves summed
+    bool culls;       // whether patches out of view are left out
     int patch_side;   // that `indices` are for
     uint16_t indices[MOST_PATCH_INDICES];
 };

@@ -1,6 +1,7 @@
 // What all raster back ends share: the checks, the index order, and the division of a frame into passes.
 #include "common/error.h"
 #include "raster/backend.h"
+#include "raster/cull.h"
 
 #ifdef TROCHOID_VULKAN
 static const RasterBackend *const backend = &vulkan_backend;
@@ -39,6 +40,7 @@ Raster *raster_open(const trc_device_info *info, trc_error *error) {
     g_autofree Raster *raster = g_new0(Raster, 1);
     raster->info = *info;
     raster->pass_work = PASS_WORK;
+    raster->culls = true;
     raster->context = backend->open(device_index(info), &raster->limits, error);
     return raster->context ? g_steal_pointer(&raster) : NULL;
 }
@@ -129,6 +131,26 @@ static RasterPass common_pass(Raster *raster, const RasterFrame *frame) {
                         .seconds = frame->seconds};
 }
 
+// Gives the pass as many of the patches from `number` on as it can take. Returns the first that is left.
+static int take_patches(const Raster *raster, RasterPass *pass, int number, int patches, int most) {
+    PatchRun *run = NULL;
+    pass->run_count = 0;
+    for (int taken = 0; number < patches; number++) {
+        if (raster->culls && !patch_may_show(&pass->tile, pass->sea, number)) {
+            run = NULL;
+            continue;
+        }
+        if (taken++ == most || (!run && pass->run_count == MOST_RUNS))
+            break;
+        if (!run) {
+            run = &pass->runs[pass->run_count++];
+            *run = (PatchRun){number, 0};
+        }
+        run->count++;
+    }
+    return number;
+}
+
 // Queues the tile that has the pass's size, and its top left pixel at (left, top).
 static bool queue_tile(const Raster *raster, const RasterFrame *frame, RasterPass pass, int left, int top,
                        trc_error *error) {
@@ -139,10 +161,10 @@ static bool queue_tile(const Raster *raster, const RasterFrame *frame, RasterPas
     pass.tile.half_height = (float)pass.height * half_pitch;
     int side = pass.tile.patch_side, patches = pass.tile.patches_across * parts_of(frame->mesh.rows, side);
     int most = (int)CLAMP(raster->pass_work / (side * side * (frame->waves + CORNER_WORK)), 1, patches);
-    for (pass.first_patch = 0; pass.first_patch < patches; pass.first_patch += most) {
-        pass.patch_count = MIN(most, patches - pass.first_patch);
-        pass.starts = pass.first_patch == 0;
-        pass.ends = pass.first_patch + pass.patch_count == patches;
+    for (int next = 0; next < patches;) {
+        pass.starts = next == 0;
+        next = take_patches(raster, &pass, next, patches, most);
+        pass.ends = next == patches;
         if (pass.ends && frame->rgba)
             pass.rgba = frame->rgba + (size_t)top * pass.stride + (size_t)left * 4;
         if (!backend->queue(raster->context, &pass, error))

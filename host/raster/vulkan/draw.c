@@ -84,8 +84,9 @@ static void record_drawing(const VulkanContext *context, const Slot *slot, const
     vk->CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, context->layout, 0, 1,
                               &slot->descriptors, 0, NULL);
     vk->CmdBindIndexBuffer(commands, context->indices.buffer, 0, VK_INDEX_TYPE_UINT16);
-    vk->CmdDrawIndexed(commands, (uint32_t)pass->index_count, (uint32_t)pass->patch_count, 0, 0,
-                       (uint32_t)pass->first_patch);
+    for (const PatchRun *run = pass->runs; run < pass->runs + pass->run_count; run++)
+        vk->CmdDrawIndexed(commands, (uint32_t)pass->index_count, (uint32_t)run->count, 0, 0,
+                           (uint32_t)run->first);
     if (pass->ends) {
         vk->CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines->background);
         vk->CmdDraw(commands, 3, 1, 0, 0);
