@@ -1,11 +1,14 @@
-// `grid`, first stage: a group moves and projects one patch's corners, and marks it in the tiles that it
-// touches. variant: WAVES=1 variant: MORE_WAVES=1
+// `grid`, first stage: a group moves and projects one patch's corners. It draws a small patch itself, and
+// puts a large one in the bins of the tiles that it touches.
+// variant: WAVES=1
+// variant: MORE_WAVES=1
 #include "grid/finish.h"
-#include "grid/plan.h"
-#include "sea/mesh.h"
+#include "grid/scan.h"
 #include "sea/surface_lanes.h"
 
 #define SUBPIXELS 4096.0f
+// The corners of one work-item.
+#define OWN_CORNERS (GROUP_SIZE == 1 ? PATCH_CORNERS : 1)
 
 // The sides of the view that a point can lie beyond.
 enum { PAST_LEFT = 1, PAST_RIGHT = 2, PAST_BOTTOM = 4, PAST_TOP = 8, PAST_NEAR = 16, EVERY_SIDE = 31 };
@@ -50,8 +53,8 @@ FN U32 max_u(U32 a, U32 b) {
 
 FN Spread spread_of(Canvas canvas, Projected corner) {
     int rows = canvas.high_row - canvas.low_row;
-    int column = pixel_from(corner.point.x, canvas.width);
-    int row = pixel_from(corner.point.y - (float)canvas.low_row, rows);
+    int column = pixel_from(corner.point.x, 0.0f, (float)canvas.width);
+    int row = pixel_from(corner.point.y, (float)canvas.low_row, (float)canvas.high_row) - canvas.low_row;
     Spread spread = {(U32)(corner.beyond ^ EVERY_SIDE),
                      (U32)(corner.beyond & PAST_NEAR),
                      (U32)column,
@@ -85,36 +88,93 @@ FN Spread group_spread(LOCAL Spread *all, const SpreadLanes *spreads) {
     return *all;
 }
 
-// Returns whether the patch can cover any pixel.
-FN bool bin_patch(GridPlan plan, Canvas canvas, Spread spread, GLOBAL U32 *bins) {
+// The pixels that a patch may cover. Its rows count from the canvas's first.
+STRUCT(Reach) {
+    int left, right, bottom, top;
+};
+
+FN Reach reach_of(Canvas canvas, Spread spread) {
     int rows = canvas.high_row - canvas.low_row;
-    int left = canvas.width - (int)spread.columns_on, right = (int)spread.end_column;
-    int bottom = rows - (int)spread.rows_on, top = (int)spread.end_row;
-    if (spread.clipped) {
-        left = bottom = 0;
-        right = canvas.width;
-        top = rows;
-    }
-    if (spread.within != EVERY_SIDE || left >= right || bottom >= top)
-        return false;
+    Reach none = {0, 0, 0, 0}, all = {0, canvas.width, 0, rows};
+    Reach some = {canvas.width - (int)spread.columns_on, (int)spread.end_column, rows - (int)spread.rows_on,
+                  (int)spread.end_row};
+    if (spread.within != EVERY_SIDE)
+        return none;
+    return spread.clipped ? all : some;
+}
+
+FN void mark_bins(GridPlan plan, Reach reach, U32 flag, GLOBAL U32 *bins) {
     // The group's items spread over a square of tiles.
     int side = GROUP_SIZE == 1 ? 1 : PATCH_SIDE;
-    NO_UNROLL for (int y = (bottom >> plan.height_shift) + ITEM / side; y << plan.height_shift < top;
-                   y += side) {
-        NO_UNROLL for (int x = (left >> plan.width_shift) + ITEM % side; x << plan.width_shift < right;
-                       x += side) {
+    int first_x = (reach.left >> plan.width_shift) + ITEM % side;
+    int first_y = (reach.bottom >> plan.height_shift) + ITEM / side;
+    NO_UNROLL for (int y = first_y; y << plan.height_shift < reach.top; y += side) {
+        NO_UNROLL for (int x = first_x; x << plan.width_shift < reach.right; x += side) {
             GLOBAL U32 *bin = bin_of(plan, bins, x, y);
-            atomic_or(&bin[0], 1u);
-            atomic_or(&bin[1 + GROUP_X / 32], 1u << GROUP_X % 32);
+            atomic_or(&bin[0], flag);
+            if (flag == HAS_PATCHES)
+                atomic_or(&bin[1 + GROUP_X / 32], 1u << GROUP_X % 32);
         }
     }
-    return true;
+}
+
+FN void fill_span(Scan scan, int start, int end, float nearness, float gain) {
+#if WIDE_ATOMICS
+    NO_UNROLL for (int pixel = start; pixel < end; pixel++) {
+        atomic_max_wide(&scan.splats[pixel], (U64)key_of(nearness) << 32 | scan.tag);
+        nearness += gain;
+    }
+#endif
+}
+
+FN void splat_patch(GridPlan plan, Canvas canvas, Mesh mesh, LOCAL const ScreenPoint *points,
+                    GLOBAL U64 *splats) {
+    Box box = {0.0f, (float)canvas.width, (float)canvas.low_row, (float)canvas.high_row};
+    Scan scan = {box, 0, splats, -canvas.low_row * splat_stride(plan), splat_stride(plan), key_scale_of(mesh),
+                 0u};
+    NO_UNROLL for (int number = ITEM; number < 2 * PATCH_SQUARES * PATCH_SIDE; number += GROUP_SIZE) {
+        int square = number >> 1;
+        if (!starts_square((U32)square))
+            continue;
+        Triangle triangle = {points[square + vertex_offset(number, 0)],
+                             points[square + vertex_offset(number, 1)],
+                             points[square + vertex_offset(number, 2)]};
+        Rows rows = rows_touched(scan.box, triangle);
+        scan.tag = (U32)(2 * PATCH_CORNERS * GROUP_X + number);
+        if (rows.low < rows.high)
+            scan_triangle(scan, triangle);
+    }
+}
+
+// Lanes run through the patch's corners from `first`. Squares past the mesh's edge collapse onto it.
+FN void find_vertices(Sea sea, WaveTable table, Camera camera, Canvas canvas, Mesh mesh, GridPlan plan,
+                      U32 first, VertexLanes *found, SpreadLanes *spreads) {
+    int patch = plan.first_patch + GROUP_X, row = patch / plan.patches_across * PATCH_SQUARES;
+    int column = patch % plan.patches_across * PATCH_SQUARES;
+    V2Lanes rests;
+    SurfaceLanes surfaces;
+    FOR_LANES (lane) {
+        U32 corner = first + (U32)lane;
+        put_v2(&rests, lane,
+               mesh_rest(mesh, min_i(column + (int)(corner % PATCH_SIDE), mesh.columns),
+                         min_i(row + (int)(corner / PATCH_SIDE), mesh.rows)));
+    }
+    surfaces_at(sea, table, &rests, &surfaces);
+    FOR_LANES (lane) {
+        Corner corner = corner_of(sea, table, get_v2(&rests, lane), get_surface(&surfaces, lane));
+        Projected projected = project(canvas, mesh.near_plane, view_point(camera, corner.position));
+        put_spread(spreads, lane, joined(get_spread(spreads, lane), spread_of(canvas, projected)));
+        V3 normal = pack_shift(corner.normal, get_surface(&surfaces, lane).shift);
+        Vertex vertex = {projected.point, {normal, corner.froth}};
+        put_vertex(found, lane, vertex);
+    }
 }
 
 // A group is one work-item, or one for each corner.
 KERNEL grid_patches(Sea sea, Camera camera, Canvas canvas, Mesh mesh, GridPlan plan, WaveTable table,
-                    GLOBAL Vertex *vertices, GLOBAL U32 *bins) {
+                    GLOBAL Vertex *vertices, GLOBAL U32 *bins, GLOBAL U64 *splats) {
     SHARED Spread all;
+    SHARED ScreenPoint points[PATCH_CORNERS];
     Spread none = {0, 0, 0, 0, 0, 0};
     SpreadLanes spreads;
     FOR_LANES (lane)
@@ -122,32 +182,21 @@ KERNEL grid_patches(Sea sea, Camera camera, Canvas canvas, Mesh mesh, GridPlan p
     if (ITEM == 0)
         all = none;
     GROUP_BARRIER();
-    int patch = plan.first_patch + GROUP_X;
-    int column = patch % plan.patches_across * PATCH_SQUARES,
-        row = patch / plan.patches_across * PATCH_SQUARES;
-    VertexLanes found[PATCH_CORNERS / GROUP_LANES];
-    for (int done = 0; done < PATCH_CORNERS / GROUP_SIZE; done += LANES) {
-        V2Lanes rests;
-        SurfaceLanes surfaces;
-        // Squares past the mesh's edge collapse onto it.
-        FOR_LANES (lane) {
-            int corner = ITEM + done + lane;
-            put_v2(&rests, lane,
-                   mesh_rest(mesh, min_i(column + corner % PATCH_SIDE, mesh.columns),
-                             min_i(row + corner / PATCH_SIDE, mesh.rows)));
-        }
-        surfaces_at(sea, table, &rests, &surfaces);
-        FOR_LANES (lane) {
-            Corner corner = corner_of(sea, table, get_v2(&rests, lane), get_surface(&surfaces, lane));
-            Projected projected = project(canvas, mesh.near_plane, view_point(camera, corner.position));
-            put_spread(&spreads, lane, joined(get_spread(&spreads, lane), spread_of(canvas, projected)));
-            Vertex vertex = {projected.point,
-                             {pack_shift(corner.normal, get_surface(&surfaces, lane).shift), corner.froth}};
-            put_vertex(&found[done / LANES], lane, vertex);
-        }
-    }
-    if (!bin_patch(plan, canvas, group_spread(&all, &spreads), bins))
+    VertexLanes found[OWN_CORNERS / LANES];
+    for (int done = 0; done < OWN_CORNERS; done += LANES)
+        find_vertices(sea, table, camera, canvas, mesh, plan, (U32)(ITEM + done), &found[done / LANES],
+                      &spreads);
+    for (int i = 0; i < OWN_CORNERS; i++)
+        points[ITEM + i] = get_vertex(&found[i / LANES], i % LANES).point;
+    Spread spread = group_spread(&all, &spreads);
+    Reach reach = reach_of(canvas, spread);
+    int pixels = (reach.right - reach.left) * (reach.top - reach.bottom);
+    if (pixels == 0)
         return;
-    for (int i = 0; i < PATCH_CORNERS / GROUP_SIZE; i++)
+    for (int i = 0; i < OWN_CORNERS; i++)
         vertices[GROUP_X * PATCH_CORNERS + ITEM + i] = get_vertex(&found[i / LANES], i % LANES);
+    bool small = WIDE_ATOMICS && !spread.clipped && pixels <= plan.small_patch;
+    mark_bins(plan, reach, small ? HAS_SPLATS : HAS_PATCHES, bins);
+    if (small)
+        splat_patch(plan, canvas, mesh, points, splats);
 }

@@ -1,5 +1,5 @@
 // `grid`, second stage: a group rasterizes one tile in its own memory, and then shades each pixel once.
-// variant: LOOK=0 TILE_WIDTH=32 TILE_HEIGHT=8 BATCHES=1
+// variant: LOOK=0 TILE_WIDTH=32 TILE_HEIGHT=16 BATCHES=1
 // variant: LOOK=5
 #include "canvas.h"
 #include "grid/finish.h"
@@ -9,9 +9,7 @@
 // because a compact block of pixels takes fewer different branches than a row.
 #define SHADED_ROWS ((GROUP_LANES + TILE_WIDTH - 1) / TILE_WIDTH)
 #define SHADED_COLUMNS (GROUP_LANES / SHADED_ROWS)
-#ifndef STRIP
-#define STRIP 8
-#endif
+#define STRIP 16
 
 // Whether the mesh may come in several batches.
 #ifndef BATCHES
@@ -142,20 +140,27 @@ FN void shade_tile(LOCAL const Tile *tile, bool drawn, Camera camera, Light ligh
 }
 
 KERNEL grid_tiles(Camera camera, Light light, Canvas canvas, Mesh mesh, GridPlan plan,
-                  GLOBAL const Vertex *vertices, GLOBAL U32 *bins, GLOBAL Fragment *kept, GLOBAL U32 *pixels,
-                  GLOBAL Mean *means) {
+                  GLOBAL const Vertex *vertices, GLOBAL U32 *bins, GLOBAL U64 *splats, GLOBAL Fragment *kept,
+                  GLOBAL U32 *pixels, GLOBAL Mean *means) {
     SHARED Tile tile;
     // The fullest tiles are near the horizon, so they start first.
     int tile_row = GROUP_Y < plan.sea_tile_rows ? plan.sea_tile_rows - 1 - GROUP_Y : GROUP_Y;
     int bottom = canvas.low_row + tile_row * TILE_HEIGHT;
     GLOBAL U32 *bin = bin_of(plan, bins, GROUP_X, tile_row);
     Buffers buffers = {vertices, kept, pixels, means};
-    bool drawn = bin[0] != 0;
+    BinReader reader = open_bin(bin, plan.bin_words);
+    U32 flags = bin[0];
+    bool drawn = flags != 0;
     if (drawn) {
-        Scan scan = {
-            tile.keys, (float)(GROUP_X * TILE_WIDTH), (float)bottom, 0, TILE_HEIGHT, 4.0f * mesh.far_plane,
-            0u};
-        draw_bin(&tile, scan, bin, plan.bin_words, vertices, mesh.near_plane);
+        int left = GROUP_X * TILE_WIDTH, first_splat = tile_row * TILE_HEIGHT * splat_stride(plan) + left;
+        start_tile(&tile, (flags & HAS_SPLATS) != 0, splats + first_splat, splat_stride(plan));
+        if (ITEM == 0)
+            bin[0] = 0;
+        Box box = {(float)left, (float)(left + TILE_WIDTH), (float)bottom, (float)(bottom + TILE_HEIGHT)};
+        Scan scan = {box,         tile.keys,          splats, -bottom * TILE_STRIDE - left,
+                     TILE_STRIDE, key_scale_of(mesh), 0u};
+        if (flags & HAS_PATCHES)
+            draw_bin(&tile, scan, bin, plan.bin_words, reader, vertices, mesh.near_plane);
     }
     // Tiles of pure sky get a loop of their own.
     if (!BATCHES && !drawn)

@@ -101,7 +101,7 @@ static void triangles_are_clipped_at_the_near_plane(void **state) {
             }
 }
 
-// Waves hide one another here, and the eye sees under the sheet's near edge.
+// Waves hide one another here, and stand above the horizon.
 static void an_eye_among_the_crests_sees_the_nearest_water(void **state) {
     const GPtrArray *renderers = *state;
     const char *const views[] = {"extent=open", "extent=sheet"};
@@ -110,7 +110,7 @@ static void an_eye_among_the_crests_sees_the_nearest_water(void **state) {
             g_auto(Shot) shot = shot_new("ocean", 320, 180, LOW_TIME);
             shot_set(&shot, "height=2 grid=1536 camera.eye=0,0,-2 camera.aim=0,0,10 %s", views[view]);
             const Agreement agreement = against_march(&shot, renderers->pdata[i]);
-            assert_true(agreement_share_off(&agreement) < 0.002);
+            assert_true(agreement_share_off(&agreement) < 0.0005);
         }
 }
 
@@ -130,7 +130,7 @@ static void a_frame_is_the_same_bytes_every_time(void **state) {
     }
 }
 
-// One sample of either method is under 40 dB from sixteen.
+
 static void samples_average_as_the_march_does(void **state) {
     const GPtrArray *renderers = *state;
     g_auto(Shot) shot = shot_new("ocean", 160, 90, 47);

@@ -23,26 +23,30 @@ typedef struct Rasterizer {
 
 // Bounds on one batch: its corners then take 128 MiB, and its bins as much.
 enum { MOST_PATCHES = 1 << 16, MOST_BIN_WORDS = 1 << 25 };
+// The work-items that CUDA should fit on a multiprocessor, by sparing registers.
+enum { RESIDENT_ITEMS = 1280 };
 
-// Tiles shrink as squares crowd into the pixels, to spread the rows near the horizon over more groups.
-static TileShape shape_for(const Rasterizer *job, const trc_frame *frame) {
-    const Device *device = job->renderer->device;
+// A large tile shares its set-up among more pixels, but a small frame must still fill the device.
+static TileShape shape_for(const Device *device, const Strip *strip) {
     if (device_lanes(device) > 1)
         return (TileShape){1, 7, 5};
-    double pixels_a_square = (double)frame->width * frame->height / job->mesh.columns / job->mesh.rows;
-    int group_size = device_limits(device)->group_size < 256 ? 64 : 256;
-    if (pixels_a_square < 5)
-        return (TileShape){group_size, 5, 3};
-    return (TileShape){group_size, pixels_a_square < 30 ? 5 : 6, 5};
+    int pixels_a_unit =
+        strip->frame->width * (strip->high_row - strip->low_row) / device_info(device)->compute_units;
+    if (device_limits(device)->group_size < 256 || pixels_a_unit < 10000)
+        return (TileShape){128, 5, 4};
+    return (TileShape){256, 6, pixels_a_unit < 20000 ? 4 : 5};
 }
 
 static void plan_strip(Rasterizer *job, const Strip *strip) {
     GridPlan *plan = &job->plan;
-    job->shape = shape_for(job, strip->frame);
+    job->shape = shape_for(job->renderer->device, strip);
+    // A finer mesh has more patches in flight, which hide the wait for the largest one that is splatted.
+    plan->small_patch = CLAMP(job->mesh.columns * 4 / 3, 512, 1536);
     plan->width_shift = job->shape.width_shift;
     plan->height_shift = job->shape.height_shift;
     plan->tiles_across = groups_for(strip->frame->width, 1 << plan->width_shift);
     job->tile_rows = groups_for(strip->high_row - strip->low_row, 1 << plan->height_shift);
+    plan->first_bin = 2 * splat_stride(*plan) * (job->tile_rows << plan->height_shift);
     plan->patches_across = groups_for(job->mesh.columns, PATCH_SQUARES);
     job->patches = plan->patches_across * groups_for(job->mesh.rows, PATCH_SQUARES);
 
@@ -70,6 +74,7 @@ static bool load_kernels(Rasterizer *job, const Strip *strip, trc_error *error) 
                         .group_size = job->shape.group_size,
                         .defines = {{"TILE_WIDTH", 1 << job->shape.width_shift},
                                     {"TILE_HEIGHT", 1 << job->shape.height_shift},
+                                    {"RESIDENT_GROUPS", RESIDENT_ITEMS / job->shape.group_size},
                                     {"BATCHES", on_cpu || job->batch < job->patches},
                                     {"ONE_SAMPLE", !on_cpu && strip->frame->samples == 1}}};
     specialize_for_scene(&patches, job->renderer, strip->scene);
@@ -81,7 +86,8 @@ static bool load_kernels(Rasterizer *job, const Strip *strip, trc_error *error) 
     return job->tile_kernel != NULL;
 }
 
-// The second stage leaves the bins empty, so only new ones, or those of a failed frame, are cleared.
+// The second stage leaves the bins and splats empty, so only new ones, or those of a failed frame, are
+// cleared.
 static bool reserve_empty_bins(Device *device, GridMemory *memory, size_t size, trc_error *error) {
     if (size <= memory->empty_bytes)
         return true;
@@ -98,7 +104,8 @@ static bool reserve_memory(const Rasterizer *job, const Strip *strip, trc_error 
     Device *device = job->renderer->device;
     GridMemory *memory = &job->renderer->grid;
     size_t corners = (size_t)job->batch * PATCH_CORNERS;
-    size_t words = (size_t)job->plan.tiles_across * (size_t)job->tile_rows * (size_t)job->plan.bin_words;
+    size_t words = (size_t)job->plan.first_bin +
+                   (size_t)job->plan.tiles_across * (size_t)job->tile_rows * (size_t)job->plan.bin_words;
     size_t pixels = (size_t)strip->frame->width * (size_t)(strip->high_row - strip->low_row);
     return buffer_reserve(device, &memory->vertices, corners * sizeof(Vertex), error) &&
            reserve_empty_bins(device, memory, words * sizeof(U32), error) &&
@@ -123,6 +130,7 @@ static bool queue_batch(const Rasterizer *job, Canvas canvas, int first_patch, t
                               VALUE_ARGUMENT(plan),
                               BUFFER_ARGUMENT(renderer->table),
                               BUFFER_ARGUMENT(memory->vertices),
+                              BUFFER_ARGUMENT(memory->bins),
                               BUFFER_ARGUMENT(memory->bins)};
     KernelArgument second[] = {VALUE_ARGUMENT(renderer->camera),
                                VALUE_ARGUMENT(renderer->light),
@@ -130,6 +138,7 @@ static bool queue_batch(const Rasterizer *job, Canvas canvas, int first_patch, t
                                VALUE_ARGUMENT(job->mesh),
                                VALUE_ARGUMENT(plan),
                                BUFFER_ARGUMENT(memory->vertices),
+                               BUFFER_ARGUMENT(memory->bins),
                                BUFFER_ARGUMENT(memory->bins),
                                BUFFER_ARGUMENT(memory->kept),
                                BUFFER_ARGUMENT(renderer->pixels),

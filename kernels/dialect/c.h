@@ -41,6 +41,9 @@ typedef int64_t I64;
 #define VECTORIZE
 // With atomic_add and atomic_max, as in OpenCL; shared_words.h has their forms for any size of group.
 #define atomic_or(word, bits) (*(word) |= (bits))
+// Whether there is an atomic maximum of 64-bit words.
+#define WIDE_ATOMICS 1
+#define atomic_max_wide(word, value) (*(word) = *(word) > (value) ? *(word) : (value))
 #define count_bits __builtin_popcount
 #define ceil_to_int(value) ((int)ceilf(value))
 

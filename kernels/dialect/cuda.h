@@ -13,7 +13,12 @@ typedef long long I64;
 #define WaveTable const Wave *__restrict__
 #define WAVE_AT(table, index) ((table)[index])
 
+// A kernel may ask for few enough registers that this many of its groups share a multiprocessor.
+#ifdef RESIDENT_GROUPS
+#define KERNEL extern "C" __global__ void __launch_bounds__(GROUP_SIZE, RESIDENT_GROUPS)
+#else
 #define KERNEL extern "C" __global__ void __launch_bounds__(GROUP_SIZE)
+#endif
 #define GLOBAL
 #define SHARED __shared__
 #define LOCAL
@@ -25,6 +30,8 @@ typedef long long I64;
 #define atomic_or atomicOr
 #define atomic_add atomicAdd
 #define atomic_max atomicMax
+#define WIDE_ATOMICS 1
+#define atomic_max_wide atomicMax
 #define count_bits __popc
 #define ceil_to_int __float2int_ru
 

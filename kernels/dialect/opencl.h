@@ -41,6 +41,13 @@ typedef long I64;
 
 #define float_bits as_uint
 #define bits_float as_float
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#define WIDE_ATOMICS 1
+#define atomic_max_wide atom_max
+#else
+#define WIDE_ATOMICS 0
+#endif
 #define count_bits(word) ((int)popcount(word))
 #define ceil_to_int(value) (HOST_CLANG ? -(int)floor_f(-(value)) : convert_int_rtp(value))
 

@@ -2,7 +2,6 @@
 #ifndef GRID_PLAN_H
 #define GRID_PLAN_H
 
-#include "shared_words.h"
 #include "vector.h"
 
 // A patch is 7 by 7 squares, and keeps its own copy of their 8 by 8 corners.
@@ -32,12 +31,17 @@ STRUCT(Fragment) {
     float froth, depth;
 };
 
-// A mesh is drawn in batches of patches. Each tile has a bin: a word that says whether it holds any, and then
-// one bit for each patch of the batch.
+// A mesh is drawn in batches of patches. Each tile has a bin: a word of these flags, and then one bit for
+// each patch of the batch. Small patches skip the bins, and are drawn at once into 64-bit splats, one for
+// each pixel.
+enum { HAS_PATCHES = 1, HAS_SPLATS = 2 };
+
 STRUCT(GridPlan) {
     int patches_across;
     int first_patch;
     int follows, precedes; // whether another batch comes before, and after
+    int small_patch;       // the most pixels in the box around one
+    int first_bin;         // words: the bins follow the splats in one buffer
     int bin_words;
     int width_shift, height_shift; // log2 of the sides of a tile
     int tiles_across;
@@ -45,14 +49,13 @@ STRUCT(GridPlan) {
 };
 
 FN GLOBAL U32 *bin_of(GridPlan plan, GLOBAL U32 *bins, int tile_column, int tile_row) {
-    int start = (tile_row * plan.tiles_across + tile_column) * plan.bin_words;
+    int start = plan.first_bin + (tile_row * plan.tiles_across + tile_column) * plan.bin_words;
     return bins + start;
 }
 
-// The first pixel whose centre is at or past `place`, from 0 to `count`. Every range of pixels runs from one
-// such up to, and without, another: that is the fill rule.
-FN int pixel_from(float place, int count) {
-    return ceil_to_int(min_f(max_f(place, 0.0f), (float)count));
+// Splats in a row of pixels.
+FN int splat_stride(GridPlan plan) {
+    return plan.tiles_across << plan.width_shift;
 }
 
 #endif
