@@ -9,10 +9,11 @@
 #define BINDING_LONG_TABLE 4
 #define BINDINGS 5
 
-// Values of MORE_WAVES. A short table is read from constant memory, of which every device has 16 KiB.
+// Values of MORE_WAVES. A short table is read from constant memory. On an H200 that is faster for 64 waves,
+// and slower for 256.
 #define TABLE_IS_EMPTY 0
 #define TABLE_IS_SHORT 1
 #define TABLE_IS_LONG 2
-#define SHORT_TABLE_WAVES 320
+#define SHORT_TABLE_WAVES 128
 
 #endif
