@@ -3,11 +3,11 @@
 
 // No picture with less FLIP than this is wrong.
 static const double FLIP_FLOOR = 0.004;
-static const double MESH_MARGIN = 1, ROUGH_SHARE = 0.5;
-static const double OTHER_MOMENT = 7.3; // s later, when no crest is where it was
-static const double SAMPLES_SHIFT = 2;  // levels by which more samples may move a large picture's mean colour
+static const double ROUGH_SHARE = 0.5;
+static const double SAMPLES_SHIFT = 2; // levels by which more samples may move a large picture's mean colour
 
-enum { COARSEST_GRID = 8 };
+// Under SHAPELESS_GRID, a mesh hardly follows the waves, and its error is a matter of chance.
+enum { COARSEST_GRID = 8, SHAPELESS_GRID = 64 };
 
 bool method_has_grid(trc_method method) {
     return method == TRC_METHOD_RASTER || method == TRC_METHOD_GRID;
@@ -46,17 +46,18 @@ static bool mesh_allowance(Bench *bench, const BenchCase *shot, double *allowed,
     const bool compared = flip_between(bench, &coarse[0], &coarse[1], &flip, error);
     trc_scene_free(scenes[0]);
     trc_scene_free(scenes[1]);
-    *allowed = FLIP_FLOOR + MESH_MARGIN * flip;
+    *allowed = FLIP_FLOOR + (2 * half < SHAPELESS_GRID ? 2 : 1) * flip;
     return compared;
 }
 
-// It must be plainly nearer to the exact picture than the sea of another moment is.
+// It must be plainly nearer to the exact picture than a flat sea is.
 static bool rough_allowance(Bench *bench, const BenchCase *shot, double *allowed, trc_error *error) {
-    BenchCase later = *shot;
-    later.frame.method = TRC_METHOD_MARCH;
-    later.frame.time += OTHER_MOMENT;
+    trc_scene *calm = scene_with(shot->scene, "height", 0);
+    BenchCase flat = {.scene = calm, .frame = shot->frame, .workload = shot->workload};
+    flat.frame.method = TRC_METHOD_MARCH;
     double flip = 0;
-    const bool compared = flip_from(bench, exact_picture(bench, shot, error), &later, &flip, error);
+    const bool compared = flip_from(bench, exact_picture(bench, shot, error), &flat, &flip, error);
+    trc_scene_free(calm);
     *allowed = FLIP_FLOOR + ROUGH_SHARE * flip;
     return compared;
 }

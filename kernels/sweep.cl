@@ -1,6 +1,7 @@
 // `march` for cameras that look out over the water: the rays of a column share one walk.
 // variant: WAVES=1 LOOK=0 ONE_SAMPLE=1
 // variant: MORE_WAVES=1 LOOK=1
+// variant: PROFILE=2
 #include "trace/skyline.h"
 
 // The next pixel of each lane. A column's lanes take its rows in turn, from the bottom up.
@@ -102,7 +103,7 @@ KERNEL sweep(Sea sea, Camera camera, Light light, Canvas canvas, SweepPlan plan,
         if (knot > plan.first_knot)
             GROUP_BARRIER();
         find_knots(&stretch, sea, table, camera, screen_x(canvas, first_column), canvas.pitch, plan, knot,
-                   count);
+                   count, means);
         find_skyline(&stretch, camera, pens.xs, count, horizons);
         draw_water(&stretch, camera, light, canvas, pixels, means, horizons, top, &pens);
     }

@@ -5,6 +5,7 @@
 #include "canvas.h"
 #include "light/looks.h"
 #include "sea/surface_lanes.h"
+#include "tally.h"
 #include "textbook_plan.h"
 
 #define INVERSIONS 4
@@ -53,7 +54,7 @@ FN void invert(Sea sea, WaveTable table, Camera camera, const TracerLanes *trace
 }
 
 // Leaves each hit's rest point in `rests`. A ray that runs out of steps is skimming the water, and hits it.
-FN void trace(Sea sea, WaveTable table, Camera camera, TracerLanes *tracers, V2Lanes *rests) {
+FN void trace(Sea sea, WaveTable table, Camera camera, TracerLanes *tracers, V2Lanes *rests, int *steps) {
     for (int step = 1; step <= MOST_STEPS; step++) {
         int searching = 0;
         FOR_LANES (lane)
@@ -69,6 +70,8 @@ FN void trace(Sea sea, WaveTable table, Camera camera, TracerLanes *tracers, V2L
             bool active = is_searching(tracer), close = gap < TOLERANCE || step == MOST_STEPS;
             tracer.range += active && !close ? gap : 0.0f;
             tracer.hit |= active && close;
+            if (TALLYING)
+                steps[lane] += active;
             put_tracer(tracers, lane, tracer);
         }
     }
@@ -108,7 +111,11 @@ KERNEL textbook(Sea sea, Camera camera, Light light, Canvas canvas, TextbookPlan
         put_tracer(&tracers, lane, tracer_along(sea, camera, look));
         put_v2(&rests, lane, v2(0.0f, 0.0f));
     }
-    trace(sea, table, camera, &tracers, &rests);
+    int steps[LANES] = {0};
+    trace(sea, table, camera, &tracers, &rests, steps);
+    for (int lane = 0; TALLYING && lane < LANES; lane++)
+        tally_ray(means, canvas, column + lane, row, length2(get_v2(&rests, lane)),
+                  steps[lane] * (INVERSIONS + 1) + get_tracer(&tracers, lane).hit, 0, lane);
 
     int indices[LANES], hits = 0;
     FOR_LANES (lane) {

@@ -4,8 +4,10 @@
 // variant: LOOK=3
 // variant: WAVES=4 LOOK=4
 // variant: MORE_WAVES=1 LOOK=5
+// variant: PROFILE=2
 #include "canvas.h"
 #include "light/looks.h"
+#include "tally.h"
 #include "trace/walk.h"
 #include "walk_plan.h"
 
@@ -88,7 +90,11 @@ KERNEL walk(Sea sea, Camera camera, Light light, Canvas canvas, WalkPlan plan, W
             put_ray(&rays, lane, ray);
             indices[lane] = column < canvas.width ? pixel_index(canvas, column, row) : -1;
         }
+        WalkLanes started = walks;
         finish_walks(sea, table, &rays, &walks, &surfaces);
+        for (int lane = 0; TALLYING && lane < LANES; lane++)
+            tally_ray(means, canvas, first_column + lane, row, length2(get_walk(&walks, lane).rest),
+                      get_walk(&walks, lane).steps - get_walk(&started, lane).steps, row - low, lane);
         V3Lanes colours;
         shade_walks(sea, table, light, &rays, &walks, &surfaces, &colours);
         store_samples(canvas, pixels, means, indices, &colours);

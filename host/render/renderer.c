@@ -120,6 +120,8 @@ void specialize_for_scene(KernelSpec *spec, const trc_renderer *renderer, const 
     define[0] = (KernelDefine){"WAVES", MIN(renderer->state.count, SEA_WAVES)};
     define[1] = (KernelDefine){"MORE_WAVES", renderer->state.count > SEA_WAVES};
     define[2] = (KernelDefine){"LOOK", scene_settings(scene)->look};
+    if (renderer->profile)
+        define[3] = (KernelDefine){"PROFILE", renderer->profile};
 }
 
 bool trc_render(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,

@@ -26,6 +26,7 @@ struct trc_renderer {
     Buffer *sound;
     Pinned *heard; // the sound, read back
     GridMemory grid;
+    int profile;       // which variant of the kernels runs, as in kernels/profile.h
     GPtrArray *timers; // of Timer, for trc_measure_frames
 };
 

@@ -6,6 +6,7 @@
 #include "light/open_sea.h"
 #include "light/pond.h"
 #include "light/sky.h"
+#include "profile.h"
 #include "sea/whitecaps.h"
 
 // These two serve the looks from LOOK_IS_MESH on.
@@ -31,6 +32,8 @@ FN V3 far_sea(Light light, V3 look, V3 sky) {
 }
 
 FN V3 background_colour(Light light, V3 look) {
+    if (PROFILE == PROFILE_SEARCH)
+        return light.deep;
     if (LOOK >= LOOK_IS_MESH)
         return scenic_background(LOOK, light, look);
     V3 sky = kiln_sky(light, look);
@@ -74,6 +77,8 @@ FN V3 mirror_colour(Light light, Hit hit) {
 }
 
 FN V3 water_colour(Light light, Hit hit) {
+    if (PROFILE == PROFILE_SEARCH)
+        return unshaded_colour(hit);
     if (LOOK >= LOOK_IS_MESH)
         return scenic_water(LOOK, light, hit);
     return LOOK == LOOK_IS_LIT ? lit_colour(light, hit) : mirror_colour(light, hit);

@@ -7,6 +7,7 @@
 #include "light/looks.h"
 #include "sea/surface_lanes.h"
 #include "sweep_plan.h"
+#include "tally.h"
 #include "trace/cut.h"
 
 #ifndef COLUMNS
@@ -64,7 +65,7 @@ FN void store_knot(LOCAL Stretch *stretch, int index, Sea sea, Camera camera, Pl
 // scratch and then follows it across RUN columns, where the last evaluation predicts the next so well that
 // one is enough.
 FN void find_knots(LOCAL Stretch *stretch, Sea sea, WaveTable table, Camera camera, float left, float pitch,
-                   SweepPlan plan, int first_knot, int count) {
+                   SweepPlan plan, int first_knot, int count, GLOBAL Mean *means) {
     for (U32 task = FIRST_LANE; task < KNOTS * (COLUMNS / RUN); task += GROUP_LANES) {
         int knot = (int)(task % KNOTS), first_column = (int)(task / KNOTS) * RUN;
         if (knot >= count)
@@ -90,6 +91,11 @@ FN void find_knots(LOCAL Stretch *stretch, Sea sea, WaveTable table, Camera came
                 for (int lane = 0; lane < LANES; lane++)
                     store_knot(stretch, column * PLACE_PITCH + knot + lane, sea, camera, plane,
                                get_v2(&rests, lane), get_surface(&surfaces, lane));
+                for (int lane = 0; TALLYING && lane < LANES; lane++)
+                    tally_knot(means, sea, camera, left + pitch * (float)column, get_v2(&rests, lane),
+                               get_surface(&surfaces, lane), steps,
+                               first_knot - plan.first_knot + knot + lane,
+                               (U32)first_knot * KNOTS + task / GROUP_LANES, lane);
                 if (++column == first_column + RUN)
                     break;
                 plane = column_plane(camera, left + pitch * (float)column);
