@@ -109,7 +109,7 @@ CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_c
 }
 
 const void *case_run(Bench *bench, const BenchCase *bench_case, double time, trc_error *error) {
-    const size_t size = case_items(bench_case) * workload_of(bench_case)->item_size;
+    const size_t size = MAX(case_items(bench_case) * workload_of(bench_case)->item_size, 1);
     if (size > bench->output_size) {
         g_free(bench->output);
         bench->output = g_try_malloc(size);
@@ -127,6 +127,8 @@ const void *case_run(Bench *bench, const BenchCase *bench_case, double time, trc
 
 bool case_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
                 trc_error *error) {
+    if (!workload_of(bench_case)->run)
+        return true;
     return case_compile(bench, bench_case, &record->compile_seconds, error) &&
            workload_of(bench_case)->check(bench, bench_case, moments, record, error);
 }

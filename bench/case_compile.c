@@ -68,7 +68,8 @@ void bench_precompile(Bench *bench, const BenchCase *cases, size_t count) {
     for (size_t i = 0; i < count; i++) {
         g_autofree char *name = kernels_name(&cases[i]);
         // The rasterizer's pipelines are not kept on disk.
-        if (g_hash_table_contains(tasks, name) || cases[i].frame.method == TRC_METHOD_RASTER)
+        if (g_hash_table_contains(tasks, name) || !workload_of(&cases[i])->run ||
+            cases[i].frame.method == TRC_METHOD_RASTER)
             continue;
         Compilation *task = g_memdup2(&(Compilation){&cases[i], NAN}, sizeof *task);
         g_hash_table_insert(tasks, g_steal_pointer(&name), task);

@@ -9,7 +9,9 @@
 static const double BATCH_SECONDS = 0.01;
 static const double FIRST_WARM_UP = 0.25; // s for a GPU to leave its idle clocks
 static const double ROUND_SHARE = 0.2;    // of the least effort
+static const double FILM_EFFORT = 0.5;    // s
 
+enum { SHORTEST_FILM = 15, LONGEST_FILM = 3840 }; // frames
 enum { LEAST_ROUNDS = 3, WHOLE_RUNS = 5, SPARE_FROM = 8 };
 
 typedef struct Trial {
@@ -103,6 +105,32 @@ static bool run_round(Trial *trial, Effort effort) {
     return true;
 }
 
+// Each round is a whole film, and gives its mean time for a frame. One too short to outlast its start is
+// made again, longer.
+static bool run_film(Trial *trial) {
+    const BenchCase *bench_case = trial->entrant->bench_case;
+    const Workload *workload = workload_of(bench_case);
+    CaseRecord *record = &trial->entrant->record;
+    if (trial->batch == 0)
+        trial->batch = (size_t)(workload->frames ? workload->frames : SHORTEST_FILM);
+    double seconds = 0;
+    if (trial->entrant->error.status != TRC_OK ||
+        !workload->film(trial->bench->renderer, bench_case, (int)trial->batch, &seconds,
+                        &trial->entrant->error))
+        return false;
+    if (!workload->frames && trial->rounds == 0 && seconds < FILM_EFFORT && trial->batch < LONGEST_FILM) {
+        trial->batch *= 4;
+        return true;
+    }
+    seconds /= (double)trial->batch;
+    g_array_append_val(trial->seconds, seconds);
+    trial->troubles |= trc_monitor_troubles(trial->bench->monitor);
+    SET_TEXT(record->timer, workload->clock);
+    record->frames = ++trial->rounds * (int)trial->batch;
+    record->seconds = statistics_of(&g_array_index(trial->seconds, double, 0), trial->seconds->len);
+    return trial->rounds < LEAST_ROUNDS;
+}
+
 static bool has_settled(const Trial *trial, Effort effort) {
     const CaseRecord *record = &trial->entrant->record;
     const bool quiet = trial->spent >= effort.min_seconds && record->frames >= effort.min_frames &&
@@ -143,8 +171,9 @@ static void finish(Trial *trial) {
 
 // The first turn prepares a case, and each later one is a round. True once the case has ended.
 static bool take_turn(Trial *trial, Effort effort) {
-    const bool goes_on =
-        trial->batch == 0 ? begin(trial, effort) : run_round(trial, effort) && !has_settled(trial, effort);
+    const bool goes_on = workload_of(trial->entrant->bench_case)->film ? run_film(trial)
+                         : trial->batch == 0                           ? begin(trial, effort)
+                                             : run_round(trial, effort) && !has_settled(trial, effort);
     if (!goes_on)
         finish(trial);
     return !goes_on;

@@ -12,7 +12,7 @@ enum { RESULTS_FORMAT_VERSION = 1 };
 // A plain value: copy it freely.
 typedef struct CaseRecord {
     char name[512];      // unique in its run, and the same in every run of the case
-    char workload[24];   // "frame" or "probe"
+    char workload[24];   // "frame", "probe", "sound", or a kind of film
     char method[24];     // "" unless the workload is "frame"
     char scene[256];     // its name, or the suite's word for a variant, such as "storm"
     char scene_hash[72]; // of every parameter but `waves` and `grid`, so equal along those axes
@@ -61,7 +61,7 @@ typedef struct RunRecord {
     char build[72];   // a hash of the program
     char plan[72];    // a hash of the build, the drivers and the cases: equal runs may resume each other
     char date[32];    // ISO 8601, in UTC
-    char suite[32];   // "quick", "standard", "scaling", "custom" or "imported"
+    char suite[32];   // "quick", "standard", "scaling", "film", "custom" or "imported"
     bool complete;    // false until the last case has ended
 
     char cpu[128], system[128];

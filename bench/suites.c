@@ -5,6 +5,9 @@
 #define MESHES "march,raster,grid"
 #define RIVALS MESHES ",textbook"
 #define STORM .scene = "storm", .yaml = "{base: ocean, height: 2, choppy: 1}"
+// A minute of sound, and films at the size and with the samples that `film` takes on a GPU.
+#define SOUND .scene = "ocean", .axes = {.sizes = "4800x600"}, .workload = &sound_workload
+#define FILM_AS(kind) .scene = "ocean", .axes = {.samples = "4"}, .workload = &kind##_workload
 
 // A case that two rows share is timed once.
 static const SuiteRow QUICK[] = {
@@ -13,6 +16,7 @@ static const SuiteRow QUICK[] = {
     {.scene = "ocean", .axes = {.methods = MESHES, .sizes = "640x360", .waves = "32"}},
     {STORM, .axes = {.methods = MESHES, .sizes = "640x360"}},
     {.scene = "ocean", .axes = {.sizes = "256x256"}, .workload = &probe_workload},
+    {SOUND},
 };
 
 static const SuiteRow STANDARD[] = {
@@ -24,6 +28,11 @@ static const SuiteRow STANDARD[] = {
     {STORM, .axes = {.methods = RIVALS}},
     {.scene = NULL, .axes = {.methods = MESHES}},
     {.scene = "ocean", .axes = {.sizes = "1024x1024"}, .workload = &probe_workload},
+    {SOUND},
+    {FILM_AS(png)},
+    {FILM_AS(y4m)},
+    {FILM_AS(pipe)},
+    {FILM_AS(read_back)},
 };
 
 static const SuiteRow SCALING[] = {
@@ -34,10 +43,21 @@ static const SuiteRow SCALING[] = {
     {.scene = "ocean", .axes = {.sizes = "1024x1024", .waves = "1,8,64,512"}, .workload = &probe_workload},
 };
 
+static const SuiteRow FILM[] = {
+    {SOUND},
+    {FILM_AS(png)},
+    {FILM_AS(y4m)},
+    {FILM_AS(pipe)},
+    {FILM_AS(read_back)},
+    {.scene = "ocean", .workload = &mp4_workload},
+    {.scene = "ocean", .workload = &mp4_apart_workload},
+};
+
 static const Suite SUITES[] = {
     {"quick", {0.05, 0.4, 20, 0.01}, QUICK, G_N_ELEMENTS(QUICK)},
     {"standard", {0.05, 0.4, 100, 0.005}, STANDARD, G_N_ELEMENTS(STANDARD)},
     {"scaling", {0.05, 0.4, 100, 0.005}, SCALING, G_N_ELEMENTS(SCALING)},
+    {"film", {0.05, 0.4, 100, 0.005}, FILM, G_N_ELEMENTS(FILM)},
 };
 
 const Suite *suite_find(const char *name, trc_error *error) {

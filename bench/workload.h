@@ -17,9 +17,18 @@ struct Workload {
     // As case_check.
     bool (*check)(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
                   trc_error *error);
+
+    // In place of `time`, for work that is timed a whole film at once. One with no `run` has no `check`.
+    bool (*film)(trc_renderer *renderer, const BenchCase *bench_case, int frames, double *seconds,
+                 trc_error *error);
+    const char *clock;   // that `film` reads
+    int frames;          // in each film; 0 for enough to outlast its start
+    const char *program; // that it needs, or NULL
 };
 
-extern const Workload frame_workload, probe_workload;
+extern const Workload frame_workload, probe_workload, sound_workload;
+extern const Workload png_workload, y4m_workload, pipe_workload, read_back_workload, mp4_workload,
+    mp4_apart_workload;
 
 static inline const Workload *workload_of(const BenchCase *bench_case) {
     return bench_case->workload ? bench_case->workload : &frame_workload;

@@ -97,7 +97,9 @@ static bool run(const Arguments *arguments, trc_error *error) {
 }
 
 static const Option OWN_OPTIONS[] = {
-    {.name = "suite", .value = "NAME", .help = "quick, standard or scaling; --method picks among its cases"},
+    {.name = "suite",
+     .value = "NAME",
+     .help = "quick, standard, scaling or film; --method picks among its cases"},
     {.name = "import",
      .value = "CSV",
      .help = "Record your own timings: device, width, height, waves, grid, ms"},

@@ -1,5 +1,7 @@
 #include "bench_plan.h"
 
+#include "console.h"
+
 enum { MOST_CASES = 10000 };
 
 // The items of each axis. One that is empty keeps its default.
@@ -105,9 +107,20 @@ static bool keep_methods(Plan *plan, char **names, trc_error *error) {
                     plan->suite->name);
 }
 
+static bool lacks_program(const Arguments *arguments, const Workload *workload) {
+    if (!workload || !workload->program)
+        return false;
+    g_autofree char *path = g_find_program_in_path(workload->program);
+    if (!path)
+        remark(arguments, "leaving out %s, which needs %s", workload->name, workload->program);
+    return !path;
+}
+
 static bool add_suite(Planner planner, const Arguments *arguments) {
     const Suite *suite = planner.plan->suite;
     for (const SuiteRow *row = suite->rows; row < suite->rows + suite->row_count; row++) {
+        if (lacks_program(arguments, row->workload))
+            continue;
         if (row->scene && !add_row(planner, row, row->scene))
             return false;
         for (size_t i = 0; !row->scene && trc_scene_builtin(i); i++)

@@ -23,6 +23,10 @@ TRC_API bool trc_measure_job(trc_renderer *renderer, trc_job job, size_t count, 
 // Runs the job, and gives the bytes that it asked for in the buffers of its kernels.
 TRC_API bool trc_measure_memory(trc_renderer *renderer, trc_job job, size_t *bytes, trc_error *error);
 
+// The wall clock's time for reading `size` bytes into pinned memory, `count` times over.
+TRC_API bool trc_measure_read_back(trc_renderer *renderer, size_t size, int count, double *seconds,
+                                   trc_error *error);
+
 // The rate of fused multiply-adds that a small kernel sustains, in single-precision operations a second.
 TRC_API bool trc_measure_peak(trc_renderer *renderer, double *flops, trc_error *error);
 

@@ -2,6 +2,7 @@
 #include "media/video.h"
 
 #include "common/error.h"
+#include "trochoid/film.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -59,9 +60,9 @@ bool y4m_write(Y4mStream *stream, const uint8_t *planes, size_t size, trc_error 
 static char **ffmpeg_arguments(int sound_rate) {
     g_autofree char *words = g_strdup_printf(
         "ffmpeg -nostdin -loglevel error -xerror -f yuv4mpegpipe -i pipe:0 -f f32%s -ar %d -ac 2 -i pipe:%d "
-        "-c:v libx264 -crf 18 -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv "
-        "-chroma_sample_location center -c:a aac -b:a 192k -f mp4 -y /dev/fd/%d",
-        G_BYTE_ORDER == G_LITTLE_ENDIAN ? "le" : "be", sound_rate, SOUND_DESCRIPTOR, FILE_DESCRIPTOR);
+        "%s -f mp4 -y /dev/fd/%d",
+        G_BYTE_ORDER == G_LITTLE_ENDIAN ? "le" : "be", sound_rate, SOUND_DESCRIPTOR, TRC_FFMPEG_OPTIONS,
+        FILE_DESCRIPTOR);
     return g_strsplit(words, " ", -1);
 }
 

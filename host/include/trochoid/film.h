@@ -81,7 +81,10 @@ TRC_API bool trc_film_draw(const trc_film *film, const trc_crew *crew, const trc
 // The caller commits the output after each of these.
 TRC_API bool trc_film_write_y4m(const trc_film *film, const trc_crew *crew, trc_output *output,
                                 trc_error *error);
-// H.264 and AAC, by the ffmpeg program. The sides must be even.
+// By the ffmpeg program, with these options. The sides must be even.
+#define TRC_FFMPEG_OPTIONS                                                                                   \
+    "-c:v libx264 -crf 18 -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv "        \
+    "-chroma_sample_location center -c:a aac -b:a 192k"
 TRC_API bool trc_film_write_mp4(const trc_film *film, const trc_crew *crew, trc_output *output,
                                 trc_error *error);
 
