@@ -173,10 +173,11 @@ void encoder_kill(Encoder *encoder) {
 bool encoder_finish(Encoder *encoder, trc_error *error) {
     g_autofree char *message = g_thread_join(encoder->listener);
     int status = 0;
-    while (waitpid(encoder->process, &status, 0) < 0 && errno == EINTR)
+    pid_t reaped = 0;
+    while ((reaped = waitpid(encoder->process, &status, 0)) < 0 && errno == EINTR)
         continue;
-    // It prints only errors, and some versions exit with 0 after failing to finish the file.
-    bool finished = status == 0 && !*message;
+    // A program that ignores SIGCHLD gets no status, which leaves only ffmpeg's silence to go by.
+    bool finished = reaped > 0 ? status == 0 : !*message;
     g_autofree char *cause = *message              ? g_strdup(message)
                              : WIFSIGNALED(status) ? g_strdup(g_strsignal(WTERMSIG(status)))
                                                    : g_strdup_printf("exit status %d", WEXITSTATUS(status));
