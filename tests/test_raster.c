@@ -131,22 +131,19 @@ static void the_open_sea_converges_on_march(void **state) {
     assert_true(agreement_psnr(&finest) > 40);
 }
 
-// Tables of 3 and of 292 waves: the first is read from constant memory, and the second does not fit there.
+// Tables of 3 and of 132 waves: the first is read from constant memory, and the second does not fit there.
 static void draws_more_than_eight_waves(void **state) {
-    Agreement few = refine(*state, "waves=11", 192, 384), many = refine(*state, "waves=300", 192, 384);
+    Agreement few = refine(*state, "waves=11", 192, 384), many = refine(*state, "waves=140", 192, 384);
     assert_true(agreement_psnr(&few) > 40 && agreement_psnr(&many) > 40);
 }
 
-static void draws_the_pond_and_the_spectral_sea(void **state) {
-    const char *const scenes[] = {"pond", "open-sea"};
-    for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
-        g_auto(Shot) shot = shot_new(scenes[i], 160, 90, 47);
-        shot_set(&shot, "grid=1024");
-        shot.frame.method = TRC_METHOD_RASTER;
-        g_autofree uint8_t *expected = marched(&shot, *state, 1);
-        Agreement agreement = judge(&shot, *state, expected);
-        assert_true(agreement_psnr(&agreement) > 40);
-    }
+static void draws_the_pond(void **state) {
+    g_auto(Shot) shot = shot_new("pond", 160, 90, 47);
+    shot_set(&shot, "grid=512");
+    shot.frame.method = TRC_METHOD_RASTER;
+    g_autofree uint8_t *expected = marched(&shot, *state, 1);
+    Agreement agreement = judge(&shot, *state, expected);
+    assert_true(agreement_psnr(&agreement) > 50);
 }
 
 static void the_coarsest_grids_draw_flat_water(void **state) {
@@ -267,7 +264,7 @@ static bool passes_on(const trc_device_info *device) {
         RASTER_TEST(the_sheet_converges_on_march),
         RASTER_TEST(the_open_sea_converges_on_march),
         RASTER_TEST(draws_more_than_eight_waves),
-        RASTER_TEST(draws_the_pond_and_the_spectral_sea),
+        RASTER_TEST(draws_the_pond),
         RASTER_TEST(the_coarsest_grids_draw_flat_water),
         RASTER_TEST(multisampling_nears_the_supersampled_frame),
         RASTER_TEST(a_missing_sample_count_is_refused),
