@@ -59,8 +59,10 @@ FN void shade(Camera camera, Light light, Canvas canvas, int column, int row, co
               V3Lanes *colours) {
     float y = screen_y(canvas, row);
     int wet = 0;
-    FOR_LANES (lane)
+    FOR_LANES (lane) {
         wet += get_fragment(fragments, lane).depth != 0.0f;
+        put_v3(colours, lane, v3(0.0f, 0.0f, 0.0f));
+    }
     if (wet < LANES)
         FOR_LANES (lane)
             put_v3(colours, lane,

@@ -101,7 +101,7 @@ static void triangles_are_clipped_at_the_near_plane(void **state) {
             }
 }
 
-// Waves hide one another here, and stand above the horizon.
+// Waves hide one another here, and the eye sees the sheet from below.
 static void an_eye_among_the_crests_sees_the_nearest_water(void **state) {
     const GPtrArray *renderers = *state;
     const char *const views[] = {"extent=open", "extent=sheet"};
@@ -129,7 +129,6 @@ static void a_frame_is_the_same_bytes_every_time(void **state) {
         }
     }
 }
-
 
 static void samples_average_as_the_march_does(void **state) {
     const GPtrArray *renderers = *state;
