@@ -71,7 +71,7 @@ target_link_libraries(program_base INTERFACE trochoid_static base_dependencies)
 find_sources(cli_sources host/cli)
 if(cli_sources)
   add_executable(trochoid ${cli_sources})
-  target_link_libraries(trochoid PRIVATE program_base)
+  target_link_libraries(trochoid PRIVATE program_base PkgConfig::CAIRO)
 endif()
 
 if(TROCHOID_BUILD_TESTS)

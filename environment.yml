@@ -15,6 +15,8 @@ dependencies:
   - jansson
   - git # to fetch libcsv, which conda-forge lacks
   - libpng
+  - lcms2
+  - cairo
   - libsndfile
   - ffmpeg
   - benchmark

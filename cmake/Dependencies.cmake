@@ -25,8 +25,11 @@ add_library(base_dependencies INTERFACE)
 target_link_libraries(base_dependencies INTERFACE PkgConfig::BASE ${CSV_LIBRARY} Threads::Threads m)
 target_include_directories(base_dependencies SYSTEM INTERFACE ${CSV_INCLUDE_DIR})
 
+# For the labelled sheet of `trochoid compare`.
+pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
+
 # For the library alone.
-pkg_check_modules(LIBRARY REQUIRED IMPORTED_TARGET hwloc yaml-0.1 libpng sndfile)
+pkg_check_modules(LIBRARY REQUIRED IMPORTED_TARGET hwloc yaml-0.1 libpng lcms2 sndfile)
 add_library(library_dependencies INTERFACE)
 target_link_libraries(library_dependencies INTERFACE PkgConfig::LIBRARY ${CMAKE_DL_LIBS})
 if(APPLE)

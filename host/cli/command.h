@@ -85,5 +85,8 @@ bool parse_size(const char *text, int *width, int *height, trc_error *error);
 // Opens `source` and applies --set, --waves, --grid and --seed, except those that are lists.
 trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error);
 
+// The frame that `source` records if it is an image; otherwise the default one.
+bool recorded_frame(const char *source, trc_frame *frame, trc_error *error);
+
 // Applies --size, --method, --samples and --time over `frame`, except those that are lists.
 bool arguments_frame(const Arguments *arguments, trc_frame *frame, trc_error *error);

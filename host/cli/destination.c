@@ -25,7 +25,7 @@ bool destination_open(Destination *destination, const char *path, trc_error *err
     return true;
 }
 
-static bool is_same_file(const char *path, const char *other) {
+bool is_same_file(const char *path, const char *other) {
     struct stat a, b;
     return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
            a.st_ino == b.st_ino;
@@ -35,6 +35,10 @@ bool is_standard_output(const char *path) {
     struct stat a, b;
     return stat(path, &a) == 0 && fstat(fileno(stdout), &b) == 0 && a.st_dev == b.st_dev &&
            a.st_ino == b.st_ino;
+}
+
+FILE *summary_stream(const char *path) {
+    return path && (g_str_equal(path, "-") || is_standard_output(path)) ? stderr : stdout;
 }
 
 bool destination_open_result(Destination *destination, const Arguments *arguments, trc_error *error) {

@@ -20,6 +20,12 @@ bool destination_open_result(Destination *destination, const Arguments *argument
 // Whether what is printed would land in the file at `path`, as for /dev/stdout.
 bool is_standard_output(const char *path);
 
+// Where to print beside a result that goes to `path`, which may be NULL or "-": not into that result.
+FILE *summary_stream(const char *path);
+
+// Whether both paths lead to one regular file.
+bool is_same_file(const char *path, const char *other);
+
 // Fails if any write so far has, so that a long job can stop early.
 bool destination_check(const Destination *destination, trc_error *error);
 

@@ -2,18 +2,6 @@
 #include "console.h"
 #include "destination.h"
 
-static bool recorded_frame(const char *source, trc_frame *frame, trc_error *error) {
-    *frame = trc_frame_defaults();
-    if (!trc_source_is_image(source))
-        return true;
-    trc_image_record record;
-    if (!trc_image_read_record(source, &record, error))
-        return false;
-    trc_scene_free(record.scene);
-    *frame = record.frame;
-    return true;
-}
-
 // An image is named after its file, not the scene that it records: that may be another picture's name.
 static char *default_path(const char *source, const trc_scene *scene) {
     if (!trc_source_is_image(source))

@@ -88,6 +88,18 @@ trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_e
     return g_steal_pointer(&scene);
 }
 
+bool recorded_frame(const char *source, trc_frame *frame, trc_error *error) {
+    *frame = trc_frame_defaults();
+    if (!trc_source_is_image(source))
+        return true;
+    trc_image_record record;
+    if (!trc_image_read_record(source, &record, error))
+        return false;
+    trc_scene_free(record.scene);
+    *frame = record.frame;
+    return true;
+}
+
 bool arguments_frame(const Arguments *arguments, trc_frame *frame, trc_error *error) {
     const char *size = option_text(arguments, "size");
     const char *method = option_text(arguments, "method");

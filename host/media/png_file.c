@@ -1,6 +1,7 @@
 #include "media/png_file.h"
 
 #include "common/error.h"
+#include "trochoid/pixels.h"
 
 #include <errno.h>
 #include <png.h>
@@ -12,13 +13,14 @@ enum { MAX_SKIPPED_BYTES = 1 << 27 }; // an 8K frame; inflating more would delay
 // What libpng's callbacks need.
 typedef struct Job {
     const char *path;
-    trc_output *output; // NULL when reading
+    trc_output *output; // NULL when reading, or writing to memory
     trc_error *error;
+    GString *memory;
 } Job;
 
 static void on_error(png_structp png, png_const_charp message) {
     const Job *job = png_get_error_ptr(png);
-    if (job->output)
+    if (job->output || job->memory)
         fail(job->error, TRC_ERROR_IO, "writing '%s' failed: %s", job->path, message);
     else
         fail(job->error, TRC_ERROR_INPUT, "'%s' is not a whole PNG (%s); use an undamaged copy", job->path,
@@ -31,7 +33,9 @@ static void on_warning(png_structp png G_GNUC_UNUSED, png_const_charp message G_
 
 static void on_write(png_structp png, png_bytep bytes, size_t size) {
     const Job *job = png_get_io_ptr(png);
-    if (!trc_output_write(job->output, bytes, size, job->error))
+    if (job->memory)
+        g_string_append_len(job->memory, (const char *)bytes, (gssize)size);
+    else if (!trc_output_write(job->output, bytes, size, job->error))
         png_longjmp(png, 1);
 }
 
@@ -67,15 +71,25 @@ static bool try_encode(png_structp png, png_infop info, const Picture *picture) 
     return true;
 }
 
-bool write_png(trc_output *output, const Picture *picture, trc_error *error) {
-    Job job = {trc_output_path(output), output, error};
+static bool run_writing(Job job, const Picture *picture) {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &job, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, &job, on_write, on_flush);
     bool written = info ? try_encode(png, info, picture)
-                        : fail(error, TRC_ERROR_MEMORY, "out of memory writing '%s'", job.path);
+                        : fail(job.error, TRC_ERROR_MEMORY, "out of memory writing '%s'", job.path);
     png_destroy_write_struct(&png, &info);
     return written;
+}
+
+bool write_png(trc_output *output, const Picture *picture, trc_error *error) {
+    return run_writing((Job){.path = trc_output_path(output), .output = output, .error = error}, picture);
+}
+
+void *trc_png_encode(const uint8_t *rgba, int width, int height, size_t *size, trc_error *error) {
+    Job job = {.path = "a picture", .error = error, .memory = g_string_new(NULL)};
+    bool written = run_writing(job, &(Picture){.width = width, .height = height, .rgba = rgba});
+    *size = job.memory->len;
+    return g_string_free(job.memory, !written);
 }
 
 bool is_png(const char *path) {
@@ -108,7 +122,7 @@ bool png_is_whole(const char *path) {
     FILE *file = fopen(path, "rb");
     if (!file)
         return false;
-    Job job = {path, NULL, NULL};
+    Job job = {.path = path};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &job, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     bool whole = info && try_skim(png, info, file);
@@ -161,7 +175,7 @@ GHashTable *read_png_texts(const char *path, const char *wanted, trc_error *erro
         fail(error, TRC_ERROR_INPUT, "cannot read '%s': %s; check the path", path, g_strerror(errno));
         return NULL;
     }
-    Job job = {path, NULL, error};
+    Job job = {.path = path, .error = error};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &job, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     bool read = info ? try_read_chunks(png, info, file, wanted)
