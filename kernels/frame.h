@@ -11,7 +11,7 @@
 #define WAVE_BLOCK 4
 
 // Under the daylight look, the table ends with the waves that leave foam, at so many earlier instants.
-#define WHITECAP_WAVES 24
+#define WHITECAP_WAVES 40
 #define WHITECAP_INSTANTS 10
 
 #define LOOK_IS_LIT 0
@@ -42,25 +42,38 @@ ALIGNED_STRUCT(Wave, 16) {
     float frequency;             // rad/s
 };
 
-// A bound on a second derivative that shrinks as waves fade: min(most, spread / distance).
+// A bound on a second derivative that shrinks as waves fade: min(most, spread / distance). Under a
+// filter they fade faster, and steep / distance^1.5 bounds it too.
 STRUCT(Bend) {
-    float most, spread;
+    float most, spread, steep;
 };
+
+// The sea without its shorter waves.
+STRUCT(Outline) {
+    int blocks;                    // of the table that it keeps
+    float margin;                  // m: how far the rest may move the water; 0 if it keeps them all
+    float height_bend, pinch_bend; // as Bend's `most`
+};
+
+#define SEA_OUTLINES 2
 
 STRUCT(Sea) {
     Wave waves[SEA_WAVES];
-    int blocks;  // in the table
-    int rows;    // of the whole table
-    float crest; // m: bounds the height
-    float reach; // m: bounds the sideways movement
+    int blocks;        // in the table
+    int sturdy_blocks; // how many of them, from the first, hold no wave so low that it loses its pinch
+    int rows;          // of the whole table
+    float crest;       // m: bounds the height
+    float reach;       // m: bounds the sideways movement
     Bend height_bend, pinch_bend;
     float caution;        // the share of those bounds that a stride allows for
     float sight;          // m: water further than this from the eye looks like the background
     float calm;           // m: no wave reaches further
     V2 centre, half_side; // of the water at rest; vast when it is open
     V2 eye_rest;          // the rest point of the water under the eye
-    float whitecap_age;   // steps since foam was last laid down, from 0 to 1
-    float whitecap_onset; // the sum of those waves at which a crest breaks
+    // Only for the daylight look:
+    Outline outlines[SEA_OUTLINES]; // the coarser first
+    float whitecap_age;             // steps since foam was last laid down, from 0 to 1
+    float whitecap_onset;           // the sum of those waves at which a crest breaks
 };
 
 // The ray at screen point (x, y) runs along forward + x * right + y * up.

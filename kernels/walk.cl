@@ -8,7 +8,7 @@
 #include "canvas.h"
 #include "light/looks.h"
 #include "tally.h"
-#include "trace/walk.h"
+#include "trace/approach.h"
 #include "walk_plan.h"
 
 // Among rays in one vertical plane a higher one cannot hit nearer, but a column is only nearly such a plane.
@@ -91,6 +91,8 @@ KERNEL walk(Sea sea, Camera camera, Light light, Canvas canvas, WalkPlan plan, W
             indices[lane] = column < canvas.width ? pixel_index(canvas, column, row) : -1;
         }
         WalkLanes started = walks;
+        if (LOOK == LOOK_IS_DAYLIGHT && MORE_WAVES)
+            approach_sea(sea, table, &rays, &walks);
         finish_walks(sea, table, &rays, &walks, &surfaces);
         for (int lane = 0; TALLYING && lane < LANES; lane++)
             tally_ray(means, canvas, first_column + lane, row, length2(get_walk(&walks, lane).rest),

@@ -13,5 +13,5 @@ camera:
   aim: [0, 2.5, 30]
   zoom: 2
 sun:
-  azimuth: 24
-  elevation: 30
+  azimuth: 30
+  elevation: 36

@@ -4,16 +4,17 @@ model: pond
 waves: 4
 grid: 128
 choppy: 0
-wavelength: 2.6
-slope: 0.11
-depth: 0.9
+wavelength: 2.2
+slope: 0.13
+basin: [4.5, 4.5]
+depth: 0.8
 extent: basin
 look: pond
 fade: off
 camera:
-  eye: [-5.2, 3.4, -6.6]
-  aim: [-0.3, -0.9, -0.3]
-  zoom: 2.9
+  eye: [-3.9, 2.5, -5.7]
+  aim: [-0.15, -0.8, -0.3]
+  zoom: 3.15
 sun:
-  azimuth: 52
+  azimuth: 46
   elevation: 36

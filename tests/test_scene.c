@@ -85,6 +85,50 @@ static void loops_and_offsets(void **state G_GNUC_UNUSED) {
     assert_true(fabs(remainder(shifted.phase - plain.phase + plain.frequency * 47, 2 * G_PI)) < 1e-9);
 }
 
+static void the_pond_has_four_sines(void **state G_GNUC_UNUSED) {
+    static const double shares[] = {1, 0.45, 0.22, 0.1};
+    trc_wave main_wave = wave_of("base: pond", 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
+        trc_wave wave = wave_of("base: pond", i);
+        assert_true(fabs(wave.amplitude / main_wave.amplitude - shares[i]) < 1e-12 && wave.pinch == 0);
+    }
+    assert_true(fabs(wave_of("{base: pond, wavelength: 5}", 0).wavenumber - 0.4 * G_PI) < 1e-12);
+}
+
+static void listed_waves_are_drawn_and_saved(void **state) {
+    scratch_write(
+        state, "under.yaml",
+        "base: open-sea\ndepth: 2\nwave_list:\n  - {length: 20, amplitude: 0.5, heading: 90, phase: 180}\n"
+        "  - Length: 3\n    amplitude: 0.1\n    pinch: 0.25\n    period: 4\n");
+    trc_scene *scene = trc_scene_open(scratch_write(state, "over.yaml", "base: under.yaml\nheight: 2"), NULL);
+    assert_non_null(scene);
+    assert_false(trc_scene_set(scene, "waves", "3", NULL));
+    trc_scene *copy = trc_scene_copy(scene);
+    trc_scene_free(scene);
+    g_autofree char *saved = trc_scene_to_yaml(copy);
+    trc_scene_free(copy);
+    trc_wave first = wave_of(saved, 0), second = wave_of(saved, 1);
+    double k = G_PI / 10;
+    assert_true(first.amplitude == 1 && first.pinch == 1 && first.heading_x == 1 && first.phase == G_PI);
+    assert_true(fabs(first.frequency - sqrt(9.81 * k * tanh(2 * k))) < 1e-12);
+    assert_true(second.pinch == 0.05 && second.frequency == G_PI / 2 && second.heading_z == -1);
+}
+
+static void the_longest_list_fits_a_saved_file(void **state) {
+    g_autoptr(GString) text = g_string_new("wave_list:\n");
+    for (int i = 0; i < TRC_MAX_WAVES; i++)
+        g_string_append(
+            text,
+            "- {length: 1234.5678901234567, amplitude: 1.2345678901234567e-5, heading: -123.45678901234567, "
+            "phase: -123.45678901234567, pinch: 0.12345678901234567, period: 12.345678901234567}\n");
+    trc_scene *scene = from_yaml(text->str);
+    g_autofree char *saved = trc_scene_to_yaml(scene);
+    trc_scene_free(scene);
+    assert_true(wave_of(saved, TRC_MAX_WAVES - 1).amplitude == 1.2345678901234567e-5);
+    g_string_append(text, "- {length: 1, amplitude: 0}");
+    assert_refused(scratch_write(state, "long.yaml", text->str), "more than 4096 waves");
+}
+
 static void a_refused_value_changes_nothing(void **state G_GNUC_UNUSED) {
     trc_scene *scene = from_yaml("base: ocean");
     assert_false(trc_scene_set(scene, "camera.eye", "1,2,nan", NULL));
@@ -127,6 +171,15 @@ static void mistakes_are_named(void **state) {
         {"camera:\n\tzoom: 1", "not tabs"},
         {"foam: 1\n  heat: 1", ":2: broken YAML"},
         {"", "empty"},
+        {"wave_list:\n- {length: 9, amplitude: 1}\n- {length: 9}", ":3: this wave has no amplitude"},
+        {"wave_list: [{lenght: 9, amplitude: 1}]", "did you mean 'length'"},
+        {"wave_list: [{length: 9, amplitude: 0,5}]", "decimal comma"},
+        {"wave_list: [{length: 9, amplitude: 1, length: 4}]", "two of length"},
+        {"wave_list: [{length: 1, amplitude: 1}]", "at most 0.1591"},
+        {"wave_list: [[9, 1]]", "a line for each wave"},
+        {"waves: [{length: 9, amplitude: 1}]", "under wave_list"},
+        {"waves: 2\nwave_list: [{length: 9, amplitude: 1}]", "wave_list holds 1"},
+        {"model: list", "no waves are listed"},
         {"foam: 1\n---\nheat: 1", "second YAML document"},
         {"tide: 1\nformat: 2", "upgrade"},
         {"base: ./bad.yaml", "cycle"},
@@ -173,6 +226,9 @@ int main(void) {
         cmocka_unit_test(waves_follow_the_shader),
         cmocka_unit_test(loops_and_offsets),
         cmocka_unit_test(a_refused_value_changes_nothing),
+        cmocka_unit_test(the_pond_has_four_sines),
+        IN_SCRATCH(listed_waves_are_drawn_and_saved),
+        IN_SCRATCH(the_longest_list_fits_a_saved_file),
         IN_SCRATCH(spellings_agree),
         IN_SCRATCH(mistakes_are_named),
         IN_SCRATCH(limits_hold),

@@ -3,7 +3,7 @@
 #include "render/view.h"
 
 // A wave fades while its length falls from the first of these many footprints to the second.
-static const double WHOLE_FOOTPRINTS = 7, GONE_FOOTPRINTS = 3;
+static const double WHOLE_FOOTPRINTS = 5.5, GONE_FOOTPRINTS = 2.2;
 // More samples resolve shorter waves, up to this many along a pixel's side.
 static const double FINEST_SAMPLING = 2;
 // m. A lower eye sees the faces of the waves, which lean toward it, no more obliquely than this one.

@@ -7,8 +7,8 @@
 // m. Patterns on open water repeat after this, so that their coordinates stay sharp in a float.
 static const double PATTERN_PERIOD = 8192;
 static const double RIPPLE_FREQUENCY = 1; // rad/s; each ripple's is a multiple
-// Cox and Munk's slope variance of a sea without wind, along one axis: waves too short for any table.
-static const float CALM_VARIANCE = 0.0015f;
+// The slope variance, along one axis, of ripples too short for any table.
+static const float CALM_VARIANCE = 0.0005f;
 
 static Scenery scenery_of(const Settings *settings, const SeaState *state, const trc_frame *frame,
                           Mesh mesh) {

@@ -1,6 +1,7 @@
 #include "render/sea.h"
 
 #include "render/filter.h"
+#include "render/outlines.h"
 #include "render/whitecaps.h"
 
 #include "sea/invert.h"
@@ -15,7 +16,6 @@ static const float SIGHT = 64.0f;
 static const float UNFADED_REACH = 1e4f;
 // m. A filter may have faded waves right under the eye.
 static const double LEAST_FADE = 0.1;
-static const float BEND_DEVIATIONS = 3.0f;
 
 V2 wave_sway(Wave wave) {
     return scale2(wave.pinch, MIN(1.0f, wave.amplitude * 1e4f));
@@ -81,18 +81,32 @@ static V2 bends_at(const SeaState *state, float range) {
     return v2(sine_sum_bound(height, BEND_DEVIATIONS), sine_sum_bound(pinch, BEND_DEVIATIONS));
 }
 
+static Bend widened(Bend bend, float here, float range) {
+    float spread = here * (1.1f * range);
+    return (Bend){bend.most, MAX(bend.spread, spread), MAX(bend.steep, spread * sqrtf(range))};
+}
+
 static void bound_bends(SeaState *state, double first_fade, double last_fade) {
-    V2 most = bends_at(state, 0.0f), spread = v2(VAST, VAST);
-    if (isfinite(last_fade)) {
-        spread = v2(0.0f, 0.0f);
-        for (int i = 0; i < 8; i++) {
-            float range = (float)first_fade * powf((float)(last_fade / first_fade), (float)i / 8.0f);
-            V2 here = scale2(bends_at(state, range), 1.1f * range);
-            spread = v2(MAX(spread.x, here.x), MAX(spread.z, here.z));
-        }
+    V2 most = bends_at(state, 0.0f);
+    float start = isfinite(last_fade) ? 0.0f : VAST;
+    Bend height = {most.x, start, start}, pinch = {most.z, start, start};
+    // A spectrum's fades span many more octaves than the Metal shader's.
+    int samples = !isfinite(last_fade) ? 0 : last_fade / first_fade > 100 ? 24 : 8;
+    for (int i = 0; i < samples; i++) {
+        float range = (float)first_fade * powf((float)(last_fade / first_fade), (float)i / (float)samples);
+        V2 here = bends_at(state, range);
+        height = widened(height, here.x, range);
+        pinch = widened(pinch, here.z, range);
     }
-    state->sea.height_bend = (Bend){most.x, spread.x};
-    state->sea.pinch_bend = (Bend){most.z, spread.z};
+    state->sea.height_bend = height;
+    state->sea.pinch_bend = pinch;
+}
+
+static int count_sturdy_blocks(const SeaState *state) {
+    int end = SEA_WAVES;
+    while (end < state->count && pinch_share(state->waves[end], 1.0f) == 1.0f)
+        end++;
+    return (end - SEA_WAVES) / WAVE_BLOCK;
 }
 
 static void bound_extent(SeaState *state, const Settings *settings, double last_fade) {
@@ -154,6 +168,7 @@ static void update(SeaState *state, const trc_scene *scene, double time, Filter 
     memcpy(state->sea.waves, state->waves, sizeof state->sea.waves);
     state->sea.blocks = (MAX(count - SEA_WAVES, 0) + WAVE_BLOCK - 1) / WAVE_BLOCK;
     state->sea.rows = state->sea.blocks * WAVE_BLOCK;
+    state->sea.sturdy_blocks = count_sturdy_blocks(state);
     // Several waves seldom all bend one way at once.
     state->sea.caution = count < 4 ? 1.0f : 0.5f;
 
@@ -170,8 +185,10 @@ void sea_state_update(SeaState *state, const trc_scene *scene, double time) {
 void sea_state_for_frame(SeaState *state, const trc_scene *scene, const trc_frame *frame) {
     const Settings *settings = scene_settings(scene);
     update(state, scene, frame->time, filter_of(settings, frame));
-    if (settings->look == LOOK_DAYLIGHT)
-        whitecaps_update(state, settings, frame->time);
+    if (settings->look != LOOK_DAYLIGHT)
+        return;
+    outlines_update(state);
+    whitecaps_update(state, settings, frame->time);
 }
 
 void sea_state_clear(SeaState *state) {

@@ -43,6 +43,8 @@ static inline float sine_sum_bound(SineSum sum, float deviations) {
 
 // The deviations that a sea is taken never to exceed.
 #define NEVER_DEVIATIONS 5.0f
+// Those that its bending seldom does.
+#define BEND_DEVIATIONS 3.0f
 
 // A wave's sideways amplitude near the eye, in metres.
 V2 wave_sway(Wave wave);

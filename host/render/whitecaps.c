@@ -7,10 +7,10 @@ static const double STEPS_A_PERIOD = 10;
 // A crest goes from no foam to full foam over this many standard deviations of the waves' steepness.
 static const double BREAKING_BAND = 0.9;
 
-// Between height and slope: the waves that break are the steepest of the large ones.
+// Nearly its slope: the waves that break are the steepest, and of equals the longest.
 static float breaking_weight(Wave wave) {
-    float root = sqrtf(length2(wave.k));
-    return wave.amplitude * root * sqrtf(root);
+    float k = length2(wave.k);
+    return wave.amplitude * k / sqrtf(sqrtf(sqrtf(k)));
 }
 
 // Puts the weightiest waves in `chosen`, in order, with their weights for amplitudes.
@@ -28,10 +28,10 @@ static void choose_waves(const SeaState *state, Wave *chosen) {
     }
 }
 
-// In standard deviations. Steeper seas break more often, and so does `foam` make them.
+// In standard deviations. Steeper seas and larger ones break more often.
 static double breaking_onset(const Settings *settings, const Wave *chosen, double deviation) {
-    double steepness = deviation * pow(length2(chosen[0].k), 0.25);
-    return 0.75 + 0.085 / steepness + 0.3 / settings->foam;
+    double vigour = deviation * pow(length2(chosen[0].k), -0.125);
+    return 0.3 + 0.12 / vigour + 0.3 / settings->foam;
 }
 
 // In rad/s of the sea's own time, which `speed` scales.

@@ -10,7 +10,7 @@ static const double TAU = 2 * G_PI, DEGREE = G_PI / 180, GOLDEN = 0.618033988749
 static const double LOWEST = 0.68, KNEE = 1.2;
 // A few waves stay near the peak, not to be spread so thinly that they make no groups.
 static const double WIDEST_STEP = 0.2;
-static const double SHORTEST_LENGTH = 0.1; // m
+static const double SHORTEST_LENGTH = 0.05; // m
 static const double PEAK_ENHANCEMENT = 3.3;
 // g * fetch / wind^2, past which a sea grows no more.
 static const double FULL_FETCH = 23100;

@@ -9,6 +9,9 @@
 
 #define HAZE_REACH 14000.0f // m, over which the air hides 63 % of the water
 
+// A glint is far brighter than white and most of its light is clipped, which a mean over the pixel forgets.
+#define GLITTER_SHARE 0.22f
+
 // The variance of the slopes that have faded `range` metres out, along one axis.
 FN float lost_variance(Roughness roughness, float range) {
     float share = clamp01(roughness.bias + roughness.slope * fast_log2(range + 1e-3f));
@@ -38,7 +41,7 @@ FN V3 mirror_sky(Light light, V3 look, V3 normal, float variance, V3 below) {
 // Light scattered back up by deep water, and greener light that has crossed a crest.
 FN V3 sea_glow(Light light, Hit hit, V3 normal) {
     V3 glow = tint(matt_light(light.day, unit(v3(normal.x, normal.y + 1.0f, normal.z))),
-                   v3(0.0012f, 0.0085f, 0.019f));
+                   v3(0.001f, 0.0105f, 0.021f));
     float high = ease_between(-0.3f, 1.3f, hit.position.y * light.crest_scale);
     float behind = 0.5f + 0.5f * dot3(hit.look, light.day.sun);
     float steep = clamp01(-2.5f * dot2(level_part(normal), level_part(hit.look)));
@@ -49,20 +52,33 @@ FN V3 sea_glow(Light light, Hit hit, V3 normal) {
 // The share of a pixel that foam covers. Fresh foam is dense; as it thins, holes open and leave a lace.
 FN float whitecap_cover(Light light, Hit hit, float footprint) {
     V2 point = add2(light.scenery.origin, hit.rest);
-    float patches = 0.0f, cells = 0.3f, weight = 1.0f;
+    float patches = 0.0f, cells = 0.4f, weight = 1.0f;
     V2 octave = scale2(point, cells);
     UNROLL for (int i = 0; i < 5; i++) {
         patches += weight * resolved(cells * footprint) * smooth_noise(octave);
         octave = next_octave(octave, 2.7f);
         cells *= 2.7f;
-        weight *= 0.72f;
+        weight *= 0.78f;
     }
     V2 warp = v2(smooth_noise(scale2(point, 1.9f)), smooth_noise(next_octave(point, 2.3f)));
     float lace = cell_walls(along2(scale2(point, 1.5f), warp, 1.1f), 7.0f);
     lace = blend(0.25f, lace, resolved(3.0f * footprint));
-    float amount = hit.froth * (1.15f + 1.5f * patches) +
-                   min_f(6.0f * hit.froth, 1.0f) * (0.8f * lace + 0.35f * patches);
-    return ease_between(0.3f, 1.25f, amount);
+    float amount = hit.froth * (1.0f + 1.5f * patches) +
+                   min_f(6.0f * hit.froth, 1.0f) * (0.75f * lace + 0.22f * patches);
+    float dense = clamp01(0.8f * amount - 0.17f);
+    return dense * (0.25f + 0.75f * ease(dense));
+}
+
+// Near the eye a pixel holds few glints, so glitter comes in grains, which change as the water tilts. Its
+// mean is 1.
+FN float sparkle(Light light, Hit hit, V3 normal) {
+    float reach = 0.75f * fast_rcp(light.scenery.pixel);
+    // A stereographic map of the directions keeps the grains round.
+    V2 grain = scale2(level_part(hit.look), fast_rcp(1.0f + abs_f(hit.look.y)));
+    float share =
+        smooth_noise(next_octave(along2(scale2(grain, reach), level_part(normal), 6.0f), 1.0f)) + 0.5f;
+    return blend(7.6f * (share * share) * (share * share) + 0.03f, 1.0f,
+                 ease_between(0.0f, 400.0f, hit.range));
 }
 
 FN V3 open_sea_light(Light light, Hit hit) {
@@ -77,7 +93,8 @@ FN V3 open_sea_light(Light light, Hit hit) {
     hit.froth *= 1.0f - gone;
     hit.position.y *= 1.0f - gone;
     V3 colour = mirror_sky(light, hit.look, normal, variance, sea_glow(light, hit, normal));
-    colour = add(colour, sun_glitter(light.day, hit.look, normal, variance));
+    colour = along(colour, sun_glitter(light.day, hit.look, normal, variance),
+                   GLITTER_SHARE * sparkle(light, hit, normal));
     if (hit.froth > 0.0f)
         colour = blend3(colour, scale(matt_light(light.day, normal), 0.85f),
                         whitecap_cover(light, hit, footprint));

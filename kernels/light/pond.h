@@ -8,6 +8,7 @@
 #include "sea/waves.h"
 
 #define POND_INDEX 1.333f
+#define POND_SKY 1.9f  // the sky is dimmed for the eye beside sunlit sand, but not in its reflection
 #define POND_BED 0.22f // m of sand under the water
 
 // Snell's law, into the water. `normal` faces the unit ray.
@@ -19,7 +20,7 @@ FN V3 bend_into_pond(V3 ray, V3 normal) {
 
 // Of each colour, for each metre: water's own, which takes red first, and that of what clouds it.
 FN V3 pond_extinction(Pond pond) {
-    return along(v3(0.34f, 0.06f, 0.035f), v3(1.15f, 0.8f, 0.9f), pond.murk);
+    return along(v3(0.45f, 0.07f, 0.025f), v3(1.4f, 0.9f, 0.75f), pond.murk);
 }
 
 // The height of the longest waves (x), and how strongly they gather the light under them (z), in 1/m.
@@ -47,22 +48,22 @@ FN V3 light_in_pond(Light light, V3 start, V3 ray, float range) {
     float focus = min_f(pond.depth, 1.5f), gathered = pond_swell(pond, above).z * 0.2f * focus;
     float caustic = caustic_pattern(add2(light.scenery.origin, above), footprint, pond.clock);
     caustic = blend(1.0f, caustic, clamp01(pond.stir * focus)) *
-              (0.55f + 0.9f * ease_between(-1.0f, 1.0f, gathered));
+              (0.45f + 1.1f * ease_between(-1.0f, 1.0f, gathered));
     float entering = 0.31831f * max_f(light.day.sun.y, 0.0f) * (1.0f - mirrored_share(light.day.sun.y));
     V3 albedo = bottom_albedo(point, footprint, scale2(level_part(beam), -1.3f));
     V3 bottom = tint(albedo, along(light.day.skylight, light.day.sunlight, entering * caustic));
     V3 glow = tint(along(light.day.skylight, light.day.sunlight, entering),
-                   along(v3(0.002f, 0.04f, 0.06f), v3(0.02f, 0.03f, -0.005f), min_f(pond.murk, 1.0f)));
+                   along(v3(0.002f, 0.055f, 0.1f), v3(0.015f, 0.02f, -0.035f), min_f(pond.murk, 1.0f)));
     // The light has crossed the water twice: down the beam, and back along the ray.
     V3 kept = transmitted(pond_extinction(pond), beam_path + path);
-    return add(glow, tint(subtract(scale(bottom, 0.8f), glow), kept));
+    return add(glow, tint(subtract(scale(bottom, 0.85f), glow), kept));
 }
 
 // The slope of the fine ripples (x, z), and the variance of those too small for the pixel (y).
 FN V3 ripple_slope(Light light, V2 point, float footprint) {
     V2 slope = v2(0.0f, 0.0f), heading = v2(0.6f, 0.8f);
     float k = 11.0f, lost = 0.0f, swerve = 5.0f * smooth_noise(scale2(point, 1.3f));
-    float strength = 0.055f * light.pond.ripples * (1.0f + 1.1f * smooth_noise(next_octave(point, 0.6f)));
+    float strength = 0.04f * light.pond.ripples * (1.0f + 1.1f * smooth_noise(next_octave(point, 0.6f)));
     UNROLL for (int i = 0; i < 7; i++) {
         float angle = k * dot2(heading, point) - TO_FLOAT(i + 2) * light.pond.clock + swerve;
         float share = resolved(k * footprint * 0.4f), wave = fast_cos(angle);
@@ -107,6 +108,11 @@ FN Hit side_hit(Scenery scenery, V3 look, Crossing crossing) {
     return hit;
 }
 
+FN V3 floor_tone(Light light, V3 sunlight) {
+    return tint(along(light.day.skylight, sunlight, 0.31831f * max_f(light.day.sun.y, 0.0f)),
+                v3(0.6f, 0.57f, 0.5f));
+}
+
 // The pale floor that the basin stands on, with its shadow.
 FN V3 floor_light(Light light, V3 look) {
     Scenery scenery = light.scenery;
@@ -120,9 +126,8 @@ FN V3 floor_light(Light light, V3 look) {
                                   max_f(abs_f(thrown.z) - scenery.half_side.z, 0.0f)));
     float shade = fast_exp2(-5.0f * thrown_gap * fast_rcp(tall)),
           nook = fast_exp2(-4.0f * max_f(gap, 0.0f) * fast_rcp(tall));
-    V3 sun = tint(light.day.sunlight, blend3(v3(1.0f, 1.0f, 1.0f), v3(0.2f, 0.36f, 0.36f), shade));
-    V3 lit = along(light.day.skylight, sun, 0.31831f * max_f(light.day.sun.y, 0.0f));
-    V3 colour = scale(tint(lit, v3(0.4f, 0.39f, 0.36f)), 1.0f - 0.55f * nook);
+    V3 sun = tint(light.day.sunlight, blend3(v3(1.0f, 1.0f, 1.0f), v3(0.25f, 0.36f, 0.33f), shade));
+    V3 colour = scale(floor_tone(light, sun), 1.0f - 0.55f * nook);
     return blend3(colour, daylight_sky(light.day, look), ease_between(-0.16f, 0.0f, look.y));
 }
 
@@ -131,7 +136,7 @@ FN V3 bed_light(Light light, Hit hit) {
     V2 point =
         v2(hit.position.x + hit.position.z + light.scenery.origin.x + light.scenery.origin.z, hit.position.y);
     float layers = smooth_noise(v2(1.2f * point.x, 28.0f * point.z));
-    V3 albedo = scale(sand_albedo(point, light.scenery.pixel * hit.range), 0.7f + 0.2f * layers);
+    V3 albedo = scale(sand_albedo(point, light.scenery.pixel * hit.range), 1.0f + 0.3f * layers);
     return tint(albedo,
                 along(matt_light(light.day, hit.normal), matt_light(light.day, v3(0.0f, 1.0f, 0.0f)), 0.3f));
 }
@@ -146,9 +151,11 @@ FN V3 pond_water_light(Light light, Hit hit, bool on_top) {
     float facing = -dot3(hit.look, normal);
     V3 colour = light_in_pond(light, hit.position, bend_into_pond(hit.look, normal), hit.range);
     V3 sky = cloudy_sky(light, along(hit.look, normal, 2.0f * facing), 0.01f, 3);
-    colour = blend3(colour, sky, mirrored_share(facing));
+    colour =
+        blend3(colour, on_top ? scale(sky, POND_SKY) : floor_tone(light, scale(light.day.sunlight, 0.15f)),
+               mirrored_share(facing));
     if (on_top)
-        return add(colour, sun_glitter(light.day, hit.look, normal, 1.5e-4f + ripples.y));
+        return add(colour, sun_glitter(light.day, hit.look, normal, 3e-5f + 0.25f * ripples.y));
     // A bright meniscus marks the waterline.
     float under = pond_swell(light.pond, level_part(hit.position)).x - hit.position.y;
     return along(colour, matt_light(light.day, v3(0.0f, 1.0f, 0.0f)),

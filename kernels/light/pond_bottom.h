@@ -22,7 +22,7 @@ FN V3 add_pebbles(V3 under, V2 point, float cells_a_pixel, float share, V2 lean)
     float shadow =
         ease_between(1.15f, 0.7f, length2(along2(dome, lean, 0.25f))) * ease_between(1.35f, 1.0f, reach);
     float tone = hash_share(bits, 0x7feb352du);
-    V3 stone = blend3(v3(0.17f, 0.18f, 0.19f), v3(0.3f, 0.18f, 0.1f), hash_share(bits, 0x846ca68bu));
+    V3 stone = blend3(v3(0.17f, 0.16f, 0.14f), v3(0.3f, 0.18f, 0.1f), hash_share(bits, 0x846ca68bu));
     stone = blend3(scale(stone, 0.5f + tone), v3(0.62f, 0.6f, 0.54f), ease_between(0.7f, 1.0f, tone));
     float lit =
         max_f(0.3f + 0.75f * fast_sqrt(clamp01(1.0f - reach * reach)) + 0.5f * dot2(dome, lean), 0.15f);
@@ -33,7 +33,7 @@ FN V3 add_pebbles(V3 under, V2 point, float cells_a_pixel, float share, V2 lean)
 FN V3 sand_albedo(V2 point, float footprint) {
     float grain = 0.3f * resolved(70.0f * footprint) * smooth_noise(next_octave(point, 70.0f));
     grain += 0.14f * resolved(17.0f * footprint) * smooth_noise(scale2(point, 17.0f));
-    return scale(v3(0.46f, 0.38f, 0.25f), 1.0f + grain);
+    return scale(v3(0.52f, 0.42f, 0.26f), 1.0f + grain);
 }
 
 FN V3 bottom_albedo(V2 point, float footprint, V2 lean) {
@@ -43,7 +43,7 @@ FN V3 bottom_albedo(V2 point, float footprint, V2 lean) {
                     1.0f + 0.25f * drift + 0.08f * ridges * resolved(6.0f * footprint));
     sand = add_pebbles(sand, next_octave(point, 11.0f), 11.0f * footprint, 0.22f - 0.9f * drift - 0.4f * bank,
                        next_octave(lean, 1.0f));
-    return add_pebbles(sand, scale2(point, 3.9f), 3.9f * footprint, 0.3f - 0.8f * drift, lean);
+    return add_pebbles(sand, scale2(point, 3.9f), 3.9f * footprint, 0.42f - 0.9f * drift, lean);
 }
 
 // Sunlight on the bottom as a multiple of its mean: two nets of bright lines that writhe as `clock` turns.
@@ -56,7 +56,7 @@ FN float caustic_pattern(V2 point, float footprint, float clock) {
     V2 fine = along2(along2(next_octave(point, 4.3f), sway, -0.45f), rightward(shiver), 0.14f);
     float sharp = resolved(14.0f * footprint);
     float first = cell_walls(wide, 6.0f + 8.0f * sharp), second = cell_walls(fine, 5.0f + 5.0f * sharp);
-    float pattern = 0.58f + 11.0f * first * first * first + 5.0f * second * second * second;
+    float pattern = 0.62f + 11.0f * first * first * first + 5.0f * second * second * second;
     return blend(1.0f, pattern, resolved(4.0f * footprint));
 }
 

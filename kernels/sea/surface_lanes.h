@@ -14,10 +14,17 @@ FN void surfaces_at(Sea sea, WaveTable table, const V2Lanes *rests, SurfaceLanes
         put_surface(surfaces, lane, long_waves(sea, get_v2(rests, lane), ranges[lane]));
     }
 #if MORE_WAVES
-    float nearest = ranges[0];
-    for (int lane = 1; lane < LANES; lane++)
+    float nearest = ranges[0], furthest = ranges[0];
+    for (int lane = 1; lane < LANES; lane++) {
         nearest = min_f(nearest, ranges[lane]);
-    for (int block = 0; block < sea.blocks && block_present(table, block, nearest); block++)
+        furthest = max_f(furthest, ranges[lane]);
+    }
+    int block = 0;
+    for (; block_whole(sea, table, block, furthest); block++)
+        FOR_LANES (lane)
+            put_surface(surfaces, lane,
+                        add_whole_block(get_surface(surfaces, lane), table, block, get_v2(rests, lane)));
+    for (; block < sea.blocks && block_present(table, block, nearest); block++)
         FOR_LANES (lane)
             put_surface(
                 surfaces, lane,

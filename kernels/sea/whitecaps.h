@@ -28,7 +28,8 @@ FN float whitecap_at(Sea sea, WaveTable table, V2 rest) {
     float froth = clamp01(now - sea.whitecap_onset);
     UNROLL for (int j = 0; j < WHITECAP_INSTANTS; j++) {
         float left = 1.0f - (TO_FLOAT(j) + sea.whitecap_age) * (1.0f / TO_FLOAT(WHITECAP_INSTANTS));
-        froth = max_f(froth, clamp01(before[j] - sea.whitecap_onset) * left * (0.35f + 0.65f * left * left));
+        froth = max_f(froth, clamp01(before[j] - sea.whitecap_onset) * left *
+                                 (0.45f + 0.55f * (left * left) * (left * left) * left));
     }
     return froth;
 }

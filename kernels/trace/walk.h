@@ -64,13 +64,22 @@ FN bool out_of_reach(Sea sea, Ray ray, Walk walk) {
     return clear || distant || past_x || past_z;
 }
 
+// Whether a falling ray has sunk under the waves before it comes to the water's edge.
+FN bool falls_short(Sea sea, Ray ray) {
+    float ahead = (slab_of(sea, ray) + ray.level * ray.origin.y) * fast_rcp(max_f(-ray.rise, 1e-9f));
+    V2 outward = along2(scale2(ray.heading, ahead), sea.centre, -1.0f);
+    bool short_x = abs_f(outward.x) > sea.half_side.x + sea.reach && outward.x * ray.heading.x < 0.0f;
+    bool short_z = abs_f(outward.z) > sea.half_side.z + sea.reach && outward.z * ray.heading.z < 0.0f;
+    return short_x || short_z;
+}
+
 // Starts a ray from the eye where it first comes within reach of the waves.
 FN Walk walk_from_eye(Sea sea, Ray ray) {
     float ahead = (slab_of(sea, ray) - ray.level * ray.origin.y) * fast_rcp(min_f(ray.rise, -1e-9f));
     bool enters_later = ray.rise < 0.0f && ahead > 0.0f;
     Walk walk = walk_from(enters_later ? scale2(ray.heading, ahead) : sea.eye_rest, 1.0f, WALK_SEARCHING);
     // Straight up, the gap is too small for its sign to be trusted.
-    if (out_of_reach(sea, ray, walk) || ray.rise > 0.9999f)
+    if (out_of_reach(sea, ray, walk) || ray.rise > 0.9999f || (LOOK >= LOOK_IS_MESH && falls_short(sea, ray)))
         walk.state = WALK_MISSED;
     return walk;
 }
@@ -105,9 +114,7 @@ FN Gap gap_at(Sea sea, Ray ray, V2 rest, Surface surface) {
     return gap;
 }
 
-// Advances a walk, given the surface at its rest point.
-FN Walk walk_step(Sea sea, Ray ray, Walk walk, Surface surface, bool may_stop) {
-    Gap gap = gap_at(sea, ray, walk.rest, surface);
+FN Walk walk_over_gap(Sea sea, Ray ray, Walk walk, Gap gap, bool may_stop) {
     // A ray that is leaving the surface keeps going until it is plainly on its new side.
     bool leaving = walk.state == WALK_LEAVING && walk.side * gap.size <= 0.0f;
     float way = walk.side * gap.size >= 0.0f ? 1.0f : -1.0f;
@@ -116,6 +123,9 @@ FN Walk walk_step(Sea sea, Ray ray, Walk walk, Surface surface, bool may_stop) {
     float c = max_f(abs_f(gap.size) - 0.5f * gap.bend * gap.sideways * gap.sideways, 0.0f);
     float root = fast_sqrt(b * b + 2.0f * a * c);
     float stride = way * (b < 0.0f ? 2.0f * c : root + b) * fast_rcp(b < 0.0f ? root - b : a);
+    // Where the water must bend hard to have a second root, Newton's step is safe, and nearer to the first.
+    if (LOOK >= LOOK_IS_MESH && b < 0.0f && a * c < b * b)
+        stride = -way * c * fast_rcp(b);
     stride = c > 0.0f ? stride : 0.0f;
     stride = leaving ? max_f(b * fast_rcp(a), 1e-3f) : stride;
     float sideways = gap.sideways + gap.drift * stride;
@@ -145,6 +155,11 @@ FN Walk walk_step(Sea sea, Ray ray, Walk walk, Surface surface, bool may_stop) {
     if (out_of_reach(sea, ray, walk) || walk.steps >= WALK_MAX_STEPS)
         walk.state = WALK_MISSED;
     return walk;
+}
+
+// Advances a walk, given the surface at its rest point.
+FN Walk walk_step(Sea sea, Ray ray, Walk walk, Surface surface, bool may_stop) {
+    return walk_over_gap(sea, ray, walk, gap_at(sea, ray, walk.rest, surface), may_stop);
 }
 
 // Walks every lane to its end, and leaves the surface at each hit in `surfaces`.
