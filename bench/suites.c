@@ -15,6 +15,8 @@ static const SuiteRow QUICK[] = {
     {.scene = "ocean", .axes = {.methods = MESHES, .sizes = "1280x720"}},
     {.scene = "ocean", .axes = {.methods = MESHES, .sizes = "640x360", .waves = "32"}},
     {STORM, .axes = {.methods = MESHES, .sizes = "640x360"}},
+    {.scene = "pond", .axes = {.methods = MESHES, .sizes = "640x360"}},
+    {.scene = "open-sea", .axes = {.sizes = "640x360"}},
     {.scene = "ocean", .axes = {.sizes = "256x256"}, .workload = &probe_workload},
     {SOUND},
 };
@@ -27,6 +29,8 @@ static const SuiteRow STANDARD[] = {
     {.scene = "ocean", .axes = {.methods = MESHES, .waves = "1,4,16,32,64,256", .grids = "192,384,768,1536"}},
     {STORM, .axes = {.methods = RIVALS}},
     {.scene = NULL, .axes = {.methods = MESHES}},
+    {.scene = "pond", .axes = {.sizes = "3840x2160"}},
+    {.scene = "open-sea", .axes = {.sizes = "3840x2160"}},
     {.scene = "ocean", .axes = {.sizes = "1024x1024"}, .workload = &probe_workload},
     {SOUND},
     {FILM_AS(png)},

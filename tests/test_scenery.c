@@ -32,7 +32,7 @@ static void march_agrees_with_the_oracle(void **state) {
 // A grid this fine is nearly the true surface, so a look that lost its rest point or its foam would show.
 static void the_grid_draws_the_same_sea(void **state) {
     g_auto(Shot) shot = shot_of("open-sea",
-                                "extent=basin basin=30,30 grid=500 spectrum.hs=3 camera.eye=0,40,0 "
+                                "extent=basin basin=30,30 grid=500 spectrum.hs=5 foam=1 camera.eye=0,40,0 "
                                 "camera.aim=0,0,0 camera.zoom=3 sun.elevation=15",
                                 96, 96);
     const GPtrArray *renderers = *state;
@@ -89,7 +89,7 @@ static void the_pond_follows_beer_s_law(void **state) {
         assert_float_equal(red, 0.45, 0.02);
         assert_float_equal(measured_extinction(renderer, 1, 0.8, 1, 0), red, 0.02);
         assert_float_equal(measured_extinction(renderer, 0.2, 5, 1, 2), 0.025, 0.005);
-        assert_float_equal(measured_extinction(renderer, 0.1, 0.3, 0.5, 0), 0.45 + 0.5 * 1.4, 0.04);
+        assert_float_equal(measured_extinction(renderer, 0.1, 0.3, 0.5, 0), 1.15f, 0.04);
     }
 }
 

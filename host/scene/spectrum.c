@@ -93,26 +93,49 @@ static trc_wave drawn_wave(const Settings *settings, int index, double frequency
                                           .phase = TAU * random_share(settings, index, DRAW_PHASE)});
 }
 
+// Where a wind sea's waves lie in its spectrum.
+typedef struct Band {
+    double peak; // rad/s
+    double step; // from one wave's place to the next
+    int peak_index;
+} Band;
+
+// One wave's share of the spectrum: its frequency, its energy in deep water, and its angle from the wind.
+typedef struct Part {
+    double frequency, energy, angle;
+} Part;
+
+static Band band_of(const Settings *settings, double period, int count) {
+    double peak = TAU / period, highest = MAX(frequency_of(TAU / SHORTEST_LENGTH, settings->depth) / peak, 3);
+    double step = MIN((KNEE * (1 + log(highest / KNEE)) - LOWEST) / count, WIDEST_STEP);
+    return (Band){peak, step, MIN((int)((1 - LOWEST) / step), count / 4)};
+}
+
+// One wave lies exactly at the peak. Neighbours in frequency head far apart.
+static Part part_of(const Settings *settings, Band band, int index) {
+    int from_peak = index - band.peak_index;
+    double stray = from_peak == 0 ? 0 : random_share(settings, index, DRAW_FREQUENCY) - 0.5;
+    double frequency = frequency_at(1 + band.step * (from_peak + 0.8 * stray));
+    double side = 0.4 + GOLDEN * from_peak + 0.2 * random_share(settings, index, DRAW_HEADING);
+    return (Part){frequency, deep_density(settings, frequency) * MAX(frequency, KNEE),
+                  settings->spread * spread_angle(frequency, side - floor(side))};
+}
+
 static void fill_wind_sea(const Settings *settings, trc_wave *waves, int count) {
     WaveSystem sea = wind_sea(settings);
-    double peak = TAU / sea.period,
-           highest = MAX(frequency_of(TAU / SHORTEST_LENGTH, settings->depth) / peak, 3);
-    double step = MIN((KNEE * (1 + log(highest / KNEE)) - LOWEST) / count, WIDEST_STEP), deep_variance = 0;
-    int peak_index = MIN((int)((1 - LOWEST) / step), count / 4);
+    Band band = band_of(settings, sea.period, count);
+    // A few waves hold most of the energy, so their mean heading needs putting right.
+    double deep_variance = 0, bias = 0;
     for (int i = 0; i < count; i++) {
-        // One wave lies exactly at the peak and along the wind. Neighbours in frequency head far apart.
-        double stray = i == peak_index ? 0 : 1;
-        double place =
-            1 + step * (i - peak_index + 0.8 * stray * (random_share(settings, i, DRAW_FREQUENCY) - 0.5));
-        double side =
-            0.5 + GOLDEN * (i - peak_index) + 0.2 * stray * (random_share(settings, i, DRAW_HEADING) - 0.5);
-        double frequency = frequency_at(place);
-        double energy = deep_density(settings, frequency) * MAX(frequency, KNEE);
-        double heading =
-            sea.heading * DEGREE + settings->spread * spread_angle(frequency, side - floor(side));
-        waves[i] = drawn_wave(settings, i, frequency * peak, heading, energy);
+        Part part = part_of(settings, band, i);
+        deep_variance += part.energy;
+        bias += part.energy * part.angle;
+    }
+    for (int i = 0; i < count; i++) {
+        Part part = part_of(settings, band, i);
+        waves[i] = drawn_wave(settings, i, part.frequency * band.peak,
+                              sea.heading * DEGREE + part.angle - bias / deep_variance, part.energy);
         waves[i].amplitude *= sqrt(shallow_share(settings, waves[i].wavenumber));
-        deep_variance += energy;
     }
     // The growth laws are those of deep water; a height that is given holds at any depth.
     scale_to(waves, count, sea.hs, settings->wind_speed > 0 ? deep_variance : variance_of(waves, count));
