@@ -1,4 +1,5 @@
 // trochoid diff and trochoid compare, through the real program.
+#include "raster_caveat.h"
 #include "support/devices.h"
 #include "support/program.h"
 
@@ -59,9 +60,16 @@ static void compare_refuses_what_it_cannot_show(void **state) {
     assert_int_equal(program_file_count(*state), 0);
 }
 
+static void only_hopper_gets_the_raster_caveat(void **state G_GNUC_UNUSED) {
+    assert_non_null(raster_caveat("NVIDIA H100 80GB HBM3"));
+    assert_non_null(raster_caveat("NVIDIA H200"));
+    assert_null(raster_caveat("NVIDIA GeForce RTX 4090"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {PROGRAM_TEST(diff_measures_and_names_what_differs),
                                        PROGRAM_TEST(compare_ranks_grids_and_keeps_names_as_text),
-                                       PROGRAM_TEST(compare_refuses_what_it_cannot_show)};
+                                       PROGRAM_TEST(compare_refuses_what_it_cannot_show),
+                                       cmocka_unit_test(only_hopper_gets_the_raster_caveat)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
