@@ -137,7 +137,7 @@ static bool decode(trc_png *png) {
     int passes = png_set_interlace_handling(png->decoder);
     png_read_update_info(png->decoder, png->chunks);
     size_t line = png_get_rowbytes(png->decoder, png->chunks), height = (size_t)png->info.height;
-    png->pixels = g_try_malloc_n(height, line);
+    png->pixels = g_try_malloc0_n(height, line);
     if (!png->pixels)
         return fail(png->error, TRC_ERROR_MEMORY, "not enough memory for the %dx%d pixels of '%s'",
                     png->info.width, png->info.height, png->path);

@@ -141,7 +141,7 @@ trc_reference *trc_reference_new(trc_renderer *renderer, const uint8_t *rgba, in
     *reference = (trc_reference){.device = renderer->device,
                                  .width = width,
                                  .height = height,
-                                 .band_rows = MIN(height, (int)(BAND_PIXELS / padded_width)),
+                                 .band_rows = CLAMP((int)(BAND_PIXELS / padded_width), 1, height),
                                  .padded_width = padded_width,
                                  .group_size = group_size_on(renderer->device),
                                  .filters = flip_filters()};
