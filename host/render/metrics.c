@@ -124,7 +124,7 @@ static bool remember(trc_reference *reference, const uint8_t *rgba, trc_error *e
 // The largest power of two that divides a span and that the device allows; on a CPU, one item of many lanes.
 static size_t group_size_on(const Device *device) {
     size_t size = device_lanes(device) > 1 ? 1 : FLIP_SPAN;
-    while (size > device_limits(device)->group_size)
+    while (size > 1 && size > device_limits(device)->group_size)
         size /= 2;
     return size;
 }
