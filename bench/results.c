@@ -247,7 +247,8 @@ static json_t *load(const char *path, trc_error *error) {
     }
     json_error_t why;
     json_t *file = json_loadb(text, size, JSON_REJECT_DUPLICATES, &why);
-    if (!file && json_error_code(&why) == json_error_premature_end_of_input)
+    // A cut within a number or a word shows as a bad last token.
+    if (!file && (size == 0 || (*text == '{' && (size_t)why.position >= size)))
         trc_fail(error, TRC_ERROR_INPUT, "%s is cut short; copy it again, or run bench again", path);
     else if (!file)
         trc_fail(error, TRC_ERROR_INPUT,

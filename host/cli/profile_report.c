@@ -1,0 +1,201 @@
+#include "profile_report.h"
+
+#include <math.h>
+
+enum { BAR_WIDTH = 40, STAGE_COUNT = 7 };
+
+typedef struct Stage {
+    const char *name, *key;
+    double seconds; // NAN where it does not apply
+} Stage;
+
+// Where a method does not tell search from shading, it has "draw".
+static void list_stages(const Stages *stages, Stage list[STAGE_COUNT]) {
+    const Stage all[STAGE_COUNT] = {{"set-up", "set_up", stages->set_up},
+                                    {"compile", "compile", stages->compile},
+                                    {"search", "search", stages->search},
+                                    {"shading", "shading", stages->shading},
+                                    {"draw", "draw", isnan(stages->search) ? stages->frame : NAN},
+                                    {"read-back", "read_back", stages->read_back},
+                                    {"encode", "encode", stages->encode}};
+    memcpy(list, all, sizeof all);
+}
+
+double histogram_bin_start(int bin) {
+    return bin < 2 ? 0 : ldexp(0.25, bin - 2);
+}
+
+static double pixel_count(const Profile *profile) {
+    return (double)profile->frame.width * profile->frame.height;
+}
+
+static double peak_share(const Profile *profile) {
+    const double share =
+        profile->work.operations * profile->frame.samples / profile->stages.frame / profile->stages.peak;
+    return share > 0 ? share : NAN;
+}
+
+void profile_digest(Profile *profile, const float *counts) {
+    const size_t width = (size_t)profile->frame.width;
+    for (size_t i = 0; i < width * (size_t)profile->frame.height; i++) {
+        profile->histogram[counts[i] > 0 ? CLAMP(ilogbf(counts[i]) + 4, 1, HISTOGRAM_BINS - 1) : 0]++;
+        if (counts[i] > profile->slowest) {
+            profile->slowest = counts[i];
+            profile->slowest_x = (int)(i % width);
+            profile->slowest_y = (int)(i / width);
+        }
+    }
+}
+
+static void print_stages(const Stages *stages, FILE *stream) {
+    Stage list[STAGE_COUNT];
+    list_stages(stages, list);
+    fprintf(stream, "\n%-14s %10s\n", "stage", "ms");
+    for (size_t i = 0; i < STAGE_COUNT; i++)
+        if (!isnan(list[i].seconds))
+            fprintf(stream, "%-14s %10.4f\n", list[i].name, list[i].seconds * 1e3);
+    if (stages->timer_ratio != 1)
+        fprintf(stream, "The device's timer reads %.3g times the wall clock, and was corrected by that.\n",
+                stages->timer_ratio);
+}
+
+static void print_kernels(const trc_frame_profile *kernels, FILE *stream) {
+    if (kernels->count > 0)
+        fprintf(stream, "\n%-14s %10s %8s %6s %9s %9s %9s %9s\n", "kernel", "best ms", "launches", "group",
+                "shared B", "private B", "registers", "occupancy");
+    for (const trc_kernel_profile *row = kernels->kernels; row < kernels->kernels + kernels->count; row++) {
+        fprintf(stream, "%-14s %10.4f %8d %6d %9zu %9zu", row->name, row->seconds * 1e3, row->launches,
+                row->group_size, row->shared_bytes, row->spilled_bytes);
+        if (row->registers > 0)
+            fprintf(stream, " %9d %7.0f %%\n", row->registers, 100 * row->occupancy);
+        else
+            fprintf(stream, " %9s %9s\n", "-", "-");
+    }
+}
+
+static void print_histogram(const Profile *profile, FILE *stream) {
+    fprintf(stream, "\n%-14s %10s\n", "evaluations", "pixels");
+    for (int bin = 0; bin < HISTOGRAM_BINS; bin++) {
+        if (profile->histogram[bin] == 0)
+            continue;
+        const double share = (double)profile->histogram[bin] / pixel_count(profile);
+        g_autofree char *range =
+            bin == 0 ? g_strdup("none")
+                     : g_strdup_printf("%g to %g", histogram_bin_start(bin),
+                                       bin + 1 < HISTOGRAM_BINS ? histogram_bin_start(bin + 1) : INFINITY);
+        g_autofree char *bar = g_strnfill((gsize)ceil(share * BAR_WIDTH), '#');
+        fprintf(stream, "%-14s %8.2f %% %s\n", range, 100 * share, bar);
+    }
+}
+
+static void print_work(const Profile *profile, FILE *stream) {
+    const trc_work *work = &profile->work;
+    print_histogram(profile, stream);
+    fprintf(stream, "\n%-18s %.3g a pixel, %.0f in all\n", "evaluations",
+            work->evaluations / pixel_count(profile), work->evaluations);
+    fprintf(stream, "%-18s %.4g evaluations, at pixel %d,%d\n",
+            work->shared ? "costliest pixel" : "slowest ray", profile->slowest, profile->slowest_x,
+            profile->slowest_y);
+    if (work->lane_utilization > 0)
+        fprintf(stream, "%-18s %.1f %%\n", "lane utilization", 100 * work->lane_utilization);
+    if (!isnan(peak_share(profile)))
+        fprintf(stream, "%-18s %.1f %% of a measured peak of %.0f GFLOP/s\n", "wave arithmetic",
+                100 * peak_share(profile), profile->stages.peak / 1e9);
+}
+
+void profile_print(const Profile *profile, FILE *stream) {
+    const trc_frame *frame = &profile->frame;
+    fprintf(stream, "%s, %dx%d at %.10g s, by %s on %s (%s)\n", profile->scene, frame->width, frame->height,
+            frame->time, trc_method_name(frame->method), profile->device.name, profile->device.id);
+    print_stages(&profile->stages, stream);
+    print_kernels(&profile->stages.kernels, stream);
+    if (profile->work.evaluations > 0)
+        print_work(profile, stream);
+    else
+        fputs("\nNo evaluations of the surface were counted.\n", stream);
+}
+
+static json_t *json_known(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+static json_t *json_kernel(const trc_kernel_profile *row) {
+    const bool told = row->registers > 0;
+    return json_pack("{ss so si si sI sI so so}", "name", row->name, "ms", json_known(row->seconds * 1e3),
+                     "launches", row->launches, "group_size", row->group_size, "shared_bytes",
+                     (json_int_t)row->shared_bytes, "private_bytes", (json_int_t)row->spilled_bytes,
+                     "registers", told ? json_integer(row->registers) : json_null(), "occupancy",
+                     json_known(told ? row->occupancy : NAN));
+}
+
+static json_t *json_work(const Profile *profile) {
+    const trc_work *work = &profile->work;
+    json_t *histogram = json_array();
+    for (int bin = 1; bin < HISTOGRAM_BINS; bin++)
+        if (profile->histogram[bin] > 0)
+            json_array_append_new(histogram, json_pack("{sf sI}", "from", histogram_bin_start(bin), "pixels",
+                                                       (json_int_t)profile->histogram[bin]));
+    return json_pack("{sf sf sb sI so s{si si sf}}", "total", work->evaluations, "per_pixel",
+                     work->evaluations / pixel_count(profile), "shared", work->shared, "pixels_with_none",
+                     (json_int_t)profile->histogram[0], "histogram", histogram, "slowest", "x",
+                     profile->slowest_x, "y", profile->slowest_y, "evaluations", profile->slowest);
+}
+
+json_t *profile_json(const Profile *profile) {
+    Stage list[STAGE_COUNT];
+    list_stages(&profile->stages, list);
+    json_t *stages = json_object();
+    for (size_t i = 0; i < STAGE_COUNT; i++)
+        if (!isnan(list[i].seconds))
+            json_object_set_new(stages, list[i].key, json_known(list[i].seconds * 1e3));
+    json_t *kernels = json_array();
+    for (size_t i = 0; i < profile->stages.kernels.count; i++)
+        json_array_append_new(kernels, json_kernel(&profile->stages.kernels.kernels[i]));
+    const trc_frame *frame = &profile->frame;
+    const double lanes = profile->work.lane_utilization;
+    return json_pack("{so si si sf ss si so so so so so so so sf}", "scene", json_text(profile->scene),
+                     "width", frame->width, "height", frame->height, "time", frame->time, "method",
+                     trc_method_name(frame->method), "samples", frame->samples, "device",
+                     json_device(&profile->device), "stages_ms", stages, "kernels", kernels, "evaluations",
+                     profile->work.evaluations > 0 ? json_work(profile) : json_null(), "lane_utilization",
+                     json_known(lanes > 0 ? lanes : NAN), "peak_flops", json_known(profile->stages.peak),
+                     "peak_share", json_known(peak_share(profile)), "timer_ratio",
+                     profile->stages.timer_ratio);
+}
+
+enum { PROCESS = 1, STAGE_TRACK = 1, KERNEL_TRACK = 2 };
+
+static void add_name(json_t *events, const char *what, int track, const char *name) {
+    json_array_append_new(events, json_pack("{ss ss si si s{so}}", "ph", "M", "name", what, "pid", PROCESS,
+                                            "tid", track, "args", "name", json_text(name)));
+}
+
+// Times are whole nanoseconds, as Perfetto keeps them, so that no slice overlaps the next. Takes `arguments`.
+static void add_slice(json_t *events, int track, const char *name, double seconds, double *nanoseconds,
+                      json_t *arguments) {
+    const double length = round(seconds * 1e9);
+    json_array_append_new(events,
+                          json_pack("{ss ss si si sf sf so*}", "ph", "X", "name", name, "pid", PROCESS, "tid",
+                                    track, "ts", *nanoseconds / 1e3, "dur", length / 1e3, "args", arguments));
+    *nanoseconds += length;
+}
+
+json_t *profile_trace(const Profile *profile) {
+    const Stages *stages = &profile->stages;
+    json_t *events = json_array();
+    add_name(events, "process_name", STAGE_TRACK, profile->device.name);
+    add_name(events, "thread_name", STAGE_TRACK, "stages");
+    add_name(events, "thread_name", KERNEL_TRACK, "kernels");
+    Stage list[STAGE_COUNT];
+    list_stages(stages, list);
+    double clock = 0;
+    for (size_t i = 0; i < STAGE_COUNT; i++)
+        if (!isnan(list[i].seconds))
+            add_slice(events, STAGE_TRACK, list[i].name, list[i].seconds, &clock, NULL);
+    clock = round(stages->set_up * 1e9) + round(stages->compile * 1e9);
+    for (size_t i = 0; i < stages->kernels.count; i++) {
+        const trc_kernel_profile *row = &stages->kernels.kernels[i];
+        add_slice(events, KERNEL_TRACK, row->name, row->seconds, &clock, json_kernel(row));
+    }
+    return json_pack("{so ss}", "traceEvents", events, "displayTimeUnit", "ns");
+}
