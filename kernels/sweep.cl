@@ -104,7 +104,7 @@ KERNEL sweep(Sea sea, Camera camera, Light light, Canvas canvas, SweepPlan plan,
             GROUP_BARRIER();
         find_knots(&stretch, sea, table, camera, screen_x(canvas, first_column), canvas.pitch, plan, knot,
                    count, means);
-        find_skyline(&stretch, camera, pens.xs, count, horizons);
+        find_skyline(&stretch, count, horizons);
         draw_water(&stretch, camera, light, canvas, pixels, means, horizons, top, &pens);
     }
     draw_background(camera, light, canvas, pixels, means, top, &pens);

@@ -2,7 +2,8 @@
 #ifndef VECTOR_H
 #define VECTOR_H
 
-#ifndef HAS_MULTIPLY_ADD
+#ifndef HAS_FUSED_STEPS
+#define add_if_below(sum, term, value, limit) ((value) < (limit) ? (sum) + (term) : (sum))
 #define multiply_add(a, b, c) ((a) * (b) + (c))
 #define ramp(x, slope, bias) clamp01((x) * (slope) + (bias))
 #endif

@@ -27,7 +27,7 @@ static Shape shape_for(const Device *device) {
     if (limits->local_memory < (size_t)40 * 1024 || limits->group_size < 256)
         return (Shape){128, 8, 64, 4, 256, 64, 8, 0};
     // With room for more than four groups, an H100 spreads a frame's water unevenly and takes 15 % longer.
-    int ballast = g_str_equal(device_info(device)->vendor, "NVIDIA") ? 4300 : 0;
+    int ballast = g_str_equal(device_info(device)->vendor, "NVIDIA") ? 3200 : 0;
     return (Shape){256, 4, 256, 4, 1024, 128, 8, ballast};
 }
 

@@ -21,8 +21,8 @@ FN float rounded_product(float a, float b) {
     return result;
 }
 
-// Left to itself the compiler spends two instructions on each of these.
-#define HAS_MULTIPLY_ADD
+// Left to itself the compiler spends one more instruction on each of these.
+#define HAS_FUSED_STEPS
 #define PTX_MULTIPLY_ADD(name, instruction)                                                                  \
     FN float name(float a, float b, float c) {                                                               \
         float result;                                                                                        \
@@ -31,3 +31,10 @@ FN float rounded_product(float a, float b) {
     }
 PTX_MULTIPLY_ADD(multiply_add, "fma.rn.ftz.f32")
 PTX_MULTIPLY_ADD(ramp, "fma.rn.ftz.sat.f32")
+
+FN int add_if_below(int sum, int term, float value, float limit) {
+    asm("{.reg .pred below; setp.lt.ftz.f32 below, %2, %3; @below add.s32 %0, %0, %1;}"
+        : "+r"(sum)
+        : "r"(term), "f"(value), "f"(limit));
+    return sum;
+}

@@ -68,22 +68,7 @@ ALIGNED_STRUCT(KnotPinch, 8) {
     float normal_y, squeeze;
 };
 
-// at + t * (slope + t * bend), for t from 0 to 1
-STRUCT(Parabola) {
-    float at, slope, bend;
-};
-
-FN Parabola parabola_through(float before, float start, float end, float after) {
-    float bend = 0.25f * ((before - start) + (after - end));
-    Parabola parabola = {start, end - start - bend, bend};
-    return parabola;
-}
-
-FN float parabola_at(Parabola parabola, float t) {
-    return parabola.at + t * (parabola.slope + t * parabola.bend);
-}
-
-// The same parabola, as the weight of each knot in its value at one t.
+// The weight of each of four knots in the parabola's value at t, from 0 to 1 between the middle two.
 STRUCT(KnotWeights) {
     float outer, start, end;
 };
@@ -106,39 +91,30 @@ FN float first_root(float before, float start, float end, float after) {
     return clamp01(-2.0f * start * fast_rcp(slope + root));
 }
 
-// Six knots around a span, which runs from the third to the fourth: their depths (x) and lifts (z).
-STRUCT(Neighbours) {
-    V2 knots[6];
-};
-
-// What the parabola through the middle four of six values misses at t, by Bessel's formula.
-FN float parabola_error(const float *values, float t) {
-    float third = (values[4] - values[1]) + 3.0f * (values[2] - values[3]);
-    float fourth = (values[0] + values[5]) - 3.0f * (values[1] + values[4]) + 2.0f * (values[2] + values[3]);
-    return (t - t * t) * (third * (1.0f / 12.0f - t * (1.0f / 6.0f)) + 0.054f * fourth);
+// The screen height of a point relative to the eye. Water behind the eye hides nothing.
+FN float screen_height(Plane plane, V3 point, KnotPlace place) {
+    bool ahead = dot2(level_part(point), plane_heading(plane)) > 0.0f;
+    return ahead ? place.lift * fast_rcp(max_f(place.depth, 1e-6f)) : UNSEEN;
 }
 
-// The greatest screen height of a span, whose knots' edge margins are given. `ahead` turns depth and lift
-// into level distance, since water behind the eye hides nothing.
-FN float span_top(Neighbours near, float start_margin, float end_margin, V2 ahead) {
-    Parabola depth = parabola_through(near.knots[1].x, near.knots[2].x, near.knots[3].x, near.knots[4].x);
-    Parabola lift = parabola_through(near.knots[1].z, near.knots[2].z, near.knots[3].z, near.knots[4].z);
-    // How fast the screen height climbs at each end, times the depth squared.
-    float start_climb = lift.slope * depth.at - lift.at * depth.slope;
-    float end_climb = start_climb + lift.bend * (2.0f * depth.at + depth.slope) -
-                      depth.bend * (2.0f * lift.at + lift.slope);
-    bool peaks = start_climb > 0.0f && end_climb < 0.0f;
-    float t = peaks ? start_climb * fast_rcp(start_climb - end_climb) : 1.0f;
-    t = end_margin < 0.0f ? min_f(t, start_margin * fast_rcp(start_margin - end_margin)) : t;
-    V2 top = v2(parabola_at(depth, t), parabola_at(lift, t));
-    float inverse_depth = fast_rcp(max_f(top.x, 1e-6f)), height = top.z * inverse_depth;
-    // A peak is a silhouette, where a small error flips a pixel, so it gets two more orders of accuracy.
-    if (peaks && top.x > 1e-3f) {
-        float gaps[6];
-        UNROLL for (int i = 0; i < 6; i++) gaps[i] = near.knots[i].z - height * near.knots[i].x;
-        height += parabola_error(gaps, t) * inverse_depth;
-    }
-    return max_f(start_margin, end_margin) >= 0.0f && dot2(top, ahead) > 0.0f ? height : UNSEEN;
+// The greatest screen height of the span from the third of six knots to the fourth, given their heights and
+// those two's edge margins.
+FN float span_top(const float *heights, float start_margin, float end_margin) {
+    float start = heights[2], end = heights[3], rise = end - start;
+    float bend = 0.25f * ((heights[1] + heights[4]) - (start + end));
+    bool peaks = abs_f(rise) < -bend, leaves = end_margin < 0.0f;
+    if (max_f(start_margin, end_margin) < 0.0f)
+        return UNSEEN;
+    // Right beside the eye, heights are too wild to interpolate.
+    if (!(peaks || leaves) || abs_f(heights[0]) > 1e3f)
+        return end;
+    float t = peaks ? 0.5f - 0.5f * rise * fast_rcp(bend) : 1.0f;
+    t = leaves ? min_f(t, start_margin * fast_rcp(start_margin - end_margin)) : t;
+    // This is a silhouette, where a small error flips a pixel, so Bessel's formula adds two more orders.
+    float third = (heights[4] - heights[1]) - 3.0f * rise;
+    float fourth = (heights[0] + heights[5]) - 3.0f * (heights[1] + heights[4]) + 2.0f * (start + end);
+    float bulge = third * (1.0f / 12.0f - t * (1.0f / 6.0f)) + 0.054f * fourth - bend;
+    return start + t * (rise + (1.0f - t) * bulge);
 }
 
 #endif

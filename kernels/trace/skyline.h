@@ -32,7 +32,8 @@
 STRUCT(Stretch) {
     KnotPlace places[COLUMNS * PLACE_PITCH];
     KnotPinch pinches[COLUMNS * PLACE_PITCH];
-    // First each knot's edge margin; then the skyline, the highest top of any span up to the knot's own.
+    float margins[COLUMNS * PLACE_PITCH]; // as edge_margin gives them
+    // First each knot's screen height; then the skyline, the highest top of any span up to the knot's own.
     float marks[COLUMNS * PLACE_PITCH];
     float slot_tops[GROUP_LANES + BALLAST];
 };
@@ -58,7 +59,8 @@ FN void store_knot(LOCAL Stretch *stretch, int index, Sea sea, Camera camera, Pl
     KnotPinch pinch = {normal.y, squeeze_of(surface)};
     stretch->places[index] = place;
     stretch->pinches[index] = pinch;
-    stretch->marks[index] = edge_margin(sea, rest);
+    stretch->margins[index] = edge_margin(sea, rest);
+    stretch->marks[index] = screen_height(plane, point, place);
 }
 
 // Finds `count` knots of each column, from the one at screen position `left`. A lane solves a knot from
@@ -110,23 +112,15 @@ FN void find_knots(LOCAL Stretch *stretch, Sea sea, WaveTable table, Camera came
     GROUP_BARRIER();
 }
 
-FN float top_of_span(LOCAL const Stretch *stretch, int index, V2 ahead) {
-    Neighbours near;
-    UNROLL for (int i = 0; i < KNOTS_BEFORE + KNOTS_ONWARD; i++) near.knots[i] =
-        v2(stretch->places[index + i - KNOTS_BEFORE].depth, stretch->places[index + i - KNOTS_BEFORE].lift);
-    return span_top(near, stretch->marks[index], stretch->marks[index + 1], ahead);
+FN float top_of_span(LOCAL const Stretch *stretch, int index) {
+    float heights[KNOTS_BEFORE + KNOTS_ONWARD];
+    UNROLL for (int i = 0; i < KNOTS_BEFORE + KNOTS_ONWARD; i++) heights[i] =
+        stretch->marks[index + i - KNOTS_BEFORE];
+    return span_top(heights, stretch->margins[index], stretch->margins[index + 1]);
 }
 
-// Turns the marks into the skyline, and raises each lane's `horizons` to the highest point of its column,
-// which is at screen position `xs`.
-FN void find_skyline(LOCAL Stretch *stretch, Camera camera, const float *xs, int count, float *horizons) {
-    V2Lanes aheads;
-    FOR_LANES (lane) {
-        V2 heading = plane_heading(column_plane(camera, xs[lane]));
-        put_v2(&aheads, lane,
-               v2(dot2(level_part(along(camera.forward, camera.right, xs[lane])), heading),
-                  dot2(level_part(camera.up), heading)));
-    }
+// Turns the marks into the skyline, and raises each lane's `horizons` to the highest point of its column.
+FN void find_skyline(LOCAL Stretch *stretch, int count, float *horizons) {
     int first_span = item_slot() * SLOT_SPANS;
     float tops[SLOT_SPANS][LANES];
     for (int i = 0; i < SLOT_SPANS; i++) {
@@ -134,8 +128,7 @@ FN void find_skyline(LOCAL Stretch *stretch, Camera camera, const float *xs, int
         if (span >= KNOTS_BEFORE && span + KNOTS_ONWARD <= count)
             FOR_LANES (lane)
                 horizons[lane] =
-                    max_f(horizons[lane], top_of_span(stretch, lane_column(lane) * PLACE_PITCH + span,
-                                                      get_v2(&aheads, lane)));
+                    max_f(horizons[lane], top_of_span(stretch, lane_column(lane) * PLACE_PITCH + span));
         FOR_LANES (lane)
             tops[i][lane] = horizons[lane];
     }
@@ -164,8 +157,7 @@ FN int span_reaching(LOCAL const Stretch *stretch, int column, float y) {
     LOCAL const char *marks = (LOCAL const char *)stretch->marks;
     int offset = column * PLACE_PITCH * 4;
     UNROLL for (int stride = KNOTS / 2 * 4; stride >= 4; stride /= 2) {
-        if (*(LOCAL const float *)(marks + offset + (stride - 4)) < y)
-            offset += stride;
+        offset = add_if_below(offset, stride, *(LOCAL const float *)(marks + offset + (stride - 4)), y);
     }
     return offset >> 2;
 }
