@@ -20,9 +20,9 @@ STRUCT(HashAxis) {
     float seed, mixed;
 };
 
-// `counter` holds the cell in its low bits, half a period up.
+// `counter` is a float of exponent 23 that holds the cell in its low bits, half a period up.
 FN HashAxis hash_axis(U32 counter, float factor) {
-    float cell = bits_float((counter & 8191u) | 0x4b000000u) - (8388608.0f + 4096.0f);
+    float cell = bits_float(counter & 0x4b001fffu) - (8388608.0f + 4096.0f);
     HashAxis axis;
     axis.seed = fraction(rounded_product(cell, factor));
     axis.mixed = rounded_product(axis.seed, axis.seed + 45.32f);
