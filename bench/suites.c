@@ -59,7 +59,7 @@ static const SuiteRow FILM[] = {
 
 static const Suite SUITES[] = {
     {"quick", {0.05, 0.4, 20, 0.01}, QUICK, G_N_ELEMENTS(QUICK)},
-    {"standard", {0.05, 0.4, 100, 0.005}, STANDARD, G_N_ELEMENTS(STANDARD)},
+    {"standard", {0.05, 0.25, 100, 0.005}, STANDARD, G_N_ELEMENTS(STANDARD)},
     {"scaling", {0.05, 0.4, 100, 0.005}, SCALING, G_N_ELEMENTS(SCALING)},
     {"film", {0.05, 0.4, 100, 0.005}, FILM, G_N_ELEMENTS(FILM)},
 };

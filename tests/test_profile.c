@@ -28,7 +28,7 @@ static trc_work count_work(const char *device, const Shot *shot, float counts[PI
 
 static void the_sweep_charges_all_its_knots_to_the_water(void **state) {
     g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 47);
-    float counts[PIXELS];
+    float counts[PIXELS] = {0};
     const trc_work work = count_work(*state, &shot, counts);
     assert_true(work.shared && work.evaluations > 50 * WIDTH);
     assert_true(fabs(sum_of(counts, PIXELS) / work.evaluations - 1) < 1e-4);
@@ -41,7 +41,7 @@ static void rays_are_counted_one_by_one(void **state) {
     g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 47);
     assert_true(trc_scene_set(shot.scene, "extent", "open", NULL));
     assert_true(trc_scene_set(shot.scene, "camera.aim", "0,0,-2", NULL));
-    float counts[PIXELS];
+    float counts[PIXELS] = {0};
     trc_work work = count_work(*state, &shot, counts);
     assert_true(!work.shared && work.lane_utilization > 0.3 && work.lane_utilization < 1);
     assert_true(sum_of(counts, PIXELS) == work.evaluations);
@@ -57,7 +57,7 @@ static void rays_are_counted_one_by_one(void **state) {
 static void a_mesh_evaluates_each_corner(void **state) {
     g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 47);
     shot.frame.method = TRC_METHOD_GRID;
-    float counts[PIXELS];
+    float counts[PIXELS] = {0};
     const trc_work work = count_work(*state, &shot, counts);
     assert_true(work.evaluations == 385 * 385);
     assert_in_range(sum_of(counts, PIXELS), 385 * 385 / 100, 385 * 385 - 1);
