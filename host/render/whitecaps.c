@@ -31,7 +31,7 @@ static void choose_waves(const SeaState *state, Wave *chosen) {
 // In standard deviations. Steeper seas and larger ones break more often.
 static double breaking_onset(const Settings *settings, const Wave *chosen, double deviation) {
     double vigour = deviation * pow(length2(chosen[0].k), -0.125);
-    return 0.3 + 0.12 / vigour + 0.3 / settings->foam;
+    return 0.15 / vigour + 0.3 / settings->foam - 0.1;
 }
 
 // In rad/s of the sea's own time, which `speed` scales.

@@ -27,38 +27,36 @@ FN float bearing_of(V2 point) {
     return point.x < 0.0f ? -angle : angle;
 }
 
-// These two undo mesh_rest.
-FN GridPlace grid_column_at(Scenery scenery, V2 rest) {
+FN GridPlace grid_place(float share, float per_x, float per_z) {
     GridPlace place;
-    if (scenery.shape == MESH_IS_RECTANGLE) {
-        place.gradient = v2(0.5f * fast_rcp(scenery.half_side.x), 0.0f);
-        place.share = 0.5f + (rest.x + scenery.origin.x) * place.gradient.x;
-        return place;
-    }
-    bool rings = scenery.shape == MESH_IS_RINGS;
-    V2 point = v2(rest.x, rings ? rest.z : SHEET_FOCUS);
-    float per_radian = rings ? 0.159154943f : 1.0f / SHEET_ANGLE;
-    place.share = 0.5f + bearing_of(point) * per_radian;
-    place.gradient =
-        scale2(v2(point.z, rings ? -point.x : 0.0f), per_radian * fast_rcp(dot2(point, point) + 1e-12f));
+    place.share = share;
+    place.gradient = v2(per_x, per_z);
     return place;
 }
 
+// These two undo mesh_rest. They choose without branching, which would keep a CPU from using vectors.
+FN GridPlace grid_column_at(Scenery scenery, V2 rest) {
+    bool rings = scenery.shape == MESH_IS_RINGS, even = scenery.shape == MESH_IS_RECTANGLE;
+    V2 point = v2(rest.x, rings ? rest.z : SHEET_FOCUS);
+    float per_radian = rings ? 0.159154943f : 1.0f / SHEET_ANGLE,
+          per_metre = 0.5f * fast_rcp(scenery.half_side.x);
+    float turning = per_radian * fast_rcp(dot2(point, point) + 1e-12f), bearing = bearing_of(point);
+    return grid_place(0.5f + (even ? (rest.x + scenery.origin.x) * per_metre : bearing * per_radian),
+                      even ? per_metre : point.z * turning, rings ? -point.x * turning : 0.0f);
+}
+
 FN GridPlace grid_row_at(Scenery scenery, GridLines lines, V2 rest) {
-    GridPlace place;
-    if (scenery.shape == MESH_IS_RECTANGLE) {
-        place.gradient = v2(0.0f, 0.5f * fast_rcp(scenery.half_side.z));
-        place.share = 0.5f + (rest.z + scenery.origin.z) * place.gradient.z;
-    } else if (scenery.shape == MESH_IS_RINGS) {
-        float radius = length2(rest) + 1e-6f, inverse = fast_rcp(lines.ring_growth);
-        place.share = fast_log2(radius * fast_rcp(lines.ring_scale) + 1.0f) * inverse;
-        place.gradient = scale2(rest, 1.442695f * inverse * fast_rcp(radius * (radius + lines.ring_scale)));
-    } else {
-        float ahead = max_f(rest.z - SHEET_START, 1e-4f);
-        place.share = fast_exp2(fast_log2(ahead * (1.0f / SHEET_LENGTH)) * (1.0f / SHEET_POWER));
-        place.gradient = v2(0.0f, place.share * fast_rcp(SHEET_POWER * ahead));
-    }
-    return place;
+    bool rings = scenery.shape == MESH_IS_RINGS, even = scenery.shape == MESH_IS_RECTANGLE;
+    float per_metre = 0.5f * fast_rcp(scenery.half_side.z);
+    float radius = length2(rest) + 1e-6f, per_doubling = fast_rcp(lines.ring_growth);
+    float ring = fast_log2(radius * fast_rcp(lines.ring_scale) + 1.0f) * per_doubling;
+    float outward = 1.442695f * per_doubling * fast_rcp(radius * (radius + lines.ring_scale));
+    float ahead = max_f(rest.z - SHEET_START, 1e-4f);
+    float row = fast_exp2(fast_log2(ahead * (1.0f / SHEET_LENGTH)) * (1.0f / SHEET_POWER));
+    float share = even ? 0.5f + (rest.z + scenery.origin.z) * per_metre : row;
+    float per_z = even ? per_metre : row * fast_rcp(SHEET_POWER * ahead);
+    return grid_place(rings ? ring : share, rings ? rest.x * outward : 0.0f,
+                      rings ? rest.z * outward : per_z);
 }
 
 // The share of the pixel that one family of lines covers. Lines too close to tell apart become an even tone.

@@ -95,9 +95,12 @@ FN V3 open_sea_light(Light light, Hit hit) {
     V3 colour = mirror_sky(light, hit.look, normal, variance, sea_glow(light, hit, normal));
     colour = along(colour, sun_glitter(light.day, hit.look, normal, variance),
                    GLITTER_SHARE * sparkle(light, hit, normal));
-    if (hit.froth > 0.0f)
-        colour = blend3(colour, scale(matt_light(light.day, normal), 0.85f),
-                        whitecap_cover(light, hit, footprint));
+    if (hit.froth > 0.0f) {
+        // Thin foam is partly under water, and takes its colour.
+        float cover = whitecap_cover(light, hit, footprint);
+        V3 albedo = blend3(v3(0.5f, 0.74f, 0.86f), v3(0.85f, 0.86f, 0.87f), cover);
+        colour = blend3(colour, tint(matt_light(light.day, normal), albedo), cover);
+    }
     V3 horizon = daylight_sky(light.day, unit(v3(hit.look.x, 0.02f, hit.look.z)));
     // The earth's curve keeps the horizon sharp: no water is further away than that.
     return blend3(horizon, colour, fast_exp2(min_f(hit.range, 9000.0f) * (-1.442695f / HAZE_REACH)));

@@ -8,7 +8,6 @@
 #include "sea/waves.h"
 
 #define POND_INDEX 1.333f
-#define POND_SKY 1.9f  // the sky is dimmed for the eye beside sunlit sand, but not in its reflection
 #define POND_BED 0.22f // m of sand under the water
 
 // Snell's law, into the water. `normal` faces the unit ray.
@@ -151,9 +150,10 @@ FN V3 pond_water_light(Light light, Hit hit, bool on_top) {
     float facing = -dot3(hit.look, normal);
     V3 colour = light_in_pond(light, hit.position, bend_into_pond(hit.look, normal), hit.range);
     V3 sky = cloudy_sky(light, along(hit.look, normal, 2.0f * facing), 0.01f, 3);
-    colour =
-        blend3(colour, on_top ? scale(sky, POND_SKY) : floor_tone(light, scale(light.day.sunlight, 0.15f)),
-               mirrored_share(facing));
+    // Beside sunlit sand the true share would hardly show, so a weak reflection of the sky counts double.
+    float share = mirrored_share(facing);
+    colour = blend3(colour, on_top ? sky : floor_tone(light, scale(light.day.sunlight, 0.15f)),
+                    on_top ? share * (2.0f - share) : share);
     if (on_top)
         return add(colour, sun_glitter(light.day, hit.look, normal, 3e-5f + 0.25f * ripples.y));
     // A bright meniscus marks the waterline.
