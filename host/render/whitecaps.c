@@ -7,6 +7,9 @@ static const double STEPS_A_PERIOD = 10;
 // A crest goes from no foam to full foam over this many standard deviations of the waves' steepness.
 static const double BREAKING_BAND = 0.9;
 
+// A larger table is thinned to this, or the chosen waves would all be of one length and break in vast sheets.
+enum { MOST_CANDIDATES = 256 };
+
 // Nearly its slope: the waves that break are the steepest, and of equals the longest.
 static float breaking_weight(Wave wave) {
     float k = length2(wave.k);
@@ -16,7 +19,7 @@ static float breaking_weight(Wave wave) {
 // Puts the weightiest waves in `chosen`, in order, with their weights for amplitudes.
 static void choose_waves(const SeaState *state, Wave *chosen) {
     memset(chosen, 0, WHITECAP_WAVES * sizeof *chosen);
-    for (int i = 0; i < state->count; i++) {
+    for (int i = 0; i < state->count; i += MAX(state->count / MOST_CANDIDATES, 1)) {
         Wave wave = state->waves[i];
         wave.amplitude = breaking_weight(wave);
         int place = WHITECAP_WAVES;
@@ -29,8 +32,12 @@ static void choose_waves(const SeaState *state, Wave *chosen) {
 }
 
 // In standard deviations. Steeper seas and larger ones break more often.
-static double breaking_onset(const Settings *settings, const Wave *chosen, double deviation) {
-    double vigour = deviation * pow(length2(chosen[0].k), -0.125);
+static double breaking_onset(const Settings *settings, const SeaState *state, float wavenumber) {
+    // A much longer swell only lifts the waves that break.
+    double variance = 0;
+    for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++)
+        variance += length2(wave->k) > 0.5f * wavenumber ? 0.5 * wave->amplitude * wave->amplitude : 0;
+    double vigour = sqrt(variance) * pow(wavenumber, 0.75);
     return 0.15 / vigour + 0.3 / settings->foam - 0.1;
 }
 
@@ -52,7 +59,7 @@ void whitecaps_update(SeaState *state, const Settings *settings, double time) {
     if (variance < 1e-12 || settings->foam == 0)
         return;
     state->sea.whitecap_onset =
-        (float)MIN(breaking_onset(settings, chosen, sqrt(variance)) / BREAKING_BAND, 1e9);
+        (float)MIN(breaking_onset(settings, state, length2(chosen[0].k)) / BREAKING_BAND, 1e9);
 
     // A loop holds whole steps.
     double own_rate = STEPS_A_PERIOD * frequency_of(length2(chosen[0].k), settings->depth);

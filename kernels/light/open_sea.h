@@ -8,6 +8,7 @@
 #include "sea/waves.h"
 
 #define HAZE_REACH 14000.0f // m, over which the air hides 63 % of the water
+#define HAZE_HEIGHT 600.0f  // m
 
 // A glint is far brighter than white and most of its light is clipped, which a mean over the pixel forgets.
 #define GLITTER_SHARE 0.22f
@@ -61,10 +62,10 @@ FN float whitecap_cover(Light light, Hit hit, float footprint) {
         weight *= 0.78f;
     }
     V2 warp = v2(smooth_noise(scale2(point, 1.9f)), smooth_noise(next_octave(point, 2.3f)));
-    float lace = cell_walls(along2(scale2(point, 1.5f), warp, 1.1f), 7.0f);
+    float lace = cell_walls(along2(scale2(point, 1.5f), warp, 1.5f), 9.0f);
     lace = blend(0.25f, lace, resolved(3.0f * footprint));
     float amount = hit.froth * (1.0f + 1.5f * patches) +
-                   min_f(6.0f * hit.froth, 1.0f) * (0.75f * lace + 0.22f * patches);
+                   min_f(6.0f * hit.froth, 1.0f) * (lace * (0.65f + 1.1f * patches) + 0.12f * patches);
     float dense = clamp01(0.8f * amount - 0.17f);
     return dense * (0.25f + 0.75f * ease(dense));
 }
@@ -102,8 +103,9 @@ FN V3 open_sea_light(Light light, Hit hit) {
         colour = blend3(colour, tint(matt_light(light.day, normal), albedo), cover);
     }
     V3 horizon = daylight_sky(light.day, unit(v3(hit.look.x, 0.02f, hit.look.z)));
-    // The earth's curve keeps the horizon sharp: no water is further away than that.
-    return blend3(horizon, colour, fast_exp2(min_f(hit.range, 9000.0f) * (-1.442695f / HAZE_REACH)));
+    // The haze lies low, and the earth's curve hides the water that would vanish in it.
+    float hazy = min_f(hit.range, HAZE_HEIGHT * fast_rcp(abs_f(hit.look.y) + 0.08f));
+    return blend3(horizon, colour, fast_exp2(hazy * (-1.442695f / HAZE_REACH)));
 }
 
 FN V3 open_sea_background(Light light, V3 look) {
