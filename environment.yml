@@ -17,6 +17,7 @@ dependencies:
   - libpng
   - lcms2
   - cairo
+  - openexr
   - libsndfile
   - ffmpeg
   - benchmark

@@ -134,6 +134,8 @@ static bool alters_foam(const Bench *bench, trc_method method) {
 bool picture_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
                    trc_error *error) {
     const trc_method method = bench_case->frame.method;
+    if (method == TRC_METHOD_PATH)
+        return furnace_check(bench, bench_case, record, error);
     const bool foamy = has_foam(bench_case->scene);
     exact_pictures_serve(bench, bench_case);
     // A mesh's own error would hide altered foam. The oracle shows it at once, so `march` is surveyed only

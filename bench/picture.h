@@ -8,6 +8,9 @@
 bool picture_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
                    trc_error *error);
 
+// `path` has no exact picture. Instead its sea, made lossless, must give back the light of a uniform sky.
+bool furnace_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record, trc_error *error);
+
 // Fails with a line that says what is wrong, and how to see it.
 bool wrong_picture(const BenchCase *bench_case, trc_error *error, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

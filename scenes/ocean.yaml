@@ -57,5 +57,20 @@ swell:
   heading: 35
 seed: 0
 
+path:
+  sky: auto
+  sky_file: none
+  sky_turn: 0
+  exposure: 0
+  tone: film
+  roughness: 0.04
+  filter: 0.25
+  blur: 0
+water:
+  absorption: [0.34, 0.065, 0.045]
+  scattering: 0.05
+  anisotropy: 0.6
+  bed: [0.6, 0.52, 0.38]
+
 time_offset: 0
 loop: 0

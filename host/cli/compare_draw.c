@@ -28,6 +28,10 @@ static bool draw_panel(const Comparison *comparison, Panel *panel, trc_renderer 
     g_autoptr(trc_scene) scene = trc_scene_copy(comparison->scene);
     trc_frame frame = comparison->frame;
     frame.method = panel->method;
+    if (frame.method == TRC_METHOD_PATH && !comparison->chose_samples) {
+        frame.samples = TRC_PATH_SAMPLES;
+        panel->note = g_strdup_printf("%d samples", frame.samples);
+    }
     if (frame.method == TRC_METHOD_RASTER)
         panel->note = g_strdup(raster_caveat(comparison->device.name));
     const double grid = panel->grid;

@@ -23,7 +23,8 @@ typedef struct Panel {
 typedef struct Comparison {
     trc_scene *scene;
     trc_frame frame;
-    bool chose_methods;  // otherwise, one that cannot run here is left out
+    bool chose_methods; // otherwise, one that cannot run here is left out
+    bool chose_samples;
     GPtrArray *panels;   // the first is `march`, which the others are judged against
     GPtrArray *left_out; // a sentence for each such method
     trc_device_info device;

@@ -155,6 +155,7 @@ bool comparison_plan(Comparison *comparison, const Arguments *arguments, trc_err
         !check_panels(comparison, error))
         return false;
     comparison->frame.method = TRC_METHOD_MARCH;
+    comparison->chose_samples = option_given(arguments, "samples");
     for (guint i = 0; i < comparison->panels->len; i++) {
         Panel *panel = comparison->panels->pdata[i];
         if (panel->path)

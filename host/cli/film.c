@@ -123,7 +123,8 @@ static bool run(const Arguments *arguments, trc_error *error) {
         !trc_film_check(&job.film, error) || !open_output(&job, arguments, error) ||
         !open_renderers(&job, option_text(arguments, "device"), error))
         return false;
-    if (!option_given(arguments, "samples") && trc_renderer_device(job.renderers->pdata[0])->is_gpu)
+    if (!option_given(arguments, "samples") && job.film.frame.method != TRC_METHOD_PATH &&
+        trc_renderer_device(job.renderers->pdata[0])->is_gpu)
         job.film.frame.samples = GPU_SAMPLES;
     FILE *summary = is_standard_output(job.path) ? stderr : stdout;
     if (!write_film(&job, arguments, error))

@@ -9,14 +9,13 @@
 static sigset_t watched;
 static GRecMutex deferral; // also guards `unfinished`
 static GHashTable *unfinished;
+static int postponing, noted; // atomic; the second is a signal's number, or 0
 
 static void remove_file(void *path, void *value G_GNUC_UNUSED, void *data G_GNUC_UNUSED) {
     unlink(path);
 }
 
-static void *await_signal(void *data G_GNUC_UNUSED) {
-    int number = 0;
-    sigwait(&watched, &number);
+static void die_of(int number) {
     g_rec_mutex_lock(&deferral);
     g_hash_table_foreach(unfinished, remove_file, NULL);
     fprintf(stderr, "%strochoid: interrupted\n", isatty(STDERR_FILENO) ? "\r\033[K" : "");
@@ -24,7 +23,30 @@ static void *await_signal(void *data G_GNUC_UNUSED) {
     signal(number, SIG_DFL);
     pthread_sigmask(SIG_UNBLOCK, &watched, NULL);
     raise(number);
+}
+
+static void *await_signal(void *data G_GNUC_UNUSED) {
+    int number = 0;
+    sigwait(&watched, &number);
+    g_atomic_int_set(&noted, number);
+    if (g_atomic_int_get(&postponing))
+        sigwait(&watched, &number);
+    die_of(number);
     return NULL;
+}
+
+void interrupt_postpone(void) {
+    g_atomic_int_set(&postponing, 1);
+}
+
+bool interrupt_noted(void) {
+    return g_atomic_int_get(&noted) != 0;
+}
+
+void interrupt_resume(void) {
+    g_atomic_int_set(&postponing, 0);
+    if (interrupt_noted())
+        die_of(g_atomic_int_get(&noted));
 }
 
 void interrupt_watch(void) {

@@ -21,6 +21,8 @@ static bool list_scenes(FILE *stream, bool as_json, trc_error *error) {
 }
 
 static char *describe_range(const trc_parameter *parameter) {
+    if (parameter->type == TRC_PARAMETER_FILE)
+        return g_strdup("FILE|none");
     if (parameter->choices)
         return g_strjoinv("|", (char **)parameter->choices);
     return g_strdup_printf("%.10g to %.10g", parameter->minimum, parameter->maximum);
@@ -56,16 +58,19 @@ static json_t *json_parameter(const trc_scene *scene, const trc_parameter *param
     g_autoptr(json_t) values = json_array();
     for (size_t i = 0; i < parameter->count; i++)
         json_array_append_new(values, json_number(parameter, numbers[i]));
+    char file[TRC_VALUE_TEXT_SIZE];
+    if (parameter->type == TRC_PARAMETER_FILE && trc_scene_get(scene, parameter->key, file, NULL))
+        json_array_append_new(values, json_string(file));
     json_t *row =
         json_pack("{ss sO ss ss sb}", "key", parameter->key, "value",
-                  parameter->count == 1 ? json_array_get(values, 0) : values, "unit", parameter->unit,
+                  parameter->count <= 1 ? json_array_get(values, 0) : values, "unit", parameter->unit,
                   "meaning", parameter->meaning, "used", trc_scene_uses(scene, parameter));
     if (parameter->choices) {
         json_t *choices = json_array();
         for (const char *const *choice = parameter->choices; *choice; choice++)
             json_array_append_new(choices, json_string(*choice));
         json_object_set_new(row, "choices", choices);
-    } else {
+    } else if (parameter->count > 0) {
         json_object_set_new(row, "minimum", json_number(parameter, parameter->minimum));
         json_object_set_new(row, "maximum", json_number(parameter, parameter->maximum));
     }

@@ -11,6 +11,7 @@
 #include "trochoid/image.h"
 #include "trochoid/metrics.h"
 #include "trochoid/output.h"
+#include "trochoid/path.h"
 #include "trochoid/pixels.h"
 #include "trochoid/probe.h"
 #include "trochoid/render.h"

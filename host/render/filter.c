@@ -10,10 +10,13 @@ static const double FINEST_SAMPLING = 2;
 static const double LEAST_HEIGHT = 3;
 
 Filter filter_of(const Settings *settings, const trc_frame *frame) {
+    if (frame->method == TRC_METHOD_PATH)
+        return (Filter){view_canvas(settings, frame, 0).pitch * settings->path.filter, fabs(settings->eye[1]),
+                        true};
     if (!settings->filter)
         return (Filter){0};
     double pixel = view_canvas(settings, frame, 0).pitch / MIN(sqrt(frame->samples), FINEST_SAMPLING);
-    return (Filter){pixel, MAX(settings->eye[1], 0)};
+    return (Filter){pixel, MAX(settings->eye[1], 0), false};
 }
 
 // A pixel covers water that is pixel * range wide, and range / height times as long. Its footprint is the
@@ -36,8 +39,8 @@ trc_wave filtered_wave(Filter filter, trc_wave wave) {
         start =
             whole > height ? sqrt(whole * whole - height * height) : end * (whole - height) / (gone - height);
     }
-    wave.fade_start = MIN(wave.fade_start, start);
-    wave.fade_end = MIN(wave.fade_end, end);
+    wave.fade_start = filter.alone ? start : MIN(wave.fade_start, start);
+    wave.fade_end = filter.alone ? end : MIN(wave.fade_end, end);
     return wave;
 }
 

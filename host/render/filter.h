@@ -7,6 +7,7 @@
 typedef struct Filter {
     double pixel;  // rad; 0 filters nothing
     double height; // m: of the eye
+    bool alone;    // whether it replaces the scene's own fade
 } Filter;
 
 Filter filter_of(const Settings *settings, const trc_frame *frame);

@@ -26,7 +26,7 @@ static bool refuse_submerged_eye(const Settings *settings, const trc_frame *fram
     char time[G_ASCII_DTOSTR_BUF_SIZE], water[G_ASCII_DTOSTR_BUF_SIZE], crest[G_ASCII_DTOSTR_BUF_SIZE];
     return fail(error, TRC_ERROR_INPUT,
                 "the camera is under the waves: at time %s the water there is at height %s; "
-                "raise camera.eye above %s to clear every crest",
+                "raise camera.eye above %s to clear every crest, or use --method path",
                 g_ascii_formatd(time, sizeof time, "%.10g", frame->time),
                 g_ascii_formatd(water, sizeof water, "%.3f", settings->eye[1] - state->clearance),
                 g_ascii_formatd(crest, sizeof crest, "%.2f", ceil(state->sea.crest * 100.0) / 100));
@@ -41,7 +41,8 @@ bool frame_check(const trc_scene *scene, const trc_frame *frame, SeaState *state
         return fail(error, TRC_ERROR_INPUT,
                     "camera.aim is at camera.eye: move one, so that it has a direction");
     sea_state_for_frame(state, scene, frame);
-    return state->clearance > 0 || refuse_submerged_eye(settings, frame, state, error);
+    return state->clearance > 0 || frame->method == TRC_METHOD_PATH ||
+           refuse_submerged_eye(settings, frame, state, error);
 }
 
 bool trc_frame_check(const trc_scene *scene, const trc_frame *frame, trc_error *error) {

@@ -1,6 +1,7 @@
 // Scenes and frames in files: the record that an image carries, and opening a scene from any source.
 #include "common/error.h"
-#include "media/png_file.h"
+#include "media/exr_file.h"
+#include "render/metrics_filters.h"
 #include "scene/values.h"
 #include "trochoid/image.h"
 
@@ -13,8 +14,16 @@ enum { RECORD_FORMAT = 1 };
 // The key of one field of the record.
 #define FIELD(name) "trochoid:" name
 
-bool trc_image_write_png(trc_output *output, const trc_scene *scene, const trc_frame *frame,
-                         const trc_device_info *device, const uint8_t *rgba, trc_error *error) {
+// One for each float of a trc_path_pixel. The first three serve any method.
+static const char *const CHANNELS[] = {"R",        "G",        "B",      "variance.Y", "normal.X",
+                                       "normal.Y", "normal.Z", "Z",      "albedo.R",   "albedo.G",
+                                       "albedo.B", "foam.Y",   "water.Y"};
+G_STATIC_ASSERT(G_N_ELEMENTS(CHANNELS) * sizeof(float) == sizeof(trc_path_pixel));
+
+// Writes an EXR of `floats`, or where that is NULL, a PNG of `rgba`.
+static bool write_recorded(trc_output *output, const trc_scene *scene, const trc_frame *frame,
+                           const trc_device_info *device, const uint8_t *rgba, const FloatImage *floats,
+                           trc_error *error) {
     g_autofree char *software = g_strconcat("trochoid ", trc_version(), NULL);
     g_autofree char *parameters = trc_scene_to_yaml(scene);
     NumberText format = number_text(RECORD_FORMAT);
@@ -38,7 +47,48 @@ bool trc_image_write_png(trc_output *output, const trc_scene *scene, const trc_f
         {FIELD("driver"), device ? device->driver : ""},
     };
     Picture picture = {frame->width, frame->height, rgba, texts, G_N_ELEMENTS(texts)};
-    return write_png(output, &picture, error);
+    return floats ? write_exr(output, floats, texts, G_N_ELEMENTS(texts), error)
+                  : write_png(output, &picture, error);
+}
+
+bool trc_image_write_png(trc_output *output, const trc_scene *scene, const trc_frame *frame,
+                         const trc_device_info *device, const uint8_t *rgba, trc_error *error) {
+    return write_recorded(output, scene, frame, device, rgba, NULL, error);
+}
+
+bool trc_image_check_exr(trc_error *error) {
+    return check_exr_support(error);
+}
+
+bool trc_image_write_exr(trc_output *output, const trc_scene *scene, const trc_frame *frame,
+                         const trc_device_info *device, const uint8_t *rgba, trc_error *error) {
+    size_t pixels = (size_t)frame->width * (size_t)frame->height;
+    g_autofree float *light = g_try_malloc_n(pixels, 3 * sizeof(float));
+    if (!light)
+        return fail(error, TRC_ERROR_MEMORY, "not enough memory for an EXR of %dx%d; give a smaller size",
+                    frame->width, frame->height);
+    float levels[SRGB_LEVELS];
+    flip_linear_levels(levels);
+    for (size_t i = 0; i < 3 * pixels; i++)
+        light[i] = levels[rgba[i / 3 * 4 + i % 3]];
+    FloatImage image = {frame->width, frame->height, CHANNELS, 3, light};
+    return write_recorded(output, scene, frame, device, NULL, &image, error);
+}
+
+static FloatImage layers_of(const trc_frame *frame, const trc_path_pixel *pixels) {
+    return (FloatImage){frame->width, frame->height, CHANNELS, G_N_ELEMENTS(CHANNELS), (float *)pixels};
+}
+
+bool trc_image_write_layers(trc_output *output, const trc_scene *scene, const trc_frame *frame,
+                            const trc_device_info *device, const trc_path_pixel *pixels, trc_error *error) {
+    FloatImage image = layers_of(frame, pixels);
+    return write_recorded(output, scene, frame, device, NULL, &image, error);
+}
+
+bool trc_image_read_layers(const char *path, const trc_frame *frame, trc_path_pixel *pixels,
+                           trc_error *error) {
+    FloatImage image = layers_of(frame, pixels);
+    return read_exr(path, &image, error);
 }
 
 static const char *text_field(GHashTable *texts, const char *key) {
@@ -99,7 +149,8 @@ static bool parse_record(GHashTable *texts, trc_image_record *record, trc_error 
 
 bool trc_image_read_record(const char *path, trc_image_record *record, trc_error *error) {
     *record = (trc_image_record){0};
-    g_autoptr(GHashTable) texts = read_png_texts(path, FIELD("parameters"), error);
+    g_autoptr(GHashTable) texts =
+        is_exr(path) ? read_exr_texts(path, error) : read_png_texts(path, FIELD("parameters"), error);
     if (!texts)
         return false;
     return parse_record(texts, record, error) ||
@@ -107,7 +158,7 @@ bool trc_image_read_record(const char *path, trc_image_record *record, trc_error
 }
 
 bool trc_source_is_image(const char *source) {
-    return !scene_is_builtin(source) && is_png(source);
+    return !scene_is_builtin(source) && (is_png(source) || is_exr(source));
 }
 
 trc_scene *trc_scene_open(const char *source, trc_error *error) {

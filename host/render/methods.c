@@ -4,6 +4,7 @@
 
 static const Method METHODS[TRC_METHOD_COUNT] = {
     [TRC_METHOD_MARCH] = {"march", march_queue},
+    [TRC_METHOD_PATH] = {"path", path_queue},
     [TRC_METHOD_RASTER] = {"raster", NULL},
     [TRC_METHOD_GRID] = {"grid", grid_queue},
     [TRC_METHOD_TEXTBOOK] = {"textbook", textbook_queue},

@@ -13,5 +13,6 @@ typedef struct Method {
 const Method *method_of(trc_method method);
 
 bool march_queue(trc_renderer *renderer, const Strip *strip, trc_error *error);
+bool path_queue(trc_renderer *renderer, const Strip *strip, trc_error *error);
 bool grid_queue(trc_renderer *renderer, const Strip *strip, trc_error *error);
 bool textbook_queue(trc_renderer *renderer, const Strip *strip, trc_error *error);

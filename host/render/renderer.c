@@ -5,6 +5,7 @@
 #include "raster/raster.h"
 #include "render/frame_check.h"
 #include "render/methods.h"
+#include "render/path.h"
 #include "render/raster_frame.h"
 #include "render/scenery.h"
 #include "render/view.h"
@@ -42,6 +43,7 @@ void trc_renderer_close(trc_renderer *renderer) {
     buffer_free(renderer->planes);
     pinned_free(renderer->heard);
     g_ptr_array_unref(renderer->timers);
+    path_memory_free(renderer->path);
     sea_state_clear(&renderer->state);
     raster_close(renderer->raster);
     device_close(renderer->device);

@@ -26,8 +26,9 @@ struct trc_renderer {
     Buffer *sound;
     Pinned *heard; // the sound, read back
     GridMemory grid;
-    int profile;       // which variant of the kernels runs, as in kernels/profile.h
-    GPtrArray *timers; // of Timer, for trc_measure_frames
+    struct PathMemory *path; // NULL until it is needed
+    int profile;             // which variant of the kernels runs, as in kernels/profile.h
+    GPtrArray *timers;       // of Timer, for trc_measure_frames
 };
 
 // Rows of a frame that fit one buffer, counted up from the bottom.

@@ -204,6 +204,8 @@ static bool apply_entry(const Layer *layer, const Entry *entry, Settings *settin
     if (g_strv_contains(file_keys, entry->key) || (!*entry->value && parameter_is_section(entry->key)))
         return true;
     const Parameter *parameter = parameter_find(entry->key, error);
+    if (parameter && parameter->about.type == TRC_PARAMETER_FILE)
+        return value_parse_file(parameter, entry->value, layer->folder, settings, error);
     if (parameter)
         return value_parse(parameter, entry->value, settings, error);
 

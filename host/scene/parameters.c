@@ -26,6 +26,18 @@ static const char *const SPECTRA[] = {[SPECTRUM_PIERSON_MOSKOWITZ] = "pierson-mo
                                       [SPECTRUM_TMA] = "tma",
                                       NULL};
 
+static const char *const SKIES[] = {
+    [SKY_AUTO] = "auto", [SKY_KILN] = "kiln", [SKY_DAYLIGHT] = "daylight", [SKY_UNIFORM] = "uniform", NULL};
+static const char *const TONES[] = {[TONE_FILM] = "film", [TONE_CLIP] = "clip", NULL};
+
+static bool has_sky_file(const Settings *settings) {
+    return settings->path.sky_file[0] != '\0';
+}
+
+static bool has_own_sky(const Settings *settings) {
+    return !has_sky_file(settings);
+}
+
 static bool has_foam(const Settings *settings) {
     return settings->look == LOOK_OCEAN || settings->look == LOOK_DAYLIGHT;
 }
@@ -92,6 +104,8 @@ static bool has_depth(const Settings *settings) {
 #define CHOICE(key, field, choices, meaning)                                                                 \
     .about = {key, TRC_PARAMETER_CHOICE, 1, 0, G_N_ELEMENTS(choices) - 2, choices, "", meaning},             \
     .offset = offsetof(Settings, field)
+#define FILE_NAME(key, field, meaning)                                                                       \
+    .about = {key, TRC_PARAMETER_FILE, 0, 0, 0, NULL, "", meaning}, .offset = offsetof(Settings, field)
 #define NUMBERS_IN(field) (sizeof((Settings){0}.field) / (sizeof(double)))
 
 // Defaults are in scenes/ocean.yaml. The keys of one section stay together.
@@ -153,8 +167,27 @@ static const Parameter PARAMETERS[] = {
     {REAL("swell.period", swell.period, 0.5, 25, "s", "Period of the swell"), .used = has_swell},
     {REAL("swell.heading", swell.heading, -360, 360, "deg", "Where the swell travels to, from -z toward +x"),
      .used = has_swell},
-    {INTEGER("seed", seed, 0, G_MAXINT32, "Chooses one of the seas that a spectrum describes"),
-     .used = has_spectrum},
+    {INTEGER("seed", seed, 0, G_MAXINT32,
+             "Chooses one of the seas that a spectrum describes, and path's samples")},
+    {CHOICE("path.sky", path.sky, SKIES, "The sky that lights --method path; auto follows the look"),
+     .used = has_own_sky},
+    {FILE_NAME("path.sky_file", path.sky_file, "A lat-long EXR that takes that sky's place, or none")},
+    {REAL("path.sky_turn", path.sky_turn, -360, 360, "deg", "Bearing of the middle of that image"),
+     .used = has_sky_file},
+    {REAL("path.exposure", path.exposure, -30, 30, "stops",
+          "Brightens path's PNGs and films, but not its EXRs")},
+    {CHOICE("path.tone", path.tone, TONES, "The curve from path's light to display values")},
+    {REAL("path.roughness", path.roughness, 0, 0.5, "",
+          "RMS slope of ripples shorter than any of the waves")},
+    {REAL("path.filter", path.filter, 0.001, 16, "pixels",
+          "Waves under a few times this long become roughness")},
+    {REAL("path.blur", path.blur, 0, 0.5, "",
+          "Least roughness for light from inside the water: less noise, some bias")},
+    {REAL("water.absorption", path.absorption, 0, 1000, "1/m",
+          "Red, green and blue light absorbed, in path")},
+    {REAL("water.scattering", path.scattering, 0, 10, "1/m", "Light scattered, in path")},
+    {REAL("water.anisotropy", path.anisotropy, -0.95, 0.95, "", "Mean cosine of that scattering")},
+    {REAL("water.bed", path.bed, 0, 1, "", "Albedo of the level bed that path puts at `depth`")},
     {REAL("time_offset", time_offset, -1e8, 1e8, "s", "Added to the sea's own time, which is time * speed")},
     {REAL("loop", loop, 0, 1e7, "s", "Period after which picture and sound repeat; 0 for never"),
      .least_positive = 0.001},
@@ -214,7 +247,7 @@ void parameter_store(const Parameter *parameter, Settings *settings, const doubl
     void *field = (char *)settings + parameter->offset;
     if (parameter->about.type == TRC_PARAMETER_REAL)
         memcpy(field, values, parameter->about.count * sizeof *values);
-    else
+    else if (parameter->about.type != TRC_PARAMETER_FILE)
         *(int *)field = (int)values[0];
 }
 
@@ -222,6 +255,6 @@ void parameter_fetch(const Parameter *parameter, const Settings *settings, doubl
     const void *field = (const char *)settings + parameter->offset;
     if (parameter->about.type == TRC_PARAMETER_REAL)
         memcpy(values, field, parameter->about.count * sizeof *values);
-    else
+    else if (parameter->about.type != TRC_PARAMETER_FILE)
         values[0] = *(const int *)field;
 }

@@ -5,7 +5,7 @@
 
 typedef struct Parameter {
     trc_parameter about;
-    size_t offset;                  // in Settings: doubles for a real, otherwise one int
+    size_t offset;                  // in Settings: doubles for a real, text for a file, else an int
     bool (*used)(const Settings *); // NULL where it always has an effect
     double least_positive;          // where 0 means "none" and values just above it make no sense
 } Parameter;

@@ -1,4 +1,4 @@
-// A scene as a complete YAML file. It holds only the table's own words and numbers, so nothing needs quotes.
+// A scene as a complete YAML file. Only files' names need quotes.
 #include "scene/document.h"
 #include "scene/values.h"
 #include "scene/wave_list.h"
@@ -26,7 +26,13 @@ char *trc_scene_to_yaml(const trc_scene *scene) {
         char value[TRC_VALUE_TEXT_SIZE];
         value_format(parameter_find(about->key, NULL), scene_settings(scene), ", ", value);
         const char *name = indent_key(yaml, about->key, previous);
-        g_string_append_printf(yaml, about->count > 1 ? "%s: [%s]\n" : "%s: %s\n", name, value);
+        g_autoptr(GString) text = g_string_new(value);
+        g_string_replace(text, "'", "''", 0);
+        g_string_append_printf(yaml,
+                               about->type == TRC_PARAMETER_FILE ? "%s: '%s'\n"
+                               : about->count > 1                ? "%s: [%s]\n"
+                                                                 : "%s: %s\n",
+                               name, text->str);
         previous = about->key;
     }
     wave_list_write(scene_settings(scene), yaml);

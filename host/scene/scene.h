@@ -24,6 +24,19 @@ typedef struct ListedWave {
 
 enum { FAN_HEADINGS = 8, PALETTE_COLOURS = 5 };
 
+// `auto` is the sky of the scene's look.
+typedef enum SkyChoice { SKY_AUTO, SKY_KILN, SKY_DAYLIGHT, SKY_UNIFORM } SkyChoice;
+typedef enum Tone { TONE_FILM, TONE_CLIP } Tone;
+
+// What only the path tracer reads.
+typedef struct PathSettings {
+    int sky;                            // a SkyChoice
+    int tone;                           // a Tone
+    char sky_file[TRC_VALUE_TEXT_SIZE]; // an absolute path, or empty
+    double sky_turn, exposure, roughness, filter, blur;
+    double absorption[3], scattering, anisotropy, bed[3];
+} PathSettings;
+
 // One field for each row of the parameter table, which holds their units, ranges and meanings.
 typedef struct Settings {
     double speed, height, choppy, wind, foam, heat, volume;
@@ -44,6 +57,7 @@ typedef struct Settings {
     WaveSystem wind_sea, swell;
     double wind_speed, fetch, spread;
     double basin[2], depth, clarity, ripples, clouds;
+    PathSettings path;
     // The file's `wave_list`, which is not in the table. A scene owns its own copy.
     ListedWave *list;
     int listed;

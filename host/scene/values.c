@@ -110,7 +110,28 @@ bool value_read(const Parameter *parameter, const char *text, double *values, tr
                                                : parse_numbers(parameter, trimmed, values, error);
 }
 
+static const char NO_FILE[] = "none";
+
+bool value_parse_file(const Parameter *parameter, const char *text, const char *folder, Settings *settings,
+                      trc_error *error) {
+    const char *key = parameter->about.key;
+    if (!*text)
+        return fail(error, TRC_ERROR_INPUT, "%s has no value; give a file, or %s", key, NO_FILE);
+    g_autofree char *base = g_canonicalize_filename(folder ? folder : ".", NULL);
+    g_autofree char *path =
+        g_ascii_strcasecmp(text, NO_FILE) == 0 ? g_strdup("") : g_canonicalize_filename(text, base);
+    if (strlen(path) >= TRC_VALUE_TEXT_SIZE || !g_utf8_validate(path, -1, NULL) ||
+        g_regex_match_simple("[\\p{Cc}\\p{Zl}\\p{Zp}]", path, 0, 0))
+        return fail(error, TRC_ERROR_INPUT,
+                    "%s must be a path of under %d bytes of printable UTF-8; rename or move the file", key,
+                    TRC_VALUE_TEXT_SIZE);
+    g_strlcpy((char *)settings + parameter->offset, path, TRC_VALUE_TEXT_SIZE);
+    return true;
+}
+
 bool value_parse(const Parameter *parameter, const char *text, Settings *settings, trc_error *error) {
+    if (parameter->about.type == TRC_PARAMETER_FILE)
+        return value_parse_file(parameter, text, NULL, settings, error);
     double values[TRC_MAX_PARAMETER_NUMBERS] = {0};
     bool parsed = value_read(parameter, text, values, error);
     if (parsed)
@@ -123,7 +144,8 @@ void value_format(const Parameter *parameter, const Settings *settings, const ch
     const trc_parameter *about = &parameter->about;
     double values[TRC_MAX_PARAMETER_NUMBERS] = {0};
     parameter_fetch(parameter, settings, values);
-    text[0] = '\0';
+    const char *file = (const char *)settings + parameter->offset;
+    g_strlcpy(text, about->type != TRC_PARAMETER_FILE ? "" : *file ? file : NO_FILE, TRC_VALUE_TEXT_SIZE);
     for (size_t i = 0; i < about->count; i++) {
         NumberText number = number_text(values[i]);
         g_strlcat(text, i ? separator : "", TRC_VALUE_TEXT_SIZE);

@@ -23,3 +23,7 @@ bool value_read(const Parameter *parameter, const char *text, double *values, tr
 bool value_parse(const Parameter *parameter, const char *text, Settings *settings, trc_error *error);
 void value_format(const Parameter *parameter, const Settings *settings, const char *separator,
                   char text[TRC_VALUE_TEXT_SIZE]);
+
+// For a parameter that names a file. A relative name is found from `folder`, or with NULL the current one.
+bool value_parse_file(const Parameter *parameter, const char *text, const char *folder, Settings *settings,
+                      trc_error *error);

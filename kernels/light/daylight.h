@@ -3,7 +3,7 @@
 #ifndef LIGHT_DAYLIGHT_H
 #define LIGHT_DAYLIGHT_H
 
-#include "vector.h"
+#include "light/srgb.h"
 
 #define SUN_RADIUS 0.00465f // rad
 
@@ -84,8 +84,13 @@ FN Daylight daylight_of(V3 sun) {
 // Linear light, of any brightness, to an sRGB display value. A bright colour pales toward white, as on film.
 FN float tone_channel(float light) {
     float x = max_f(light, 0.0f), shown = x * (x + 0.32f) * fast_rcp(x * (x + 0.62f) + 0.42f);
-    return shown > 0.0031308f ? 1.055f * fast_exp2(fast_log2(shown) * (1.0f / 2.4f)) - 0.055f
-                              : 12.92f * shown;
+    return linear_to_srgb(shown);
+}
+
+// Its inverse. White would need endless light, so the last eight levels fall short.
+FN float untoned_channel(float display) {
+    float shown = min_f(srgb_to_linear(display), 0.93f), b = 0.32f - 0.62f * shown;
+    return 0.84f * shown * fast_rcp(b + fast_sqrt(b * b + 1.68f * shown * (1.0f - shown)));
 }
 
 FN V3 tone_curve(V3 light) {

@@ -7,12 +7,11 @@
 
 DECLARE_LANES(Surface, surface)
 
-FN void surfaces_at(Sea sea, WaveTable table, const V2Lanes *rests, SurfaceLanes *surfaces) {
-    float ranges[LANES];
-    FOR_LANES (lane) {
-        ranges[lane] = length2(get_v2(rests, lane));
+// Each lane's waves are faded as at its range.
+FN void surfaces_within(Sea sea, WaveTable table, const V2Lanes *rests, const float *ranges,
+                        SurfaceLanes *surfaces) {
+    FOR_LANES (lane)
         put_surface(surfaces, lane, long_waves(sea, get_v2(rests, lane), ranges[lane]));
-    }
 #if MORE_WAVES
     float nearest = ranges[0], furthest = ranges[0];
     for (int lane = 1; lane < LANES; lane++) {
@@ -32,6 +31,13 @@ FN void surfaces_at(Sea sea, WaveTable table, const V2Lanes *rests, SurfaceLanes
 #else
     (void)table;
 #endif
+}
+
+FN void surfaces_at(Sea sea, WaveTable table, const V2Lanes *rests, SurfaceLanes *surfaces) {
+    float ranges[LANES];
+    FOR_LANES (lane)
+        ranges[lane] = length2(get_v2(rests, lane));
+    surfaces_within(sea, table, rests, ranges, surfaces);
 }
 
 #endif

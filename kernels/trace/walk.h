@@ -93,13 +93,13 @@ STRUCT(Gap) {
     float turning;       // bounds how fast the normal turns, in rad/m
 };
 
-FN Gap gap_at(Sea sea, Ray ray, V2 rest, Surface surface) {
+// `inverse_range` is that of the range at which the surface was faded.
+FN Gap gap_within(Sea sea, Ray ray, V2 rest, Surface surface, float inverse_range) {
     V2 across = rightward(ray.heading), stretched = stretch(surface, across);
     V3 offset = subtract(surface_point(surface, rest, v2(0.0f, 0.0f)), ray.origin);
     float j_across = max_f(dot2(stretched, across), 0.01f), j_mixed = dot2(stretched, ray.heading);
     float j_ahead = dot2(stretch(surface, ray.heading), ray.heading), give = fast_rcp(j_across);
     float tilt = ray.rise * j_mixed - ray.level * dot2(surface.slope, across);
-    float inverse_range = fast_rsqrt(dot2(rest, rest) + 1e-6f);
     float height_bend = bend_at(sea.height_bend, inverse_range);
     float pinch_bend = bend_at(sea.pinch_bend, inverse_range);
     Gap gap;
@@ -114,6 +114,11 @@ FN Gap gap_at(Sea sea, Ray ray, V2 rest, Surface surface) {
     return gap;
 }
 
+FN Gap gap_at(Sea sea, Ray ray, V2 rest, Surface surface) {
+    return gap_within(sea, ray, rest, surface, fast_rsqrt(dot2(rest, rest) + 1e-6f));
+}
+
+// Advances a walk, given the gap at its rest point.
 FN Walk walk_over_gap(Sea sea, Ray ray, Walk walk, Gap gap, bool may_stop) {
     // A ray that is leaving the surface keeps going until it is plainly on its new side.
     bool leaving = walk.state == WALK_LEAVING && walk.side * gap.size <= 0.0f;
@@ -157,7 +162,6 @@ FN Walk walk_over_gap(Sea sea, Ray ray, Walk walk, Gap gap, bool may_stop) {
     return walk;
 }
 
-// Advances a walk, given the surface at its rest point.
 FN Walk walk_step(Sea sea, Ray ray, Walk walk, Surface surface, bool may_stop) {
     return walk_over_gap(sea, ray, walk, gap_at(sea, ray, walk.rest, surface), may_stop);
 }

@@ -3,12 +3,26 @@
 #define TROCHOID_IMAGE_H
 
 #include "output.h"
-#include "render.h"
+#include "path.h"
 
 // Writes what trc_render drew, with its record; the caller then commits the output. `device` may be NULL.
 // Equal frames give equal bytes. Several threads may write frames of one scene at once.
 TRC_API bool trc_image_write_png(trc_output *output, const trc_scene *scene, const trc_frame *frame,
                                  const trc_device_info *device, const uint8_t *rgba, trc_error *error);
+
+// Fails, saying what to install, in a build without OpenEXR.
+TRC_API bool trc_image_check_exr(trc_error *error);
+
+// The same picture as an EXR, decoded to linear light.
+TRC_API bool trc_image_write_exr(trc_output *output, const trc_scene *scene, const trc_frame *frame,
+                                 const trc_device_info *device, const uint8_t *rgba, trc_error *error);
+
+// What trc_path_read gave, as an EXR with every layer; and those pixels back, given the recorded frame.
+TRC_API bool trc_image_write_layers(trc_output *output, const trc_scene *scene, const trc_frame *frame,
+                                    const trc_device_info *device, const trc_path_pixel *pixels,
+                                    trc_error *error);
+TRC_API bool trc_image_read_layers(const char *path, const trc_frame *frame, trc_path_pixel *pixels,
+                                   trc_error *error);
 
 // How an image was made.
 typedef struct trc_image_record {

@@ -32,6 +32,7 @@ typedef enum trc_parameter_type {
     TRC_PARAMETER_REAL,
     TRC_PARAMETER_INTEGER,
     TRC_PARAMETER_CHOICE, // as a number, its index in `choices`
+    TRC_PARAMETER_FILE,   // a file's name, or "none"; it holds no numbers
 } trc_parameter_type;
 
 enum { TRC_MAX_PARAMETER_NUMBERS = 16, TRC_VALUE_TEXT_SIZE = 512 };

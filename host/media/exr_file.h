@@ -1,0 +1,36 @@
+// OpenEXR files, behind a C interface. In a build without OpenEXR, reading and writing fail and say so.
+#pragma once
+
+#include "media/png_file.h"
+
+G_BEGIN_DECLS
+
+enum { MAX_SKY_WIDTH = 16384, MAX_SKY_HEIGHT = 8192 };
+
+// Pixels of interleaved floats, top row first, with a channel's name for each float.
+typedef struct FloatImage {
+    int width, height;
+    const char *const *channels;
+    size_t channel_count;
+    float *values;
+} FloatImage;
+
+// Whether this build has OpenEXR; if not, the error says how to get it.
+bool check_exr_support(trc_error *error);
+
+bool write_exr(trc_output *output, const FloatImage *image, const ImageText *texts, size_t text_count,
+               trc_error *error);
+
+// Whether it is a regular file that starts as an EXR does.
+bool is_exr(const char *path);
+
+// The file's text attributes by name, which the table owns.
+GHashTable *read_exr_texts(const char *path, trc_error *error);
+
+// Fills the image's values. The file must have its size and its channels.
+bool read_exr(const char *path, const FloatImage *image, trc_error *error);
+
+// A lat-long image as finite red, green and blue, which the caller frees with g_free.
+float *read_exr_sky(const char *path, int *width, int *height, trc_error *error);
+
+G_END_DECLS
