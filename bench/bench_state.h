@@ -8,7 +8,7 @@ typedef enum FoamNoise { FOAM_UNTRIED, FOAM_KEPT, FOAM_ALTERED } FoamNoise;
 
 // What is found once about a method on a device.
 typedef struct MethodFacts {
-    bool timer_checked;
+    bool timer_checked, timer_sound;
     double timer_ratio; // its timer's time over the wall clock's
     FoamNoise foam;
 } MethodFacts;

@@ -6,9 +6,9 @@
 
 // A sound timer reads a little under the wall clock, which also counts the host's part.
 static const double LEAST_RATIO = 0.6, MOST_RATIO = 1.1;
-static const double LONG_FRAME = 2e-3, CHECK_SECONDS = 20e-3;
+static const double CHECKED_BATCH = 4e-3, DOUBTED_BATCH = 40e-3; // s
 
-enum { LARGEST_CHECK_SIDE = 8192, LEAST_TRIES = 2, MOST_TRIES = 8 };
+enum { LARGEST_CHECK_WIDTH = 7680, TRIES = 3 };
 
 typedef struct Once {
     Bench *bench;
@@ -46,51 +46,61 @@ static bool read_both(Bench *bench, const BenchCase *bench_case, size_t first, s
     return timed;
 }
 
-// Enlarges the frame until the host's part of its wall time is small.
-static bool lengthen(Bench *bench, BenchCase *sample, double *wall, trc_error *error) {
-    for (trc_frame *frame = &sample->frame;; frame->width *= 2, frame->height *= 2) {
-        double seconds = 0;
-        double again = 0;
-        if (!read_both(bench, sample, 0, 1, &seconds, wall, error) ||
-            !read_both(bench, sample, 0, 1, &seconds, &again, error))
-            return false;
-        *wall = fmin(*wall, again);
-        if (*wall >= LONG_FRAME || 2 * MAX(frame->width, frame->height) > LARGEST_CHECK_SIDE)
-            return true;
+// Makes a batch about four times as long: by its frame while that can grow, which also shrinks the host's
+// part.
+static bool lengthen(trc_frame *frame, size_t *count) {
+    if (2 * frame->width <= LARGEST_CHECK_WIDTH) {
+        frame->width *= 2;
+        frame->height *= 2;
+        return true;
     }
+    const bool grows = *count < LARGEST_BATCH;
+    *count = MIN(4 * *count, LARGEST_BATCH);
+    return grows;
 }
 
-// Other programs only add to the wall time, so the largest ratio is the truest.
+// The host and other programs only add to the wall time, so the largest ratio is the truest. Their part
+// shrinks as batches grow, which a faulty timer's error does not, so a low ratio is believed only of long
+// batches.
 static bool measure_ratio(Bench *bench, const BenchCase *bench_case, double *ratio, trc_error *error) {
     BenchCase sample = {
         .scene = bench_case->scene,
         .frame = {.width = 240, .height = 135, .method = bench_case->frame.method, .samples = 1},
         .workload = workload_of(bench_case)->draws ? bench_case->workload : NULL};
-    double wall = 0;
-    if (!lengthen(bench, &sample, &wall, error))
-        return false;
-    const size_t count = (size_t)CLAMP(CHECK_SECONDS / wall, 1, LARGEST_BATCH);
+    size_t count = 1;
     *ratio = 0;
-    for (int tries = 0; tries < (*ratio < LEAST_RATIO ? MOST_TRIES : LEAST_TRIES); tries++) {
-        double seconds[LARGEST_BATCH];
-        if (!read_both(bench, &sample, 0, count, seconds, &wall, error))
-            return false;
-        *ratio = fmax(*ratio, statistics_of(seconds, count).mean * (double)count / wall);
+    for (bool more = true; more;) {
+        double shortest = INFINITY;
+        for (int i = 0; i < TRIES; i++) {
+            double seconds[LARGEST_BATCH];
+            double wall = 0;
+            if (!read_both(bench, &sample, 0, count, seconds, &wall, error))
+                return false;
+            *ratio = fmax(*ratio, statistics_of(seconds, count).mean * (double)count / wall);
+            shortest = fmin(shortest, wall);
+        }
+        more = shortest < (*ratio < LEAST_RATIO ? DOUBTED_BATCH : CHECKED_BATCH) &&
+               lengthen(&sample.frame, &count);
     }
     return true;
 }
 
-static bool timer_is_sound(const MethodFacts *facts) {
-    return facts->timer_ratio >= LEAST_RATIO && facts->timer_ratio <= MOST_RATIO;
+// Waiting for another program's turn on the GPU also counts on the wall clock.
+static bool timer_is_sound(const Bench *bench, double ratio) {
+    const bool shared = trc_monitor_troubles(bench->monitor) & (TRC_TROUBLE_SHARED | TRC_TROUBLE_BUSY);
+    return ratio <= MOST_RATIO && (ratio >= LEAST_RATIO || (shared && ratio > 0));
 }
 
 bool clock_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record, trc_error *error) {
     MethodFacts *facts = &bench->methods[bench_case->frame.method];
-    if (!facts->timer_checked && !measure_ratio(bench, bench_case, &facts->timer_ratio, error))
-        return false;
-    facts->timer_checked = true;
+    if (!facts->timer_checked) {
+        if (!measure_ratio(bench, bench_case, &facts->timer_ratio, error))
+            return false;
+        facts->timer_checked = true;
+        facts->timer_sound = timer_is_sound(bench, facts->timer_ratio);
+    }
     record->timer_ratio = facts->timer_ratio;
-    SET_TEXT(record->timer, timer_is_sound(facts) ? "device" : "wall");
+    SET_TEXT(record->timer, facts->timer_sound ? "device" : "wall");
     return true;
 }
 
@@ -99,7 +109,7 @@ bool clock_read(Bench *bench, const BenchCase *bench_case, size_t first, size_t 
     double wall = 0;
     if (!read_both(bench, bench_case, first, count, seconds, &wall, error))
         return false;
-    const bool trusted = timer_is_sound(&bench->methods[bench_case->frame.method]);
+    const bool trusted = bench->methods[bench_case->frame.method].timer_sound;
     double total = 0;
     bool runs = true;
     for (size_t i = 0; i < count; i++) {

@@ -138,7 +138,10 @@ trc_renderer *stages_measure(const char *selector, const trc_scene *scene, const
     trc_renderer *renderer = subject.bench.renderer;
     bool timed = renderer && trc_renderer_use(renderer, frame->method, error);
     stages->set_up = wall_seconds() - started;
+    subject.bench.monitor = timed ? trc_monitor_open(trc_renderer_device(renderer)) : NULL;
     timed = timed && time_stages(&subject, stages, error);
+    stages->disturbed = trc_monitor_troubles(subject.bench.monitor) != 0;
+    trc_monitor_close(subject.bench.monitor);
     g_free(subject.bench.output);
     if (!timed)
         trc_renderer_close(renderer);

@@ -10,6 +10,7 @@ typedef struct Stages {
     trc_frame_profile kernels;
     double peak;        // the device's operations a second
     double timer_ratio; // 1, unless the device's timer is wrong, and its readings were divided by this
+    bool disturbed;     // the GPU was throttled, or in use by another program
 } Stages;
 
 // Opens the device that `selector` names, and returns it for the caller to close. NULL on failure.

@@ -54,6 +54,9 @@ static void print_stages(const Stages *stages, FILE *stream) {
     for (size_t i = 0; i < STAGE_COUNT; i++)
         if (!isnan(list[i].seconds))
             fprintf(stream, "%-14s %10.4f\n", list[i].name, list[i].seconds * 1e3);
+    if (stages->disturbed)
+        fputs("The GPU was throttled or in use by another program, so these times may be too long.\n",
+              stream);
     if (stages->timer_ratio != 1)
         fprintf(stream, "The device's timer reads %.3g times the wall clock, and was corrected by that.\n",
                 stages->timer_ratio);
@@ -153,14 +156,14 @@ json_t *profile_json(const Profile *profile) {
         json_array_append_new(kernels, json_kernel(&profile->stages.kernels.kernels[i]));
     const trc_frame *frame = &profile->frame;
     const double lanes = profile->work.lane_utilization;
-    return json_pack("{so si si sf ss si so so so so so so so sf}", "scene", json_text(profile->scene),
+    return json_pack("{so si si sf ss si so so so so so so so sf sb}", "scene", json_text(profile->scene),
                      "width", frame->width, "height", frame->height, "time", frame->time, "method",
                      trc_method_name(frame->method), "samples", frame->samples, "device",
                      json_device(&profile->device), "stages_ms", stages, "kernels", kernels, "evaluations",
                      profile->work.evaluations > 0 ? json_work(profile) : json_null(), "lane_utilization",
                      json_known(lanes > 0 ? lanes : NAN), "peak_flops", json_known(profile->stages.peak),
                      "peak_share", json_known(peak_share(profile)), "timer_ratio",
-                     profile->stages.timer_ratio);
+                     profile->stages.timer_ratio, "disturbed", profile->stages.disturbed);
 }
 
 enum { PROCESS = 1, STAGE_TRACK = 1, KERNEL_TRACK = 2 };
