@@ -74,6 +74,8 @@ if(cli_sources)
   target_link_libraries(trochoid PRIVATE program_base PkgConfig::CAIRO)
 endif()
 
+include(cmake/View.cmake)
+
 if(TROCHOID_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

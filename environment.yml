@@ -30,6 +30,9 @@ dependencies:
   - glslang
   - mesa-lavapipe
   - vulkan-validation-layers
+  - gtk4
+  - sdl2
+  - xdotool
   - cmocka
   - parallel
   - clang-format

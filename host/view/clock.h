@@ -1,0 +1,21 @@
+// The sea's time, which picture and sound both follow.
+#pragma once
+
+#include <glib.h>
+#include <math.h>
+#include <stdbool.h>
+
+typedef struct Clock {
+    double time;  // s, at `since`
+    gint64 since; // µs on the monotonic clock
+    bool playing;
+} Clock;
+
+static inline double seconds_since(gint64 moment) {
+    return (double)(g_get_monotonic_time() - moment) / G_USEC_PER_SEC;
+}
+
+// A running clock gives whole milliseconds, which are short to write down.
+static inline double clock_time(const Clock *clock) {
+    return clock->playing ? round((clock->time + seconds_since(clock->since)) * 1000) / 1000 : clock->time;
+}

@@ -1,0 +1,126 @@
+// Opening and saving through GTK's file chooser.
+#include "view.h"
+
+typedef struct Errand {
+    View *view;
+    void (*run)(View *view, const char *path);
+} Errand;
+
+static void answer(GtkNativeDialog *dialog, int response, const Errand *errand) {
+    g_autoptr(GFile) file =
+        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog)) : NULL;
+    if (file && g_file_peek_path(file))
+        errand->run(errand->view, g_file_peek_path(file));
+    else if (file)
+        view_say(errand->view, MESSAGE_NOTICE, "That file is not on this machine; choose a local one");
+    g_object_unref(dialog);
+}
+
+// With an extension to suggest, the chooser is for saving.
+static void choose(Errand errand, const char *title, const char *extension) {
+    GtkFileChooserAction action = extension ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN;
+    GtkFileChooserNative *dialog =
+        gtk_file_chooser_native_new(title, errand.view->window, action, NULL, NULL);
+    g_autoptr(GFile) here = g_file_new_for_path(".");
+    gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), here, NULL);
+    if (extension) {
+        g_autofree char *name = g_strconcat(trc_scene_name(errand.view->scene), extension, NULL);
+        gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(dialog), name);
+    }
+    Errand *kept = g_memdup2(&errand, sizeof errand);
+    g_object_set_data_full(G_OBJECT(dialog), "errand", kept, g_free);
+    g_signal_connect(dialog, "response", G_CALLBACK(answer), kept);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
+}
+
+static void report_save(View *view, const char *path, bool saved, const trc_error *error) {
+    g_autofree char *text =
+        saved ? g_strconcat("Saved ", path, NULL) : g_strconcat("Not saved: ", error->message, NULL);
+    view_say(view, MESSAGE_NOTICE, text);
+    fprintf(stderr, "%s\n", text);
+}
+
+static void open_scene(View *view, const char *path) {
+    trc_error error;
+    view_settle(view, view_open(view, path, &error), &error);
+}
+
+void choose_scene_to_open(View *view) {
+    choose((Errand){view, open_scene}, "Open Scene", NULL);
+}
+
+static void save_scene(View *view, const char *path) {
+    trc_error error;
+    report_save(view, path, trc_scene_save(view->scene, path, &error), &error);
+}
+
+void choose_where_to_save_scene(View *view) {
+    choose((Errand){view, save_scene}, "Save Scene", ".yaml");
+}
+
+// A frame on its way to a file.
+typedef struct Save {
+    View *view;
+    Painting *painting;
+    char *path;
+    bool saved;
+    trc_error error;
+} Save;
+
+static gboolean finish_save(void *data) {
+    Save *save = data;
+    report_save(save->view, save->path, save->saved, &save->error);
+    save->view->saves--;
+    painting_release(save->painting);
+    g_free(save->path);
+    g_free(save);
+    return G_SOURCE_REMOVE;
+}
+
+static void *write_frame(void *data) {
+    Save *save = data;
+    const Side *side = &save->painting->sides[0];
+    trc_output *output = trc_output_open(save->path, &save->error);
+    if (output && trc_image_write_png(output, save->painting->scene, &side->frame, &side->device,
+                                      g_bytes_get_data(side->pixels, NULL), &save->error))
+        save->saved = trc_output_commit(output, &save->error);
+    else
+        trc_output_abort(output);
+    g_idle_add_full(G_PRIORITY_DEFAULT, finish_save, save, NULL);
+    return NULL;
+}
+
+void save_frame_when_sharp(View *view) {
+    if (view->frame_path && view_is_sharp(view)) {
+        Save *save = g_new0(Save, 1);
+        save->view = view;
+        save->painting = g_atomic_rc_box_acquire(view->shown);
+        save->path = g_steal_pointer(&view->frame_path);
+        view->saves++;
+        g_thread_unref(g_thread_new("save", write_frame, save));
+    } else if (view->frame_path && view->failing) {
+        trc_error error;
+        trc_fail(&error, TRC_ERROR_INPUT, "%s", gtk_label_get_text(view->messages[MESSAGE_DRAWING]));
+        report_save(view, view->frame_path, false, &error);
+        g_clear_pointer(&view->frame_path, g_free);
+    }
+}
+
+static void save_frame(View *view, const char *path) {
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    trc_error error;
+    if (!g_str_has_suffix(lower, ".png")) {
+        trc_fail(&error, TRC_ERROR_INPUT, "the window saves PNG files; end '%s' with .png", path);
+        report_save(view, path, false, &error);
+        return;
+    }
+    g_free(view->frame_path);
+    view->frame_path = g_strdup(path);
+    save_frame_when_sharp(view);
+}
+
+void choose_where_to_save_frame(View *view) {
+    view_play(view, false);
+    choose((Errand){view, save_frame}, "Save Frame", ".png");
+}

@@ -1,0 +1,141 @@
+// The title bar: scene, methods, mesh, device and the menu.
+#include "view.h"
+
+enum { DEVICE_CHARACTERS = 24 };
+
+typedef struct Header {
+    View *view;
+    GtkDropDown *scenes, *method, *wipe, *devices;
+    GtkToggleButton *mesh;
+    GPtrArray *sources; // of `scenes`: the built-in ones, then each file opened
+    double shaded_look; // what the mesh gives way to
+} Header;
+
+static double mesh_look(void) {
+    const char *const *looks = trc_parameter_find("look", NULL)->choices;
+    int index = 0;
+    while (!g_str_equal(looks[index], "mesh"))
+        index++;
+    return index;
+}
+
+static void append(GtkDropDown *list, const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(list)), valid);
+}
+
+static guint place_of_source(Header *header, const char *source) {
+    guint index = header->sources->len;
+    if (!g_ptr_array_find_with_equal_func(header->sources, source, g_str_equal, &index)) {
+        g_autofree char *name = g_filename_display_basename(source);
+        g_ptr_array_add(header->sources, g_strdup(source));
+        append(header->scenes, name);
+    }
+    return index;
+}
+
+static void follow(void *data) {
+    Header *header = data;
+    const View *view = header->view;
+    gtk_drop_down_set_selected(header->scenes, place_of_source(header, view->source));
+    gtk_drop_down_set_selected(header->method, view->methods[0]);
+    gtk_drop_down_set_selected(header->wipe, view->sides > 1 ? view->methods[1] + 1 : 0);
+    gtk_drop_down_set_selected(header->devices, (guint)(view->device - view->devices->devices));
+    double look = scene_number(view->scene, "look");
+    gtk_toggle_button_set_active(header->mesh, look == mesh_look());
+    if (look != mesh_look())
+        header->shaded_look = look;
+    g_autofree char *title = g_strdup_printf("%s – Trochoid", trc_scene_name(view->scene));
+    gtk_window_set_title(view->window, title);
+}
+
+static void choose_scene(Header *header) {
+    View *view = header->view;
+    trc_error error;
+    if (!view->following)
+        view_settle(
+            view, view_open(view, header->sources->pdata[gtk_drop_down_get_selected(header->scenes)], &error),
+            &error);
+}
+
+static void choose_drawing(Header *header) {
+    View *view = header->view;
+    if (view->following)
+        return;
+    guint wipe = gtk_drop_down_get_selected(header->wipe);
+    view->methods[0] = (trc_method)gtk_drop_down_get_selected(header->method);
+    view->methods[1] = (trc_method)(wipe ? wipe - 1 : 0);
+    view->sides = wipe ? 2 : 1;
+    view->device = &view->devices->devices[gtk_drop_down_get_selected(header->devices)];
+    view_changed(view);
+}
+
+static void toggle_mesh(Header *header) {
+    double look = gtk_toggle_button_get_active(header->mesh) ? mesh_look() : header->shaded_look;
+    if (!header->view->following)
+        view_set_numbers(header->view, "look", &look, 1);
+}
+
+static GtkDropDown *list_new(const char *description) {
+    return GTK_DROP_DOWN(described(gtk_drop_down_new_from_strings((const char *[]){NULL}), description));
+}
+
+static void fill_lists(Header *header) {
+    for (size_t i = 0; trc_scene_builtin(i); i++)
+        place_of_source(header, trc_scene_builtin(i));
+    append(header->wipe, "no wipe");
+    for (int i = 0; i < TRC_METHOD_COUNT; i++) {
+        g_autofree char *versus = g_strconcat("vs ", trc_method_name((trc_method)i), NULL);
+        append(header->method, trc_method_name((trc_method)i));
+        append(header->wipe, versus);
+    }
+    const trc_device_list *devices = header->view->devices;
+    for (size_t i = 0; i < devices->count; i++) {
+        const trc_device_info *device = &devices->devices[i];
+        g_autofree char *name =
+            g_strdup_printf("%s  %.*s", device->id, DEVICE_CHARACTERS, device->is_gpu ? device->name : "CPU");
+        append(header->devices, name);
+    }
+}
+
+static GtkWidget *menu_new(void) {
+    g_autoptr(GMenu) menu = g_menu_new();
+    g_menu_append(menu, "_Open Scene…", "view.open");
+    g_menu_append(menu, "Save _Frame…", "view.save-frame");
+    g_menu_append(menu, "Save _Scene…", "view.save-scene");
+    g_menu_append(menu, "_Copy Render Command", "view.copy-command");
+    g_menu_append(menu, "_Reset Parameters", "view.reset");
+    g_menu_append(menu, "_Mouse and Keys", "view.help");
+    return described(g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "open-menu-symbolic", "menu-model", menu,
+                                  "primary", TRUE, NULL),
+                     "Menu");
+}
+
+GtkWidget *header_new(View *view) {
+    Header *header = g_new0(Header, 1);
+    GtkWidget *mesh = described(gtk_toggle_button_new_with_label("Mesh"), "Show the grid on the water");
+    *header = (Header){.view = view,
+                       .scenes = list_new("Scene"),
+                       .method = list_new("Method"),
+                       .wipe = list_new("The method right of the wipe"),
+                       .devices = list_new("Device"),
+                       .mesh = GTK_TOGGLE_BUTTON(mesh),
+                       .sources = g_ptr_array_new(),
+                       .shaded_look = scene_number(view->opened, "look")};
+    if (header->shaded_look == mesh_look())
+        header->shaded_look = 0;
+    fill_lists(header);
+    g_signal_connect_swapped(header->scenes, "notify::selected", G_CALLBACK(choose_scene), header);
+    GtkDropDown *drawing[] = {header->method, header->wipe, header->devices};
+    for (size_t i = 0; i < G_N_ELEMENTS(drawing); i++)
+        g_signal_connect_swapped(drawing[i], "notify::selected", G_CALLBACK(choose_drawing), header);
+    g_signal_connect_swapped(mesh, "toggled", G_CALLBACK(toggle_mesh), header);
+    view_observe(&view->on_change, follow, header);
+
+    GtkWidget *methods = ROW(0, GTK_WIDGET(header->method), GTK_WIDGET(header->wipe));
+    gtk_widget_add_css_class(methods, "linked");
+    GtkHeaderBar *bar = GTK_HEADER_BAR(gtk_header_bar_new());
+    gtk_header_bar_pack_start(bar, ROW(6, GTK_WIDGET(header->scenes), methods, mesh));
+    gtk_header_bar_pack_end(bar, ROW(6, GTK_WIDGET(header->devices), menu_new()));
+    return GTK_WIDGET(bar);
+}

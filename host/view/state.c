@@ -1,0 +1,112 @@
+// Changing the window's state, and telling whatever depends on it.
+#include "view.h"
+
+enum { NOTICE_SECONDS = 5 };
+
+void view_observe(GHookList *list, GHookFunc observer, void *data) {
+    if (!list->is_setup)
+        g_hook_list_init(list, sizeof(GHook));
+    GHook *hook = g_hook_alloc(list);
+    hook->func = (void *)observer;
+    hook->data = data;
+    g_hook_append(list, hook);
+}
+
+void view_notify(View *view, GHookList *list) {
+    bool was_following = view->following;
+    view->following = true;
+    g_hook_list_invoke(list, FALSE);
+    view->following = was_following;
+}
+
+void view_update_sound(View *view) {
+    // Waiting for a picture lets its kernel be compiled first.
+    Clock clock = view->clock;
+    clock.playing &= view->shown && !view->muted;
+    surf_follow(view->surf, view->scene, &clock, view->device);
+}
+
+void view_changed(View *view) {
+    view->revision++;
+    view_notify(view, &view->on_change);
+    view_update_sound(view);
+    pacer_wake(view);
+}
+
+bool view_settle(View *view, bool changed, const trc_error *error) {
+    if (changed) {
+        view_changed(view);
+    } else {
+        view_say(view, MESSAGE_NOTICE, error->message);
+        view_notify(view, &view->on_change);
+    }
+    return changed;
+}
+
+void view_set_numbers(View *view, const char *key, const double *values, size_t count) {
+    trc_error error;
+    bool changed = g_str_equal(key, "speed")
+                       ? trc_scene_change_speed(view->scene, values[0], clock_time(&view->clock), &error)
+                       : trc_scene_set_numbers(view->scene, key, values, count, &error);
+    view_settle(view, changed, &error);
+}
+
+void view_seek(View *view, double time) {
+    view->clock.time = time;
+    view->clock.since = g_get_monotonic_time();
+    view_changed(view);
+}
+
+void view_play(View *view, bool playing) {
+    if (playing == view->clock.playing)
+        return;
+    double time = clock_time(&view->clock);
+    view->clock.playing = playing;
+    view_seek(view, time);
+}
+
+static gboolean end_notice(void *data) {
+    View *view = data;
+    view->notice_timer = 0;
+    view_say(view, MESSAGE_NOTICE, NULL);
+    return G_SOURCE_REMOVE;
+}
+
+void view_say(View *view, Message kind, const char *text) {
+    gtk_widget_set_visible(GTK_WIDGET(view->messages[kind]), text != NULL);
+    if (!text)
+        return;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    gtk_label_set_text(view->messages[kind], valid);
+    if (kind == MESSAGE_NOTICE) {
+        g_clear_handle_id(&view->notice_timer, g_source_remove);
+        view->notice_timer = g_timeout_add_seconds(NOTICE_SECONDS, end_notice, view);
+    }
+}
+
+bool view_uses_method(const View *view, trc_method method) {
+    return view->methods[0] == method || view->methods[view->sides - 1] == method;
+}
+
+double scene_number(const trc_scene *scene, const char *key) {
+    double value = 0;
+    trc_scene_get_numbers(scene, key, &value, 1, NULL);
+    return value;
+}
+
+const char **scene_changes(const trc_scene *scene, const trc_scene *base) {
+    g_autoptr(trc_scene) changed = trc_scene_copy(base);
+    GPtrArray *keys = g_ptr_array_new();
+    // One key may have to wait for another, as more `waves` than are listed do for a new `model`.
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; trc_parameter_at(i); i++) {
+            const char *key = trc_parameter_at(i)->key;
+            char wanted[TRC_VALUE_TEXT_SIZE], held[TRC_VALUE_TEXT_SIZE];
+            trc_scene_get(scene, key, wanted, NULL);
+            trc_scene_get(changed, key, held, NULL);
+            if (!g_str_equal(wanted, held) && (trc_scene_set(changed, key, wanted, NULL) || pass > 0))
+                g_ptr_array_add(keys, (void *)key);
+        }
+    g_ptr_array_add(keys, NULL);
+    return (const char **)g_ptr_array_free(keys, FALSE);
+}
