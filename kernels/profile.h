@@ -6,7 +6,7 @@
 
 #define PROFILE_OFF 0
 #define PROFILE_SEARCH 1 // hits are found, and hardly shaded
-#define PROFILE_WORK 2   // evaluations of the surface are tallied: see tally.h
+#define PROFILE_WORK 2   // evaluations of the surface are tallied: see profile_tally.h
 
 #ifndef PROFILE
 #define PROFILE PROFILE_OFF

@@ -4,8 +4,8 @@
 // variant: MORE_WAVES=1 LOOK=1
 #include "canvas.h"
 #include "light/looks.h"
+#include "profile_tally.h"
 #include "sea/surface_lanes.h"
-#include "tally.h"
 #include "textbook_plan.h"
 
 #define INVERSIONS 4

@@ -7,7 +7,7 @@
 // variant: PROFILE=2
 #include "canvas.h"
 #include "light/looks.h"
-#include "tally.h"
+#include "profile_tally.h"
 #include "trace/approach.h"
 #include "walk_plan.h"
 

@@ -90,7 +90,7 @@ static bool load_kernels(Rasterizer *job, const Strip *strip, trc_error *error) 
 // cleared.
 static bool reserve_empty_bins(Device *device, GridMemory *memory, size_t size, trc_error *error) {
     if (size <= memory->empty_bytes)
-        return true;
+        return buffer_reserve(device, &memory->bins, size, error); // which then only notes the size
     memory->empty_bytes = 0;
     g_autofree void *zeros = g_malloc0(size);
     if (!buffer_reserve(device, &memory->bins, size, error) ||

@@ -5,7 +5,7 @@
 #include "render/view.h"
 
 #include "profile.h"
-#include "tally_entry.h"
+#include "profile_log.h"
 
 #include <stdlib.h>
 #include <string.h>

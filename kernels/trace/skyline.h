@@ -5,9 +5,9 @@
 
 #include "canvas.h"
 #include "light/looks.h"
+#include "profile_tally.h"
 #include "sea/surface_lanes.h"
 #include "sweep_plan.h"
-#include "tally.h"
 #include "trace/cut.h"
 
 #ifndef COLUMNS

@@ -79,7 +79,7 @@ FN Walk walk_from_eye(Sea sea, Ray ray) {
     bool enters_later = ray.rise < 0.0f && ahead > 0.0f;
     Walk walk = walk_from(enters_later ? scale2(ray.heading, ahead) : sea.eye_rest, 1.0f, WALK_SEARCHING);
     // Straight up, the gap is too small for its sign to be trusted.
-    if (out_of_reach(sea, ray, walk) || ray.rise > 0.9999f || (LOOK >= LOOK_IS_MESH && falls_short(sea, ray)))
+    if ((LOOK >= LOOK_IS_MESH && falls_short(sea, ray)) || out_of_reach(sea, ray, walk) || ray.rise > 0.9999f)
         walk.state = WALK_MISSED;
     return walk;
 }

@@ -1,12 +1,12 @@
 // Counts evaluations of the surface. The host passes the log in place of `means`, which one sample leaves
 // unused.
-#ifndef TALLY_H
-#define TALLY_H
+#ifndef PROFILE_TALLY_H
+#define PROFILE_TALLY_H
 
 #include "canvas.h"
 #include "profile.h"
+#include "profile_log.h"
 #include "sea/waves.h"
-#include "tally_entry.h"
 
 #define TALLYING (PROFILE == PROFILE_WORK)
 

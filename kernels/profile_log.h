@@ -1,6 +1,6 @@
 // The log of evaluations that a kernel keeps under PROFILE_WORK, shared with the host.
-#ifndef TALLY_ENTRY_H
-#define TALLY_ENTRY_H
+#ifndef PROFILE_LOG_H
+#define PROFILE_LOG_H
 
 #define TALLY_OWN_RAY (-1)
 #define TALLY_UNSEEN (-1e30f)
