@@ -15,7 +15,7 @@ static char *kernels_name(const BenchCase *bench_case) {
 // What a first run takes over a second, which works whatever compiles the method.
 static bool time_compiling(Bench *bench, const BenchCase *bench_case, double *seconds, trc_error *error) {
     BenchCase brief = *bench_case;
-    brief.frame.samples = MIN(brief.frame.samples, 2);
+    brief.frame.samples = MIN(brief.frame.samples, 4); // which every rasterizer offers
     if (!trc_renderer_use(bench->renderer, brief.frame.method, error))
         return false;
     const double started = wall_seconds();

@@ -103,6 +103,13 @@ static void one_failing_case_keeps_the_others(void **state) {
     assert_true(results_case(run, 0)->seconds.median > 0 && case_record_failed(results_case(run, 1)));
 }
 
+static void several_samples_are_checked_against_as_many(void **state) {
+    program_succeeds(*state, BRIEF "--size 96x54 --samples 4 --method march,grid --grid 96 -o run.json");
+    g_autoptr(RunRecord) run = read_run(*state, "run.json");
+    assert_true(results_case(run, 0)->samples == 4 && results_case(run, 0)->flip == 0);
+    assert_true(results_case(run, 1)->grid == 96 && results_case(run, 1)->flip > 0.01);
+}
+
 static void bad_input_is_refused_and_writes_nothing(void **state) {
     program_refuses(*state, "bench --size 64x36,0x1", "0x1");
     program_refuses(*state, "bench --waves 8,0", "waves");
@@ -147,6 +154,7 @@ int main(void) {
         PROGRAM_TEST(each_run_writes_a_new_file_that_names_no_one),
         PROGRAM_TEST(an_interrupted_run_resumes_only_with_the_same_axes),
         PROGRAM_TEST(one_failing_case_keeps_the_others),
+        PROGRAM_TEST(several_samples_are_checked_against_as_many),
         PROGRAM_TEST(bad_input_is_refused_and_writes_nothing),
         PROGRAM_TEST(imported_rows_become_cases),
         PROGRAM_TEST(bad_tables_are_refused),
