@@ -62,11 +62,13 @@ FN float whitecap_cover(Light light, Hit hit, float footprint) {
         weight *= 0.78f;
     }
     V2 warp = v2(smooth_noise(scale2(point, 1.9f)), smooth_noise(next_octave(point, 2.3f)));
-    float lace = cell_walls(along2(scale2(point, 1.5f), warp, 1.5f), 9.0f);
+    V2 fray = scale2(v2(smooth_noise(scale2(point, 11.0f)), smooth_noise(next_octave(point, 13.0f))),
+                     resolved(7.0f * footprint));
+    float lace = cell_walls(along2(along2(scale2(point, 1.2f), warp, 1.3f), fray, 0.4f), 7.0f);
     lace = blend(0.25f, lace, resolved(3.0f * footprint));
     float amount = hit.froth * (1.0f + 1.5f * patches) +
                    min_f(6.0f * hit.froth, 1.0f) * (lace * (0.65f + 1.1f * patches) + 0.12f * patches);
-    float dense = clamp01(0.8f * amount - 0.17f);
+    float dense = clamp01(amount * (0.9f + 0.45f * (fray.x - fray.z)) - 0.22f);
     return dense * (0.25f + 0.75f * ease(dense));
 }
 
