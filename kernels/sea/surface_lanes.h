@@ -3,7 +3,7 @@
 #define SEA_SURFACE_LANES_H
 
 #include "lanes.h"
-#include "sea/waves.h"
+#include "sea/spectral.h"
 
 DECLARE_LANES(Surface, surface)
 
@@ -19,15 +19,18 @@ FN void surfaces_within(Sea sea, WaveTable table, const V2Lanes *rests, const fl
         furthest = max_f(furthest, ranges[lane]);
     }
     int block = 0;
-    for (; block_whole(sea, table, block, furthest); block++)
+    for (; LOOK == LOOK_IS_DAYLIGHT && blocks_whole(sea, table, block, furthest); block += WHOLE_BLOCKS)
         FOR_LANES (lane)
             put_surface(surfaces, lane,
-                        add_whole_block(get_surface(surfaces, lane), table, block, get_v2(rests, lane)));
+                        add_whole_blocks(get_surface(surfaces, lane), table, block, get_v2(rests, lane)));
     for (; block < sea.blocks && block_present(table, block, nearest); block++)
-        FOR_LANES (lane)
-            put_surface(
-                surfaces, lane,
-                add_block(get_surface(surfaces, lane), table, block, get_v2(rests, lane), ranges[lane]));
+        FOR_LANES (lane) {
+            Surface sum = get_surface(surfaces, lane);
+            V2 rest = get_v2(rests, lane);
+            put_surface(surfaces, lane,
+                        LOOK == LOOK_IS_DAYLIGHT ? add_fading_block(sum, table, block, rest, ranges[lane])
+                                                 : add_block(sum, table, block, rest, ranges[lane]));
+        }
 #else
     (void)table;
 #endif

@@ -76,27 +76,6 @@ FN Surface add_block(Surface surface, WaveTable table, int block, V2 rest, float
     return surface;
 }
 
-// Under a filter most waves are either gone or whole, and whole ones take a third less work.
-FN bool block_whole(Sea sea, WaveTable table, int block, float range) {
-    return LOOK == LOOK_IS_DAYLIGHT && block < sea.sturdy_blocks &&
-           wave_presence(WAVE_AT(table, block * WAVE_BLOCK + WAVE_BLOCK - 1), range) >= 1.0f;
-}
-
-FN Surface add_whole_block(Surface surface, WaveTable table, int block, V2 rest) {
-    UNROLL for (int i = 0; i < WAVE_BLOCK; i++) {
-        Wave wave = WAVE_AT(table, block * WAVE_BLOCK + i);
-        float angle = wave_angle(wave, rest), sine = fast_sin(angle), cosine = fast_cos(angle);
-        V2 squash = scale2(wave.pinch, sine);
-        surface.height += wave.amplitude * sine;
-        surface.slope = along2(surface.slope, wave.k, wave.amplitude * cosine);
-        surface.shift = along2(surface.shift, wave.pinch, cosine);
-        surface.jxx -= squash.x * wave.k.x;
-        surface.jxz -= squash.x * wave.k.z;
-        surface.jzz -= squash.z * wave.k.z;
-    }
-    return surface;
-}
-
 FN Surface surface_at(Sea sea, WaveTable table, V2 rest) {
     float range = length2(rest);
     Surface surface = long_waves(sea, rest, range);
