@@ -5,6 +5,20 @@
 // variant: WAVES=4 LOOK=4
 // variant: MORE_WAVES=1 LOOK=5
 // variant: PROFILE=2
+// variant: MORE_WAVES=1 LOOK=5 SHARED_ROWS=320
+
+// A GPU reads the table faster from its group's own memory. This is the room for it there, or 0.
+#ifndef SHARED_ROWS
+#define SHARED_ROWS 0
+#endif
+#if SHARED_ROWS > 0
+#undef WaveTable
+#define WaveTable LOCAL const Wave *
+#define ROWS_ARGUMENT GLOBAL const Wave *
+#else
+#define ROWS_ARGUMENT WaveTable
+#endif
+
 #include "canvas.h"
 #include "light/looks.h"
 #include "profile_tally.h"
@@ -61,8 +75,16 @@ FN void shade_walks(Sea sea, WaveTable table, Light light, const RayLanes *rays,
         }
 }
 
-KERNEL walk(Sea sea, Camera camera, Light light, Canvas canvas, WalkPlan plan, WaveTable table,
+KERNEL walk(Sea sea, Camera camera, Light light, Canvas canvas, WalkPlan plan, ROWS_ARGUMENT rows,
             GLOBAL U32 *pixels, GLOBAL Mean *means) {
+#if SHARED_ROWS > 0
+    SHARED Wave table[SHARED_ROWS];
+    for (int i = ITEM; i < sea.rows; i += GROUP_SIZE)
+        table[i] = rows[i];
+    GROUP_BARRIER();
+#else
+    WaveTable table = rows;
+#endif
     // The slowest rays are near the horizon, so their bands start first.
     int band = GROUP_Y < plan.sea_bands ? plan.sea_bands - 1 - GROUP_Y : GROUP_Y;
     int first_column = GROUP_X * WALK_COLUMNS + FIRST_LANE % WALK_COLUMNS;

@@ -31,6 +31,15 @@ static Shape shape_for(const Device *device) {
     return (Shape){256, 4, 256, 4, 1024, 128, 8, ballast};
 }
 
+// Room for a spectrum of 256 waves with its whitecaps, within the least local memory that OpenCL allows.
+static int shared_rows(const Marcher *marcher, const Strip *strip) {
+    enum { ROOM = 320 };
+    Sea sea = marcher->renderer->state.sea;
+    bool gains =
+        scene_settings(strip->scene)->look == LOOK_DAYLIGHT && device_lanes(marcher->renderer->device) == 1;
+    return gains && sea.blocks > 0 && sea.rows <= ROOM ? ROOM : 0;
+}
+
 // Both are compiled at once, so that moving a slider or the camera never waits for the other.
 static bool load_kernels(Marcher *marcher, const Strip *strip, trc_error *error) {
     Shape shape = marcher->shape;
@@ -44,7 +53,13 @@ static bool load_kernels(Marcher *marcher, const Strip *strip, trc_error *error)
                                     {"RUN", shape.run},
                                     {"BALLAST", shape.ballast},
                                     {"ONE_SAMPLE", one_sample}}};
-    KernelSpec walk = {.file = "walk.cl", .entry = "walk", .group_size = shape.walk_group};
+    KernelSpec walk = {.file = "walk.cl",
+                       .entry = "walk",
+                       .group_size = shape.walk_group,
+                       .defines = {{"SHARED_ROWS", shared_rows(marcher, strip)}}};
+    // Fewer registers let a fifth group hide the waits on that memory.
+    if (walk.defines[0].value > 0)
+        walk.defines[1] = (KernelDefine){"RESIDENT_GROUPS", 5};
     specialize_for_scene(&sweep, marcher->renderer, strip->scene);
     specialize_for_scene(&walk, marcher->renderer, strip->scene);
     marcher->walk = device_kernel(marcher->renderer->device, &walk, error);
@@ -94,6 +109,10 @@ bool march_queue(trc_renderer *renderer, const Strip *strip, trc_error *error) {
     Marcher marcher = {.renderer = renderer, .shape = shape_for(renderer->device)};
     if (!load_kernels(&marcher, strip, error))
         return false;
+    // Where a ray starts cheaply and costs much to shade, short runs keep a GPU evenly busy.
+    int look = scene_settings(strip->scene)->look;
+    if (look >= LOOK_POND && device_lanes(renderer->device) == 1)
+        marcher.shape.walk_run = look == LOOK_POND ? 1 : 5;
     for (int sample = 0; sample < strip->frame->samples; sample++) {
         Canvas canvas = strip_canvas(strip, sample);
         SweepPlan plan;

@@ -187,6 +187,9 @@ void sea_state_for_frame(SeaState *state, const trc_scene *scene, const trc_fram
     update(state, scene, frame->time, filter_of(settings, frame));
     if (settings->look != LOOK_DAYLIGHT)
         return;
+    // Rays from the eye skim a spectrum, whose waves bend every way, and so meet little of its bending.
+    if (frame->method == TRC_METHOD_MARCH && settings->model == MODEL_SPECTRUM && state->count >= 64)
+        state->sea.caution = 0.3f;
     outlines_update(state);
     whitecaps_update(state, settings, frame->time);
 }

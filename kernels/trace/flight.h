@@ -104,11 +104,6 @@ STRUCT(Landing) {
 
 DECLARE_LANES(Landing, landing)
 
-FN V3 exact_normal(Surface surface) {
-    return unit_normal(v3(surface.jxz * surface.slope.z - surface.jzz * surface.slope.x, squeeze_of(surface),
-                          surface.jxz * surface.slope.x - surface.jxx * surface.slope.z));
-}
-
 FN Landing landing_of(Sea sea, Flight flight, V3 direction, Surface surface) {
     Ray ray = flight.ray;
     Walk walk = flight.walk;
@@ -116,7 +111,7 @@ FN Landing landing_of(Sea sea, Flight flight, V3 direction, Surface surface) {
     Landing hit = {1,
                    max_f(dot3(subtract(point, ray.origin), direction), 0.0f),
                    point,
-                   exact_normal(surface),
+                   unit_normal(surface_normal(surface)),
                    add2(walk.rest, walk.move),
                    flight_range(flight)};
     if (walk.state == WALK_HIT && hit.distance < flight.limit)
