@@ -142,6 +142,15 @@ static float knot_number(SweepPlan plan, float ahead) {
     return knot;
 }
 
+// Lanes work in batches, and idle ones may as well make the knots closer.
+static void fill_last_batch(V2 range, SweepPlan *plan) {
+    const float batch = 32.0f, extra = 7.0f; // knots before the range and after it, at most
+    float spans = MAX(knot_number(*plan, range.z) - knot_number(*plan, range.x), 1.0f);
+    float share = spans / (batch * ceilf((spans + extra) / batch) - extra);
+    plan->spacing *= share;
+    plan->growth *= share;
+}
+
 // How far ahead, in rest space, the first (x) and last (z) visible water can be.
 static V2 visible_range(Sea sea, Camera camera, Canvas canvas) {
     float low = screen_y(canvas, canvas.low_row), high = screen_y(canvas, canvas.high_row);
@@ -169,6 +178,7 @@ bool plan_sweep(const SeaState *state, Camera camera, Canvas canvas, SweepPlan *
         return false;
     space_knots(state, camera, canvas, softness.usual, plan);
     V2 range = visible_range(state->sea, camera, canvas);
+    fill_last_batch(range, plan);
     float first = floorf(knot_number(*plan, range.x)) - 2.0f, end = ceilf(knot_number(*plan, range.z)) + 3.0f;
     int horizon = horizon_row(camera, canvas);
     plan->sky_row = camera.height > state->sea.crest ? horizon : canvas.high_row;

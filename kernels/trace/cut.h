@@ -68,13 +68,17 @@ ALIGNED_STRUCT(KnotPinch, 8) {
     float normal_y, squeeze;
 };
 
+// A parabola's bend, as a share of its four knots' second difference. A quarter would fit the longest waves
+// best; a little more halves the error of the shortest, which is most of it.
+#define BEND_SHARE 0.26f
+
 // The weight of each of four knots in the parabola's value at t, from 0 to 1 between the middle two.
 STRUCT(KnotWeights) {
     float outer, start, end;
 };
 
 FN KnotWeights knot_weights(float t) {
-    float outer = t * (0.25f * t - 0.25f), end = t - outer;
+    float outer = t * (BEND_SHARE * t - BEND_SHARE), end = t - outer;
     KnotWeights weights = {outer, (1.0f - t) - outer, end};
     return weights;
 }
@@ -85,9 +89,8 @@ FN float weigh(KnotWeights weights, float before, float start, float end, float 
 
 // Where the parabola through four gaps, the second of them negative, first reaches zero.
 FN float first_root(float before, float start, float end, float after) {
-    float rise = end - start, bend = (before + after) - (start + end); // four times the parabola's
-    float slope = rise - 0.25f * bend;
-    float root = fast_sqrt(max_f(slope * slope - bend * start, 0.0f));
+    float bend = BEND_SHARE * ((before + after) - (start + end)), slope = (end - start) - bend;
+    float root = fast_sqrt(max_f(slope * slope - 4.0f * bend * start, 0.0f));
     return clamp01(-2.0f * start * fast_rcp(slope + root));
 }
 
