@@ -49,7 +49,8 @@ FN float cell_walls(V2 point, float sharpness) {
     V2 middle = cell_of(point);
     float total = 1e-30f, most = 0.0f;
     UNROLL for (int i = 0; i < 9; i++) {
-        V2 cell = add2(middle, v2(TO_FLOAT(i % 3 - 1), TO_FLOAT(i / 3 - 1)));
+        int column = i % 3 - 1, row = i / 3 - 1;
+        V2 cell = add2(middle, v2(TO_FLOAT(column), TO_FLOAT(row)));
         U32 bits = cell_hash(cell);
         V2 seed = along2(cell, v2(hash_share(bits, 1u), hash_share(bits, 0x632be5abu)), 0.8f);
         V2 off = add2(along2(seed, point, -1.0f), v2(0.1f, 0.1f));
