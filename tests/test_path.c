@@ -1,0 +1,231 @@
+// The path tracer against the answers of physics, on every device.
+#include "support/picture.h"
+
+#include <math.h>
+
+static const double INDEX = 1.333;
+static const char FLAT[] = "height=0 path.roughness=0 path.sky=uniform water.scattering=0 camera.zoom=100";
+static const char STORM[] = "height=2 choppy=1 foam=1";
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_path, trc_path_free)
+
+#define FOR_RENDERERS(renderer, state)                                                                       \
+    for (trc_renderer **renderer = (trc_renderer **)((GPtrArray *)*(state))->pdata,                          \
+                      **end = renderer + ((GPtrArray *)*(state))->len;                                       \
+         renderer < end; renderer++)
+
+static void refine_to(trc_path *path, int samples) {
+    trc_error error;
+    while (trc_path_frame(path).samples < samples)
+        if (!trc_path_refine(path, samples - trc_path_frame(path).samples, &error))
+            fail_msg("%s", error.message);
+}
+
+static trc_path *start(trc_renderer *renderer, const Shot *shot) {
+    trc_error error;
+    trc_path *path = trc_path_new(renderer, shot->scene, &shot->frame, &error);
+    if (!path)
+        fail_msg("%s\n%s", error.message, error.detail);
+    return path;
+}
+
+static trc_path_pixel *finish(trc_path *path, const Shot *shot, int samples) {
+    refine_to(path, samples);
+    trc_path_pixel *pixels = g_new(trc_path_pixel, shot_pixels(shot));
+    assert_true(trc_path_read(path, pixels, NULL));
+    return pixels;
+}
+
+static trc_path_pixel *trace(trc_renderer *renderer, const Shot *shot, int samples) {
+    g_autoptr(trc_path) path = start(renderer, shot);
+    return finish(path, shot, samples);
+}
+
+static double mean_light(trc_renderer *renderer, const Shot *shot, int samples, int channel) {
+    g_autofree trc_path_pixel *pixels = trace(renderer, shot, samples);
+    double sum = 0;
+    for (size_t i = 0; i < shot_pixels(shot); i++)
+        sum += pixels[i].colour[channel];
+    return sum / (double)shot_pixels(shot);
+}
+
+static void expect_near(const Shot *shot, double actual, double expected, double share) {
+    if (!(fabs(actual - expected) <= share * fabs(expected)))
+        fail_msg("%s: %.6f, not %.6f", shot->words->str, actual, expected);
+}
+
+// Fresnel's sine and tangent laws, for light in the air at `outer` radians from the normal.
+static double reflectance(double outer) {
+    double inner = asin(sin(outer) / INDEX);
+    return (pow(sin(outer - inner) / sin(outer + inner), 2) + pow(tan(outer - inner) / tan(outer + inner), 2)) / 2;
+}
+
+// One narrow pixel of flat water, `degrees` from the vertical, from `height`.
+static Shot flat_shot(double height, double degrees) {
+    Shot shot = shot_new("ocean", 1, 1, 0);
+    shot_set(&shot, "%s camera.eye=0,%g,0 camera.aim=0,0,%.9g", FLAT, height, fabs(height) * tan(degrees * G_PI / 180));
+    return shot;
+}
+
+static void white_furnace_returns_one(void **state) {
+    static const char *const CASES[] = {"water.scattering=0", "water.scattering=0.3", "path.roughness=0 foam=0 water.scattering=0",
+        "path.roughness=0.5 water.scattering=0", "path.filter=8 camera.zoom=8 camera.aim=0,1,20 water.scattering=0"};
+    FOR_RENDERERS(renderer, state)
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_auto(Shot) shot = shot_new("ocean", 48, 32, 12.5);
+        shot_set(&shot, "%s path.sky=uniform water.absorption=0,0,0 water.bed=1,1,1 depth=4 camera.aim=0,-2,4", STORM);
+        shot_set(&shot, "%s", CASES[i]);
+        expect_near(&shot, mean_light(*renderer, &shot, 256, 1), 1, 0.005);
+    }
+}
+
+static void flat_water_reflects_by_fresnel(void **state) {
+    static const double ANGLES[] = {1, 30, 53.1, 70, 85};
+    FOR_RENDERERS(renderer, state)
+    for (size_t i = 0; i < G_N_ELEMENTS(ANGLES); i++) {
+        g_auto(Shot) shot = flat_shot(2, ANGLES[i]);
+        shot_set(&shot, "water.bed=0,0,0");
+        expect_near(&shot, mean_light(*renderer, &shot, 8192, 0), reflectance(ANGLES[i] * G_PI / 180), 0.003);
+    }
+}
+
+// The window's edge is at 48.6 degrees.
+static void snells_window_fades_by_beers_law(void **state) {
+    static const double ANGLES[] = {1, 25, 44, 49.4, 70}, ABSORPTION[] = {0.5, 0.1, 0};
+    FOR_RENDERERS(renderer, state)
+    for (size_t i = 0; i < G_N_ELEMENTS(ANGLES); i++) {
+        g_auto(Shot) shot = flat_shot(-3, ANGLES[i]);
+        shot_set(&shot, "water.bed=0,0,0 water.absorption=0.5,0.1,0");
+        double inner = ANGLES[i] * G_PI / 180, sine = INDEX * sin(inner);
+        double window = sine < 1 ? INDEX * INDEX * (1 - reflectance(asin(sine))) : 0;
+        for (int channel = 0; channel < 3; channel++)
+            expect_near(&shot, mean_light(*renderer, &shot, 8192, channel),
+                        window * exp(-ABSORPTION[channel] * 3 / cos(inner)), 0.003);
+    }
+}
+
+// A grey bed under clear water: Saunderson's sum over the bounces between it and the surface.
+static void bed_shows_through_clear_water(void **state) {
+    double outer = 0;
+    for (int i = 0; i < 1000; i++)
+        outer += reflectance(asin(sqrt((i + 0.5) / 1000))) / 1000;
+    double escapes = (1 - outer) / (INDEX * INDEX), mirrored = reflectance(20 * G_PI / 180);
+    FOR_RENDERERS(renderer, state) {
+        g_auto(Shot) shot = flat_shot(2, 20);
+        shot_set(&shot, "water.bed=0.5,0.5,0.5 water.absorption=0,0,0 depth=2");
+        expect_near(&shot, mean_light(*renderer, &shot, 1 << 17, 0),
+                    mirrored + (1 - mirrored) * 0.5 * escapes / (1 - 0.5 * (1 - escapes)), 0.005);
+    }
+}
+
+static double rms_difference(const trc_path_pixel *one, const trc_path_pixel *other, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += pow(one[i].colour[0] - other[i].colour[0], 2);
+    return sqrt(sum / (double)count);
+}
+
+static double error_between_seeds(trc_renderer *renderer, Shot *shot, int samples) {
+    shot_set(shot, "seed=1");
+    g_autofree trc_path_pixel *one = trace(renderer, shot, samples);
+    shot_set(shot, "seed=2");
+    g_autofree trc_path_pixel *other = trace(renderer, shot, samples);
+    return rms_difference(one, other, shot_pixels(shot));
+}
+
+static void error_falls_at_least_as_the_square_root(void **state) {
+    FOR_RENDERERS(renderer, state) {
+        g_auto(Shot) shot = shot_new("ocean", 64, 36, 47);
+        double few = error_between_seeds(*renderer, &shot, 4), many = error_between_seeds(*renderer, &shot, 1024);
+        print_message("the error is %.5f at 4 samples, and %.5f at 1024\n", few, many);
+        assert_true(many > 0 && many <= few / sqrt(1024.0 / 4));
+    }
+}
+
+static void every_value_is_finite(void **state) {
+    static const char *const CASES[] = {"camera.eye=0,0.9,0 camera.aim=0,0.9,9 camera.zoom=20",
+        "waves=1 path.roughness=0 path.sky=daylight", "camera.eye=0,-0.5,0 path.sky=daylight water.scattering=2",
+        "camera.eye=0,5,0 camera.aim=0,0,0 path.sky=daylight sun.elevation=90", "camera.eye=0,-3,0 camera.aim=0,0,0 depth=0.01",
+        "camera.eye=9000000,100000,0 path.sky=daylight sun.elevation=-90"};
+    FOR_RENDERERS(renderer, state)
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_auto(Shot) shot = shot_new("ocean", 33, 19, 12.5);
+        shot_set(&shot, "%s %s", STORM, CASES[i]);
+        g_autofree float *values = (float *)trace(*renderer, &shot, 64);
+        for (size_t j = 0; j < shot_pixels(&shot) * sizeof(trc_path_pixel) / sizeof(float); j++)
+            if (!isfinite(values[j]))
+                fail_msg("%s: value %zu is not finite", shot.words->str, j);
+    }
+}
+
+// The mean reflectance of the facets in view, on a surface whose slopes are Gaussian.
+static double rough_reflectance(double slope, double outer) {
+    double seen = 0, reflected = 0;
+    for (int i = -80; i <= 80; i++)
+        for (int j = -80; j <= 80; j++) {
+            double x = i / 20.0, z = j / 20.0, facing = MAX(cos(outer) + slope * x * sin(outer), 0);
+            double weight = facing * exp(-x * x - z * z);
+            seen += weight;
+            reflected += weight * reflectance(acos(facing / hypot(1, slope * hypot(x, z))));
+        }
+    return reflected / seen;
+}
+
+// Eight waves of slope 0.12, all too small to see. A mirror would reflect 86 %.
+static void distant_waves_become_roughness(void **state) {
+    FOR_RENDERERS(renderer, state) {
+        g_auto(Shot) shot = flat_shot(10, 88.5);
+        shot_set(&shot, "height=1 path.filter=16 water.bed=0,0,0");
+        expect_near(&shot, mean_light(*renderer, &shot, 1 << 16, 1), rough_reflectance(0.12 * sqrt(8.0 / 2), 88.5 * G_PI / 180), 0.02);
+    }
+}
+
+static void layers_describe_the_first_hit(void **state) {
+    FOR_RENDERERS(renderer, state) {
+        g_auto(Shot) shot = flat_shot(2, 60);
+        g_autofree trc_path_pixel *flat = trace(*renderer, &shot, 300);
+        expect_near(&shot, flat->depth, 4, 0.001);
+        expect_near(&shot, flat->normal[1], 1, 1e-5);
+        expect_near(&shot, flat->albedo[0], reflectance(G_PI / 3), 0.01);
+        assert_true(flat->foam == 0.0f && flat->water == 1.0f);
+        g_auto(Shot) storm = shot_new("ocean", 1, 1, 12.5);
+        shot_set(&storm, "%s path.filter=0.001", STORM);
+        g_autofree trc_path_pixel *rough = trace(*renderer, &storm, 1024);
+        assert_true(rough->foam > 0.001f && rough->foam < 0.5f && rough->water > 0.5f && rough->water < 1.0f);
+    }
+}
+
+static void steps_add_up_to_the_whole_frame(void **state) {
+    FOR_RENDERERS(renderer, state) {
+        g_auto(Shot) shot = shot_new("ocean", 37, 21, 47);
+        g_autofree trc_path_pixel *early = trace(*renderer, &shot, 5);
+        g_autoptr(trc_path) whole = start(*renderer, &shot), resumed = start(*renderer, &shot);
+        g_autofree trc_path_pixel *expected = finish(whole, &shot, 24);
+        shot.frame.method = TRC_METHOD_PATH;
+        shot.frame.samples = 24;
+        g_autofree uint8_t *at_once = shot_render(&shot, *renderer), *rgba = g_malloc(4 * shot_pixels(&shot));
+        assert_true(trc_path_picture(whole, rgba, NULL));
+        assert_memory_equal(rgba, at_once, 4 * shot_pixels(&shot));
+
+        assert_false(trc_path_picture(resumed, rgba, NULL));
+        assert_true(trc_path_restore(resumed, early, 5, NULL));
+        g_autofree trc_path_pixel *actual = finish(resumed, &shot, 24);
+        assert_true(rms_difference(actual, expected, shot_pixels(&shot)) < 1e-5);
+        expect_near(&shot, trc_path_noise(&shot.frame, actual), trc_path_noise(&shot.frame, expected), 1e-3);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(white_furnace_returns_one),
+        cmocka_unit_test(flat_water_reflects_by_fresnel),
+        cmocka_unit_test(snells_window_fades_by_beers_law),
+        cmocka_unit_test(bed_shows_through_clear_water),
+        cmocka_unit_test(error_falls_at_least_as_the_square_root),
+        cmocka_unit_test(every_value_is_finite),
+        cmocka_unit_test(distant_waves_become_roughness),
+        cmocka_unit_test(layers_describe_the_first_hit),
+        cmocka_unit_test(steps_add_up_to_the_whole_frame),
+    };
+    return cmocka_run_group_tests(tests, renderers_open, renderers_close);
+}
