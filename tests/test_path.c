@@ -57,23 +57,30 @@ static void expect_near(const Shot *shot, double actual, double expected, double
 // Fresnel's sine and tangent laws, for light in the air at `outer` radians from the normal.
 static double reflectance(double outer) {
     double inner = asin(sin(outer) / INDEX);
-    return (pow(sin(outer - inner) / sin(outer + inner), 2) + pow(tan(outer - inner) / tan(outer + inner), 2)) / 2;
+    return (pow(sin(outer - inner) / sin(outer + inner), 2) +
+            pow(tan(outer - inner) / tan(outer + inner), 2)) /
+           2;
 }
 
 // One narrow pixel of flat water, `degrees` from the vertical, from `height`.
 static Shot flat_shot(double height, double degrees) {
     Shot shot = shot_new("ocean", 1, 1, 0);
-    shot_set(&shot, "%s camera.eye=0,%g,0 camera.aim=0,0,%.9g", FLAT, height, fabs(height) * tan(degrees * G_PI / 180));
+    shot_set(&shot, "%s camera.eye=0,%g,0 camera.aim=0,0,%.9g", FLAT, height,
+             fabs(height) * tan(degrees * G_PI / 180));
     return shot;
 }
 
 static void white_furnace_returns_one(void **state) {
-    static const char *const CASES[] = {"water.scattering=0", "water.scattering=0.3", "path.roughness=0 foam=0 water.scattering=0",
-        "path.roughness=0.5 water.scattering=0", "path.filter=8 camera.zoom=8 camera.aim=0,1,20 water.scattering=0"};
+    static const char *const CASES[] = {"water.scattering=0", "water.scattering=0.3",
+                                        "path.roughness=0 foam=0 water.scattering=0",
+                                        "path.roughness=0.5 water.scattering=0",
+                                        "path.filter=8 camera.zoom=8 camera.aim=0,1,20 water.scattering=0"};
     FOR_RENDERERS(renderer, state)
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_auto(Shot) shot = shot_new("ocean", 48, 32, 12.5);
-        shot_set(&shot, "%s path.sky=uniform water.absorption=0,0,0 water.bed=1,1,1 depth=4 camera.aim=0,-2,4", STORM);
+        shot_set(&shot,
+                 "%s path.sky=uniform water.absorption=0,0,0 water.bed=1,1,1 depth=4 camera.aim=0,-2,4",
+                 STORM);
         shot_set(&shot, "%s", CASES[i]);
         expect_near(&shot, mean_light(*renderer, &shot, 256, 1), 1, 0.005);
     }
@@ -136,16 +143,20 @@ static double error_between_seeds(trc_renderer *renderer, Shot *shot, int sample
 static void error_falls_at_least_as_the_square_root(void **state) {
     FOR_RENDERERS(renderer, state) {
         g_auto(Shot) shot = shot_new("ocean", 64, 36, 47);
-        double few = error_between_seeds(*renderer, &shot, 4), many = error_between_seeds(*renderer, &shot, 1024);
+        double few = error_between_seeds(*renderer, &shot, 4),
+               many = error_between_seeds(*renderer, &shot, 1024);
         print_message("the error is %.5f at 4 samples, and %.5f at 1024\n", few, many);
         assert_true(many > 0 && many <= few / sqrt(1024.0 / 4));
     }
 }
 
 static void every_value_is_finite(void **state) {
-    static const char *const CASES[] = {"camera.eye=0,0.9,0 camera.aim=0,0.9,9 camera.zoom=20",
-        "waves=1 path.roughness=0 path.sky=daylight", "camera.eye=0,-0.5,0 path.sky=daylight water.scattering=2",
-        "camera.eye=0,5,0 camera.aim=0,0,0 path.sky=daylight sun.elevation=90", "camera.eye=0,-3,0 camera.aim=0,0,0 depth=0.01",
+    static const char *const CASES[] = {
+        "camera.eye=0,0.9,0 camera.aim=0,0.9,9 camera.zoom=20",
+        "waves=1 path.roughness=0 path.sky=daylight",
+        "camera.eye=0,-0.5,0 path.sky=daylight water.scattering=2",
+        "camera.eye=0,5,0 camera.aim=0,0,0 path.sky=daylight sun.elevation=90",
+        "camera.eye=0,-3,0 camera.aim=0,0,0 depth=0.01",
         "camera.eye=9000000,100000,0 path.sky=daylight sun.elevation=-90"};
     FOR_RENDERERS(renderer, state)
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
@@ -176,7 +187,8 @@ static void distant_waves_become_roughness(void **state) {
     FOR_RENDERERS(renderer, state) {
         g_auto(Shot) shot = flat_shot(10, 88.5);
         shot_set(&shot, "height=1 path.filter=16 water.bed=0,0,0");
-        expect_near(&shot, mean_light(*renderer, &shot, 1 << 16, 1), rough_reflectance(0.12 * sqrt(8.0 / 2), 88.5 * G_PI / 180), 0.02);
+        expect_near(&shot, mean_light(*renderer, &shot, 1 << 16, 1),
+                    rough_reflectance(0.12 * sqrt(8.0 / 2), 88.5 * G_PI / 180), 0.02);
     }
 }
 

@@ -48,7 +48,8 @@ static void images_render_again(void **state) {
 
 // Under a palette of one grey the sky is that grey, and sRGB 0.5 is 0.214 in linear light.
 static void other_methods_write_linear_light(void **state) {
-    program_succeeds(*state, "render ocean --size 40x24 --set palette=0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5 -o m.exr");
+    program_succeeds(*state, "render ocean --size 40x24 --set "
+                             "palette=0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5 -o m.exr");
     g_autofree float *light = read_light(*state, "m.exr");
     assert_float_equal(light[0], 0.214f, 0.003f);
     program_succeeds(*state, "render m.exr");
@@ -92,8 +93,9 @@ static void an_interrupt_saves_the_picture(void **state) {
         assert_int_equal(program_finish(program, process), 128 + SIGINT);
     }
     assert_int_equal(program_file_count(program), 2);
-    g_autofree char *line = g_strdup_printf("render cut.png.unfinished.exr --continue --samples %d -o same.png",
-                                            recorded_samples(program, "cut.png"));
+    g_autofree char *line =
+        g_strdup_printf("render cut.png.unfinished.exr --continue --samples %d -o same.png",
+                        recorded_samples(program, "cut.png"));
     program_succeeds(program, line);
     assert_true(program_files_equal(program, "cut.png", "same.png"));
 }
@@ -136,9 +138,12 @@ static void bad_sky_files_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        PROGRAM_TEST(images_render_again),       PROGRAM_TEST(other_methods_write_linear_light),
-        PROGRAM_TEST(a_render_is_continued),     PROGRAM_TEST(goals_end_a_render),
-        PROGRAM_TEST(an_interrupt_saves_the_picture), PROGRAM_TEST(a_sky_file_lights_the_sea),
+        PROGRAM_TEST(images_render_again),
+        PROGRAM_TEST(other_methods_write_linear_light),
+        PROGRAM_TEST(a_render_is_continued),
+        PROGRAM_TEST(goals_end_a_render),
+        PROGRAM_TEST(an_interrupt_saves_the_picture),
+        PROGRAM_TEST(a_sky_file_lights_the_sea),
         PROGRAM_TEST(bad_sky_files_are_refused),
     };
     return trc_image_check_exr(NULL) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

@@ -31,9 +31,11 @@ static V2 next_pair(GRand *random) {
 // BINS for a direction past the reach.
 static int bin_of(const Distribution *distribution, V3 direction) {
     V3 axis = distribution->axis;
-    double x = dot3(direction, around(axis, 0.0f, 1.0f, 0.5f)), y = dot3(direction, around(axis, 0.0f, 1.0f, 0.75f));
+    double x = dot3(direction, around(axis, 0.0f, 1.0f, 0.5f)),
+           y = dot3(direction, around(axis, 0.0f, 1.0f, 0.75f));
     int band = (int)(atan2(hypot(x, y), dot3(direction, axis)) / distribution->reach * BANDS);
-    return band < BANDS ? band * SECTORS + MIN((int)((atan2(y, x) / (2 * G_PI) + 0.5) * SECTORS), SECTORS - 1) : BINS;
+    return band < BANDS ? band * SECTORS + MIN((int)((atan2(y, x) / (2 * G_PI) + 0.5) * SECTORS), SECTORS - 1)
+                        : BINS;
 }
 
 static double bin_chance(const Distribution *distribution, int bin) {
@@ -41,14 +43,16 @@ static double bin_chance(const Distribution *distribution, int bin) {
     int band = bin / SECTORS, sector = bin % SECTORS;
     for (int out = 0; out < POINTS; out++)
         for (int round = 0; round < POINTS; round++) {
-            double angle = (band * POINTS + out + 0.5) * step, turn = (sector + (round + 0.5) / POINTS) / SECTORS;
+            double angle = (band * POINTS + out + 0.5) * step,
+                   turn = (sector + (round + 0.5) / POINTS) / SECTORS;
             V3 direction = around(distribution->axis, (float)cos(angle), (float)sin(angle), (float)turn);
             chance += distribution->density(distribution->context, direction) * sin(angle) * step;
         }
     return chance * 2 * G_PI / SECTORS / POINTS;
 }
 
-// Pearson's statistic, as standard deviations of a normal variable (Wilson and Hilferty). Rare bins are pooled.
+// Pearson's statistic, as standard deviations of a normal variable (Wilson and Hilferty). Rare bins are
+// pooled.
 static double misfit(Distribution distribution) {
     double counts[BINS + 1] = {0};
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
@@ -94,15 +98,17 @@ static Boundary boundary_from(float cosine, float index, float roughness) {
 
 static void facets_scatter_by_their_density(void **state G_GNUC_UNUSED) {
     const Boundary cases[] = {boundary_from(0.9f, WATER_INDEX, 0.4f), boundary_from(0.3f, WATER_INDEX, 0.3f),
-        boundary_from(0.02f, WATER_INDEX, 0.3f), boundary_from(0.9f, 1.0f / WATER_INDEX, 0.3f),
-        boundary_from(0.4f, 1.0f / WATER_INDEX, 0.4f)};
+                              boundary_from(0.02f, WATER_INDEX, 0.3f),
+                              boundary_from(0.9f, 1.0f / WATER_INDEX, 0.3f),
+                              boundary_from(0.4f, 1.0f / WATER_INDEX, 0.4f)};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         expect_fit((Distribution){draw_boundary, density_of_boundary, &cases[i], UP, G_PI}, "boundary", i);
 }
 
 static float density_of_rougher(const void *context, V3 direction) {
     const Boundary *boundary = context;
-    return boundary_density(boundary_from(boundary->view.y, boundary->index, 1.03f * boundary->roughness), direction);
+    return boundary_density(boundary_from(boundary->view.y, boundary->index, 1.03f * boundary->roughness),
+                            direction);
 }
 
 static void a_wrong_density_is_noticed(void **state G_GNUC_UNUSED) {
@@ -137,7 +143,8 @@ static Water water_of(const Scatter *scatter) {
 static V3 draw_scatter(const void *context, GRand *random) {
     const Scatter *scatter = context;
     V2 pair = next_pair(random);
-    return deflect(water_of(scatter), INCOMING, scatter->on_bed, scatter->share, pair, next(random)).direction;
+    return deflect(water_of(scatter), INCOMING, scatter->on_bed, scatter->share, pair, next(random))
+        .direction;
 }
 
 static float density_of_scatter(const void *context, V3 direction) {
@@ -148,7 +155,8 @@ static float density_of_scatter(const void *context, V3 direction) {
 }
 
 static void water_scatters_by_its_density(void **state G_GNUC_UNUSED) {
-    static const Scatter CASES[] = {{0.0f, 0.0f, false}, {0.8f, 0.0f, false}, {-0.5f, 0.4f, false}, {0.0f, 0.5f, true}};
+    static const Scatter CASES[] = {
+        {0.0f, 0.0f, false}, {0.8f, 0.0f, false}, {-0.5f, 0.4f, false}, {0.0f, 0.5f, true}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
         expect_fit((Distribution){draw_scatter, density_of_scatter, &CASES[i], UP, G_PI}, "scatter", i);
 }
@@ -175,7 +183,8 @@ static void skies_are_drawn_by_their_density(void **state G_GNUC_UNUSED) {
         tables.sky.turn = 0.3f;
         bool sunny = tables.sky.sun_share > 0.0f;
         expect_fit((Distribution){draw_sky, density_of_sky, &tables, sunny ? tables.sky.day.sun : UP,
-                                  sunny ? 2 * SUN_RADIUS : G_PI}, "sky", i);
+                                  sunny ? 2 * SUN_RADIUS : G_PI},
+                   "sky", i);
         sky_tables_clear(&tables);
     }
 }
@@ -198,8 +207,8 @@ static void sobol_points_form_nets(void **state G_GNUC_UNUSED) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(facets_scatter_by_their_density), cmocka_unit_test(a_wrong_density_is_noticed),
-        cmocka_unit_test(foam_scatters_by_the_cosine), cmocka_unit_test(water_scatters_by_its_density),
+        cmocka_unit_test(facets_scatter_by_their_density),  cmocka_unit_test(a_wrong_density_is_noticed),
+        cmocka_unit_test(foam_scatters_by_the_cosine),      cmocka_unit_test(water_scatters_by_its_density),
         cmocka_unit_test(skies_are_drawn_by_their_density), cmocka_unit_test(sobol_points_form_nets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

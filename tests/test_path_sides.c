@@ -9,7 +9,7 @@
 #include "trace/path.h"
 
 enum { RAYS = 60000, CHECKS_A_RAY = 4 };
-static const double SLACK = 0.002;     // m
+static const double SLACK = 0.002;          // m
 static const float LONGEST_CHECKED = 40.0f; // m
 
 typedef struct World {
@@ -64,7 +64,8 @@ static Landing fly_whole(const World *world, Path path) {
     put_flight(&flights, 0, flight_of(world->sea, world->water, path));
     put_surface(&surfaces, 0, calm_surface());
     fly(world->sea, NULL, &flights, &surfaces, WALK_MAX_STEPS + 1);
-    return landing_of(world->sea, get_flight(&flights, 0), flying_branch(path).direction, get_surface(&surfaces, 0));
+    return landing_of(world->sea, get_flight(&flights, 0), flying_branch(path).direction,
+                      get_surface(&surfaces, 0));
 }
 
 static void follow(World *world, Path path, GRand *random) {
@@ -73,7 +74,8 @@ static void follow(World *world, Path path, GRand *random) {
         check_ray(world, path, landing, random);
         int stage = stage_after(path, landing);
         if (stage == PATH_AT_SURFACE)
-            path = scatter_at_surface(world->tables.sky, world->tables.cells, arrive(world->water, path, landing),
+            path = scatter_at_surface(world->tables.sky, world->tables.cells,
+                                      arrive(world->water, path, landing),
                                       boundary_at(world->roughnesses, path, landing), 0.0f);
         else if (stage == PATH_IN_WATER)
             path = scatter_in_water(world->water, path, landing);

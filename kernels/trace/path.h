@@ -214,7 +214,8 @@ FN Branch shadow_branch(Sky sky, GLOBAL const SkyCell *cells, Path path, Boundar
 // `cover` is the share of the surface that foam hides there.
 FN Path scatter_at_surface(Sky sky, GLOBAL const SkyCell *cells, Path path, Boundary boundary, float cover) {
     V2 choice = sobol_pair(path.sampler, USE_CHOICE), pair = sobol_pair(path.sampler, USE_DIRECTION);
-    // Each half of the choices takes its directions from one half of the pairs, where they stay evenly spread.
+    // Each half of the choices takes its directions from one half of the pairs, where they stay evenly
+    // spread.
     choice.x = 0.5f * choice.x + (pair.x < 0.5f ? 0.0f : 0.5f);
     pair.x = pair.x < 0.5f ? 2.0f * pair.x : 2.0f * pair.x - 1.0f;
     bool on_foam = choice.x < cover;
