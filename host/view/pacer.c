@@ -123,13 +123,14 @@ void pacer_wake(View *view) {
 
 // Goes by the median of a few frames, so that one that waited for a compiler counts for nothing.
 static void adapt_scale(Pacer *pacer, double seconds, int rows) {
-    pacer->recent[pacer->recent_count++] = seconds;
-    if (pacer->recent_count < RECENT)
+    double *recent = pacer->recent;
+    recent[pacer->recent_count++] = seconds;
+    double shorter = fmin(recent[0], recent[1]), longer = fmax(recent[0], recent[1]);
+    bool far_too_slow = pacer->recent_count == 2 && shorter > 2 * TARGET_SECONDS;
+    if (pacer->recent_count < RECENT && !far_too_slow)
         return;
     pacer->recent_count = 0;
-    const double *recent = pacer->recent;
-    double median = fmax(fmin(recent[0], recent[1]), fmin(fmax(recent[0], recent[1]), recent[2]));
-    double factor = sqrt(TARGET_SECONDS / median);
+    double factor = sqrt(TARGET_SECONDS / (far_too_slow ? shorter : CLAMP(seconds, shorter, longer)));
     // It rises by halves and not for trifles, since each change of size makes the picture shimmer.
     if (factor < 0.97 || factor > 1.06)
         pacer->scale *= factor < 1 ? factor : sqrt(factor);

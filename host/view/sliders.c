@@ -43,6 +43,8 @@ GtkWidget *sliders_new(View *view) {
         gtk_box_append(GTK_BOX(gtk_expander_get_child(group_named(list, title))),
                        control_new(view, parameter, names));
     }
+    gtk_box_reorder_child_after(GTK_BOX(list), GTK_WIDGET(group_named(list, OTHER_GROUP)),
+                                gtk_widget_get_last_child(list));
     for (GtkWidget *group = gtk_widget_get_first_child(list); group;
          group = gtk_widget_get_next_sibling(group))
         view_observe(&view->on_change, hide_if_empty, group);

@@ -72,7 +72,7 @@ static const struct {
     const char *name, *keys;
     void (*run)(View *view);
 } ACTIONS[] = {
-    {"play", "space", toggle_play},
+    {"play", "<Control>p", toggle_play},
     {"mute", "m", toggle_mute},
     {"step-back", "comma", step_back},
     {"step-on", "period", step_on},
@@ -85,7 +85,20 @@ static const struct {
     {"close", "<Control>q|<Control>w", close_window},
 };
 
+// Space would otherwise press the button last clicked. Enter still does.
+static gboolean catch_space(View *view, guint key) {
+    GtkWidget *focus = gtk_window_get_focus(view->window);
+    if (key != GDK_KEY_space || GTK_IS_EDITABLE(focus) || (focus && gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER)))
+        return FALSE;
+    toggle_play(view);
+    return TRUE;
+}
+
 static void add_actions(View *view) {
+    GtkEventController *space = gtk_event_controller_key_new();
+    gtk_event_controller_set_propagation_phase(space, GTK_PHASE_CAPTURE);
+    g_signal_connect_swapped(space, "key-pressed", G_CALLBACK(catch_space), view);
+    gtk_widget_add_controller(GTK_WIDGET(view->window), space);
     g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
     GtkEventController *keys = gtk_shortcut_controller_new();
     for (size_t i = 0; i < G_N_ELEMENTS(ACTIONS); i++) {

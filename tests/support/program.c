@@ -31,9 +31,13 @@ int program_teardown(void **state) {
     return removed ? 0 : -1;
 }
 
-GSubprocess *program_start(const Program *program, const char *line) {
+char *program_file(void) {
     const char *chosen = g_getenv("TROCHOID_PROGRAM");
-    g_autofree char *path = g_canonicalize_filename(chosen ? chosen : "build/trochoid", NULL);
+    return g_canonicalize_filename(chosen ? chosen : "build/trochoid", NULL);
+}
+
+GSubprocess *program_start(const Program *program, const char *line) {
+    g_autofree char *path = program_file();
     g_autofree char *quoted = g_shell_quote(path);
     g_autofree char *whole = g_strjoin(" ", quoted, line, NULL);
     g_auto(GStrv) words = NULL;

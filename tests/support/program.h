@@ -18,6 +18,9 @@ int program_setup(void **state);
 int program_teardown(void **state);
 #define PROGRAM_TEST(test) cmocka_unit_test_setup_teardown(test, program_setup, program_teardown)
 
+// The absolute path of the program. The caller frees it.
+char *program_file(void);
+
 // `line` holds the arguments, quoted as for a shell, though none runs. Returns the status.
 int program_run(Program *program, const char *line);
 
