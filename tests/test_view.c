@@ -94,7 +94,8 @@ static void the_pointer_moves_sun_camera_and_time(void **state) {
     }
     window_drag(window, LEFT_BUTTON, 200, 200, 300, 200);
     desktop_do(window->desktop, "click --repeat 2 --delay 10 %d", WHEEL_UP);
-    window_drag(window, LEFT_BUTTON, STAGE_WIDTH / 2, STAGE_HEIGHT + 20, 0, STAGE_HEIGHT + 20); // the scrubber
+    window_drag(window, LEFT_BUTTON, STAGE_WIDTH / 2, STAGE_HEIGHT + 20, 0,
+                STAGE_HEIGHT + 20); // the scrubber
     g_free(await_copied_frame(window, &record));
     assert_true(record.frame.time == 0);
     double eye[3], aim[3];

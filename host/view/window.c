@@ -88,7 +88,8 @@ static const struct {
 // Space would otherwise press the button last clicked. Enter still does.
 static gboolean catch_space(View *view, guint key) {
     GtkWidget *focus = gtk_window_get_focus(view->window);
-    if (key != GDK_KEY_space || GTK_IS_EDITABLE(focus) || (focus && gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER)))
+    if (key != GDK_KEY_space || GTK_IS_EDITABLE(focus) ||
+        (focus && gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER)))
         return FALSE;
     toggle_play(view);
     return TRUE;
