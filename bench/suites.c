@@ -64,6 +64,10 @@ static const Suite SUITES[] = {
     {"film", {0.05, 0.4, 100, 0.005}, FILM, G_N_ELEMENTS(FILM)},
 };
 
+const Suite *suite_at(size_t index) {
+    return index < G_N_ELEMENTS(SUITES) ? &SUITES[index] : NULL;
+}
+
 const Suite *suite_find(const char *name, trc_error *error) {
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(SUITES); i++) {

@@ -22,4 +22,5 @@ typedef struct Suite {
     size_t row_count;
 } Suite;
 
+const Suite *suite_at(size_t index); // NULL past the last
 const Suite *suite_find(const char *name, trc_error *error);

@@ -1,6 +1,33 @@
 # Other people's libraries. A new one also needs its package in ./run and in environment.yml.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+
+# For the library. The prefixes name cache entries, which a parent project shares.
+pkg_check_modules(TROCHOID_LIBRARY REQUIRED IMPORTED_TARGET glib-2.0 hwloc yaml-0.1 libpng lcms2 sndfile)
+add_library(library_dependencies INTERFACE)
+target_link_libraries(library_dependencies INTERFACE PkgConfig::TROCHOID_LIBRARY Threads::Threads m ${CMAKE_DL_LIBS})
+if(APPLE)
+  # Homebrew's ICD loader would hide Apple's GPU.
+  target_link_libraries(library_dependencies INTERFACE "-framework OpenCL")
+else()
+  pkg_check_modules(TROCHOID_OPENCL REQUIRED IMPORTED_TARGET OpenCL)
+  target_link_libraries(library_dependencies INTERFACE PkgConfig::TROCHOID_OPENCL)
+endif()
+
+pkg_check_modules(TROCHOID_OPENEXR IMPORTED_TARGET OpenEXR>=3)
+option(TROCHOID_EXR "Read and write EXR images, which needs OpenEXR 3" ${TROCHOID_OPENEXR_FOUND})
+if(TROCHOID_EXR)
+  pkg_check_modules(TROCHOID_OPENEXR REQUIRED IMPORTED_TARGET OpenEXR>=3)
+  target_link_libraries(library_dependencies INTERFACE PkgConfig::TROCHOID_OPENEXR)
+else()
+  message(STATUS "Left out: EXR images (TROCHOID_EXR is off)")
+endif()
+target_compile_definitions(library_dependencies INTERFACE TROCHOID_EXR=$<BOOL:${TROCHOID_EXR}>)
+
+# The rest are for the programs.
+if(NOT TROCHOID_BUILD_PROGRAMS)
+  return()
+endif()
 find_package(benchmark REQUIRED)
 
 option(TROCHOID_FETCH_LIBCSV "Download and build libcsv, which conda-forge lacks" OFF)
@@ -19,7 +46,6 @@ else()
   find_library(CSV_LIBRARY csv REQUIRED)
 endif()
 
-# For the library and the programs alike.
 pkg_check_modules(BASE REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0 jansson)
 add_library(base_dependencies INTERFACE)
 target_link_libraries(base_dependencies INTERFACE PkgConfig::BASE ${CSV_LIBRARY} Threads::Threads m)
@@ -27,25 +53,3 @@ target_include_directories(base_dependencies SYSTEM INTERFACE ${CSV_INCLUDE_DIR}
 
 # For the labelled sheet of `trochoid compare`.
 pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
-
-# For the library alone.
-pkg_check_modules(LIBRARY REQUIRED IMPORTED_TARGET hwloc yaml-0.1 libpng lcms2 sndfile)
-add_library(library_dependencies INTERFACE)
-target_link_libraries(library_dependencies INTERFACE PkgConfig::LIBRARY ${CMAKE_DL_LIBS})
-if(APPLE)
-  # Homebrew's ICD loader would hide Apple's GPU.
-  target_link_libraries(library_dependencies INTERFACE "-framework OpenCL")
-else()
-  pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
-  target_link_libraries(library_dependencies INTERFACE PkgConfig::OPENCL)
-endif()
-
-pkg_check_modules(OPENEXR IMPORTED_TARGET OpenEXR>=3)
-option(TROCHOID_EXR "Read and write EXR images, which needs OpenEXR 3" ${OPENEXR_FOUND})
-if(TROCHOID_EXR)
-  pkg_check_modules(OPENEXR REQUIRED IMPORTED_TARGET OpenEXR>=3)
-  target_link_libraries(library_dependencies INTERFACE PkgConfig::OPENEXR)
-else()
-  message(STATUS "Left out: EXR images (TROCHOID_EXR is off)")
-endif()
-target_compile_definitions(library_dependencies INTERFACE TROCHOID_EXR=$<BOOL:${TROCHOID_EXR}>)

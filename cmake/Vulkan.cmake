@@ -1,9 +1,9 @@
 # The raster baseline's Vulkan back end. The loader is opened at run time, so only its headers are needed.
-find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h)
-find_program(GLSLANG_PROGRAM NAMES glslangValidator glslang)
+find_path(TROCHOID_VULKAN_HEADERS vulkan/vulkan_core.h)
+find_program(TROCHOID_GLSLANG NAMES glslangValidator glslang)
 set(TROCHOID_VULKAN AUTO CACHE STRING "Build --method raster on Vulkan: ON, OFF, or AUTO for where it can be")
 
-if(TROCHOID_VULKAN AND NOT APPLE AND VULKAN_INCLUDE_DIR AND GLSLANG_PROGRAM)
+if(TROCHOID_VULKAN AND NOT APPLE AND TROCHOID_VULKAN_HEADERS AND TROCHOID_GLSLANG)
   set(kernels ${PROJECT_SOURCE_DIR}/kernels)
   set(spirv ${PROJECT_BINARY_DIR}/spirv)
   file(MAKE_DIRECTORY ${spirv})
@@ -12,7 +12,7 @@ if(TROCHOID_VULKAN AND NOT APPLE AND VULKAN_INCLUDE_DIR AND GLSLANG_PROGRAM)
   foreach(shader IN LISTS shaders)
     add_custom_command(
       OUTPUT ${spirv}/${shader}
-      COMMAND ${GLSLANG_PROGRAM} --quiet --target-env vulkan1.2 -I${kernels} -o ${spirv}/${shader} ${kernels}/raster/${shader}
+      COMMAND ${TROCHOID_GLSLANG} --quiet --target-env vulkan1.2 -I${kernels} -o ${spirv}/${shader} ${kernels}/raster/${shader}
       DEPENDS ${kernels}/raster/${shader} ${shader_headers}
       COMMENT "Compiling ${shader} to SPIR-V"
       VERBATIM)
@@ -20,7 +20,7 @@ if(TROCHOID_VULKAN AND NOT APPLE AND VULKAN_INCLUDE_DIR AND GLSLANG_PROGRAM)
   embed_files(trochoid_objects embedded_spirv ${spirv} ${shaders})
   find_sources(vulkan_sources ${PROJECT_SOURCE_DIR}/host/raster/vulkan)
   target_sources(trochoid_objects PRIVATE ${vulkan_sources})
-  target_include_directories(library_dependencies SYSTEM INTERFACE ${VULKAN_INCLUDE_DIR})
+  target_include_directories(library_dependencies SYSTEM INTERFACE ${TROCHOID_VULKAN_HEADERS})
   target_compile_definitions(library_dependencies INTERFACE TROCHOID_VULKAN)
 elseif(TROCHOID_VULKAN AND NOT TROCHOID_VULKAN STREQUAL AUTO)
   message(FATAL_ERROR "TROCHOID_VULKAN needs Vulkan's headers and glslangValidator, and a system other than macOS")

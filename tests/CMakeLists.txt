@@ -25,3 +25,9 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${test_environment}")
 endforeach()
+
+if(TROCHOID_INSTALL)
+  add_test(NAME test_install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/quick.sh ${PROJECT_BINARY_DIR})
+  set_tests_properties(test_install PROPERTIES TIMEOUT 600
+    ENVIRONMENT "${test_environment};CC=${CMAKE_C_COMPILER};CFLAGS=${CMAKE_C_FLAGS};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
+endif()

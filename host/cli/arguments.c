@@ -116,6 +116,15 @@ Arguments *arguments_parse(const Command *command, char **words, trc_error *erro
     return g_steal_pointer(&arguments);
 }
 
+const Option *command_option(const Command *command, size_t index, bool *is_list) {
+    g_autoptr(Arguments) arguments = arguments_new(command);
+    const Slot slot =
+        index < arguments->slots->len ? g_array_index(arguments->slots, Slot, index) : (Slot){0};
+    if (is_list)
+        *is_list = slot.is_list;
+    return slot.option;
+}
+
 char *command_help(const Command *command) {
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, "Usage: trochoid %s [OPTIONS]", command->name);

@@ -56,6 +56,12 @@ Arguments *arguments_parse(const Command *command, char **words, trc_error *erro
 void arguments_free(Arguments *arguments);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arguments, arguments_free)
 
+// The commands, in the order of `trochoid help`; NULL past the last.
+const Command *command_at(size_t index);
+
+// The options that a command takes, in the order of its --help; NULL past the last. `is_list` may be NULL.
+const Option *command_option(const Command *command, size_t index, bool *is_list);
+
 // The text of --help. The caller frees it.
 char *command_help(const Command *command);
 

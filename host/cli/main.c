@@ -13,6 +13,10 @@ static const Command *const COMMANDS[] = {
 };
 #undef COMMAND
 
+const Command *command_at(size_t index) {
+    return index < G_N_ELEMENTS(COMMANDS) ? COMMANDS[index] : NULL;
+}
+
 static const Command *find_command(const char *name, trc_error *error) {
     const char *names[G_N_ELEMENTS(COMMANDS) + 2] = {"help"};
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
@@ -34,7 +38,7 @@ static void print_overview(void) {
     puts("Usage: trochoid COMMAND [OPTIONS] ...\n\nDraws and measures a Gerstner sea on a GPU or the CPU.\n");
     puts("Commands:");
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
-        printf("  %-9s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        printf("  %-10s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     puts("\nStart with 'trochoid render ocean'. 'trochoid help COMMAND' lists a command's options, and\n"
          "'trochoid --version' prints the version.");
 }

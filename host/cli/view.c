@@ -33,8 +33,7 @@ static char *find_viewer(trc_error *error) {
     if (g_file_test(viewer, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&viewer);
     trc_fail(error, TRC_ERROR_NO_DEVICE,
-             "there is no %s: this trochoid was built without GTK 4 and SDL2; './run view' builds with them",
-             viewer);
+             "there is no %s; install the trochoid-view package, or build it with './run view'", viewer);
     return NULL;
 }
 

@@ -4,12 +4,20 @@
 
 #include "trochoid/base.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // Fills `error`, which may be NULL, with one line of UTF-8, and returns false. The arguments may point
 // into `error`, to put a prefix before its message.
-TRC_API bool trc_fail(trc_error *error, trc_status status, const char *format, ...)
+bool trc_fail(trc_error *error, trc_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 // The one of `names`, which end with NULL, that `word` is a likely misspelling of; otherwise NULL.
-TRC_API const char *trc_nearest_name(const char *word, const char *const *names);
+const char *trc_nearest_name(const char *word, const char *const *names);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

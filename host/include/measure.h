@@ -6,8 +6,8 @@
 
 // Draws the frame whole at each of `times`, back to back and without reading it back, and gives the
 // device's own time for each in `seconds`. Drivers' queues are short, so keep `count` to about 64.
-TRC_API bool trc_measure_frames(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
-                                const double *times, size_t count, double *seconds, trc_error *error);
+bool trc_measure_frames(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                        const double *times, size_t count, double *seconds, trc_error *error);
 
 // Any calls on a renderer, such as one of trc_probe.
 typedef struct trc_job {
@@ -17,18 +17,16 @@ typedef struct trc_job {
 
 // Runs the job once, with each of its kernels launched `count` times over, which must change no result.
 // Gives `count` readings of the device's time for all of its kernels.
-TRC_API bool trc_measure_job(trc_renderer *renderer, trc_job job, size_t count, double *seconds,
-                             trc_error *error);
+bool trc_measure_job(trc_renderer *renderer, trc_job job, size_t count, double *seconds, trc_error *error);
 
 // Runs the job, and gives the bytes that it asked for in the buffers of its kernels.
-TRC_API bool trc_measure_memory(trc_renderer *renderer, trc_job job, size_t *bytes, trc_error *error);
+bool trc_measure_memory(trc_renderer *renderer, trc_job job, size_t *bytes, trc_error *error);
 
 // The wall clock's time for reading `size` bytes into pinned memory, `count` times over.
-TRC_API bool trc_measure_read_back(trc_renderer *renderer, size_t size, int count, double *seconds,
-                                   trc_error *error);
+bool trc_measure_read_back(trc_renderer *renderer, size_t size, int count, double *seconds, trc_error *error);
 
 // The rate of fused multiply-adds that a small kernel sustains, in single-precision operations a second.
-TRC_API bool trc_measure_peak(trc_renderer *renderer, double *flops, trc_error *error);
+bool trc_measure_peak(trc_renderer *renderer, double *flops, trc_error *error);
 
 typedef struct trc_kernel_profile {
     const char *name; // static
@@ -48,11 +46,11 @@ typedef struct trc_frame_profile {
     trc_kernel_profile kernels[TRC_MAX_PROFILED_KERNELS];
 } trc_frame_profile;
 
-TRC_API bool trc_profile_kernels(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
-                                 trc_frame_profile *profile, trc_error *error);
+bool trc_profile_kernels(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                         trc_frame_profile *profile, trc_error *error);
 
 // While this is off, kernels still find every hit, but give it a colour that costs almost nothing.
-TRC_API void trc_profile_set_shading(trc_renderer *renderer, bool on);
+void trc_profile_set_shading(trc_renderer *renderer, bool on);
 
 // The evaluations of the surface behind one sample of a frame. All are 0 for a method with no counters.
 typedef struct trc_work {
@@ -63,8 +61,8 @@ typedef struct trc_work {
 } trc_work;
 
 // Also fills the caller's width * height counts, top row first.
-TRC_API bool trc_profile_work(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
-                              float *counts, trc_work *work, trc_error *error);
+bool trc_profile_work(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, float *counts,
+                      trc_work *work, trc_error *error);
 
 typedef struct trc_machine {
     char cpu[128], system[128];
@@ -74,15 +72,14 @@ typedef struct trc_machine {
 
 typedef struct trc_topology trc_topology;
 
-TRC_API trc_topology *trc_topology_open(trc_error *error);
+trc_topology *trc_topology_open(trc_error *error);
 // Undoes any binding. `topology` may be NULL.
-TRC_API void trc_topology_close(trc_topology *topology);
-TRC_API trc_machine trc_topology_machine(const trc_topology *topology);
+void trc_topology_close(trc_topology *topology);
+trc_machine trc_topology_machine(const trc_topology *topology);
 
 // Binds the calling thread to the processors nearest a GPU, and lists them, such as "0-15". The list is ""
 // for a CPU, and where the system does not place the GPU or cannot bind.
-TRC_API void trc_topology_bind(trc_topology *topology, const trc_device_info *device, char *list,
-                               size_t size);
+void trc_topology_bind(trc_topology *topology, const trc_device_info *device, char *list, size_t size);
 
 // What a GPU's driver says that could spoil a timing. Only NVIDIA's tells.
 typedef struct trc_monitor trc_monitor;
@@ -96,8 +93,8 @@ enum {
 
 // Open it before giving the GPU work; it may wait a second for earlier work to die down. NULL where the
 // driver does not tell, which the other two calls accept.
-TRC_API trc_monitor *trc_monitor_open(const trc_device_info *device);
-TRC_API void trc_monitor_close(trc_monitor *monitor);
-TRC_API unsigned trc_monitor_troubles(const trc_monitor *monitor);
+trc_monitor *trc_monitor_open(const trc_device_info *device);
+void trc_monitor_close(trc_monitor *monitor);
+unsigned trc_monitor_troubles(const trc_monitor *monitor);
 
 #endif

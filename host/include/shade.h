@@ -14,11 +14,11 @@ typedef struct trc_shaded_water {
 } trc_shaded_water;
 
 // NULL where the scene has one of the Metal shader's looks.
-TRC_API trc_shader *trc_shader_new(const trc_scene *scene, const trc_frame *frame);
-TRC_API void trc_shader_free(trc_shader *shader);
+trc_shader *trc_shader_new(const trc_scene *scene, const trc_frame *frame);
+void trc_shader_free(trc_shader *shader);
 
 // The display colour, not yet clamped, along a unit direction. `water` is NULL for a ray that meets none.
-TRC_API void trc_shader_colour(const trc_shader *shader, const double direction[3],
-                               const trc_shaded_water *water, double rgb[3]);
+void trc_shader_colour(const trc_shader *shader, const double direction[3], const trc_shaded_water *water,
+                       double rgb[3]);
 
 #endif
