@@ -19,6 +19,7 @@
 #define ROWS_ARGUMENT WaveTable
 #endif
 
+#define WALK_MAX_STEPS 4096
 #include "canvas.h"
 #include "light/looks.h"
 #include "profile_tally.h"

@@ -5,6 +5,8 @@
 
 #include "walk_plan.h"
 
+static const float MOST_RUN_SLOPE = 1.5f;
+
 // How the two kernels are laid out on a device.
 typedef struct Shape {
     int sweep_group, columns, knots, run; // as in trace/skyline.h
@@ -86,13 +88,22 @@ static bool queue_sweep(const Marcher *marcher, Canvas canvas, SweepPlan plan, t
     return true;
 }
 
+// A column is only nearly a vertical plane, so on steep water a ray may hit nearer than the one under it.
+static bool is_too_steep_for_runs(const SeaState *state) {
+    SineSum slope = {0};
+    for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++)
+        sine_sum_add(&slope, wave->amplitude * length2(wave->k));
+    return sine_sum_bound(slope, BEND_DEVIATIONS) > MOST_RUN_SLOPE;
+}
+
 static bool queue_walks(const Marcher *marcher, Canvas canvas, trc_error *error) {
     trc_renderer *renderer = marcher->renderer;
     // Long runs save evaluations, but a small frame needs more lanes to fill the device.
     int lanes = marcher->shape.walk_group * device_lanes(renderer->device);
     int room = canvas.width * (canvas.high_row - canvas.low_row) /
                (8 * lanes * device_info(renderer->device)->compute_units);
-    int run = CLAMP(room, 1, marcher->shape.walk_run), band = run * lanes / WALK_COLUMNS;
+    int run = is_too_steep_for_runs(&renderer->state) ? 1 : CLAMP(room, 1, marcher->shape.walk_run);
+    int band = run * lanes / WALK_COLUMNS;
     int rows = band * (int)CLAMP(launch_work(renderer) / canvas.width / band, 1, TRC_MAX_SIDE);
     for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {
         part.high_row = MIN(part.low_row + rows, canvas.high_row);

@@ -5,9 +5,11 @@
 
 // A knot every eighth of a wave serves waves up to this slope, and this height over their distance. The
 // error between knots grows with either, and with the fourth power of the spacing.
-static const float KNOT_ANGLE = 0.785f, EASY_SLOPE = 0.125f, EASY_ELEVATION = 0.003f;
+static const float KNOT_ANGLE = 0.785f, EASY_SLOPE = 0.125f, EASY_ELEVATION = 0.003f, EASY_CROWD = 1.05f;
 // At 1 a column's plane would touch the surface, and the cut could branch.
 static const float MOST_SOFTNESS = 0.85f;
+// Knots between the eye and the nearest crest that can hide anything.
+static const float NEAREST_KNOTS = 8.0f;
 static const float LEAST_LEVEL = 0.05f;
 
 // The level and upward parts of the middle column's ray at screen height y.
@@ -107,10 +109,21 @@ static bool near_edge_may_show(const SeaState *state, Camera camera, Canvas canv
     return false;
 }
 
+// Waves of like length add their errors. This is by how much they multiply the worst one's, or 1 for a few.
+static float crowd_of(const SeaState *state) {
+    double worst = 1e-300, sum = 0;
+    for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
+        double k_squared = dot2(wave->k, wave->k), miss = wave->amplitude * k_squared * k_squared;
+        worst = MAX(worst, miss);
+        sum += miss * miss;
+    }
+    return MAX((float)(sqrt(sum) / worst) / EASY_CROWD, 1.0f);
+}
+
 // The longest span, in metres, that follows a wave closely enough when it is seen from `range` metres.
-static float span_for(Wave wave, float range) {
+static float span_for(Wave wave, float crowd, float range) {
     float k = length2(wave.k), slope = k * MAX(wave.amplitude, length2(wave_sway(wave)));
-    float difficulty = MAX(slope / EASY_SLOPE, wave.amplitude / (range * EASY_ELEVATION));
+    float difficulty = crowd * MAX(slope / EASY_SLOPE, wave.amplitude / (range * EASY_ELEVATION));
     return KNOT_ANGLE / (k * sqrtf(sqrtf(MAX(difficulty, 1.0f))));
 }
 
@@ -119,12 +132,14 @@ static void space_knots(const SeaState *state, Camera camera, Canvas canvas, flo
     float nearest = MAX(MIN(5.0f, 4.0f * (float)state->clearance + 0.1f), camera.height - state->sea.crest);
     // A narrow view brings everything closer. Row 0 is at the edge of the frame.
     float closeness = MIN(1.0f, 1.5f * (fabsf(canvas.y_first) + canvas.pitch));
-    plan->spacing = plan->growth = INFINITY;
+    float crowd = crowd_of(state), bend = state->sea.height_bend.most + state->sea.pinch_bend.most;
+    plan->spacing = sqrtf(2.0f * (float)state->clearance / (bend + 1e-9f)) / NEAREST_KNOTS;
+    plan->growth = INFINITY;
     for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
         // By here the wave has faded to a third.
         float fading = wave->fade_slope < 0.0f ? (0.4f - wave->fade_bias) / wave->fade_slope : 1e9f;
-        plan->spacing = MIN(plan->spacing, span_for(*wave, nearest * closeness));
-        plan->growth = MIN(plan->growth, span_for(*wave, fading * closeness) / fading);
+        plan->spacing = MIN(plan->spacing, span_for(*wave, crowd, nearest * closeness));
+        plan->growth = MIN(plan->growth, span_for(*wave, crowd, fading * closeness) / fading);
     }
     // A soft cut swerves, which adds shorter waves of its own.
     float share = MIN(1.0f, 2.0f * (1.0f - softness));

@@ -6,7 +6,11 @@
 #include "sea/surface_lanes.h"
 
 #define WALK_TOLERANCE 0.002f // the most that the last step may turn the normal, in radians
+#ifndef WALK_MAX_STEPS
 #define WALK_MAX_STEPS 1024
+#endif
+#define WALK_PATIENCE (WALK_MAX_STEPS - 384) // steps before a walk starts to hurry
+#define WALK_RESOLUTION 3e-7f                // of a float's step, as a share of the range
 #define WALK_MAX_REVERSALS 6
 
 STRUCT(Ray) {
@@ -110,7 +114,7 @@ FN Gap gap_within(Sea sea, Ray ray, V2 rest, Surface surface, float inverse_rang
     gap.bend =
         sea.caution * (ray.level * height_bend + (abs_f(ray.rise) + abs_f(tilt) * give) * pinch_bend) + 1e-9f;
     gap.most_sideways = max_f(j_across, 0.1f) * fast_rcp(pinch_bend + 1e-9f);
-    gap.turning = height_bend + pinch_bend;
+    gap.turning = min_f(height_bend + pinch_bend, inverse_range * (WALK_TOLERANCE / WALK_RESOLUTION));
     return gap;
 }
 
@@ -118,8 +122,20 @@ FN Gap gap_at(Sea sea, Ray ray, V2 rest, Surface surface) {
     return gap_within(sea, ray, rest, surface, fast_rsqrt(dot2(rest, rest) + 1e-6f));
 }
 
+// Unfaded waves far under a pixel keep strides tiny. A ray that gave up would leave a hole, so a long walk
+// takes the water as ever smoother.
+FN Gap hurried(Gap gap, int steps) {
+    if (steps > WALK_PATIENCE) {
+        float care = fast_exp2(TO_FLOAT(WALK_PATIENCE - steps) * 0.06f);
+        gap.bend *= care;
+        gap.turning *= care;
+    }
+    return gap;
+}
+
 // Advances a walk, given the gap at its rest point.
 FN Walk walk_over_gap(Sea sea, Ray ray, Walk walk, Gap gap, bool may_stop) {
+    gap = hurried(gap, walk.steps);
     // A ray that is leaving the surface keeps going until it is plainly on its new side.
     bool leaving = walk.state == WALK_LEAVING && walk.side * gap.size <= 0.0f;
     float way = walk.side * gap.size >= 0.0f ? 1.0f : -1.0f;

@@ -1,0 +1,62 @@
+// `march` against the oracle at the ends of the parameters' ranges.
+#include "support/picture.h"
+
+typedef struct Extreme {
+    double time;
+    const char *settings;
+} Extreme;
+
+static void check_all(const GPtrArray *renderers, const Extreme *extremes, size_t count) {
+    size_t failures = 0;
+    for (size_t i = 0; i < count; i++) {
+        g_auto(Shot) shot = shot_new("ocean", 960, 540, extremes[i].time);
+        shot_set(&shot, "%s", extremes[i].settings);
+        failures += shot_check(&shot, renderers, 15000, NULL);
+    }
+    assert_int_equal(failures, 0);
+}
+
+static void each_parameter_reaches_its_limits(void **state) {
+    static const Extreme EXTREMES[] = {
+        {47, "wavelength=0.1 extent=open camera.eye=0,0.02,0 camera.aim=0,0,0.2"},
+        {47, "wavelength=1000 extent=open camera.eye=0,20,0 camera.aim=0,15,60"},
+        {47, "falloff=0.25"},
+        {47, "slope=0"},
+        {47, "slope=0.5 camera.eye=0,4,-2"},
+        {47, "height=0.005 choppy=1"},
+        {47, "fade=off extent=open"},
+        {47, "camera.zoom=0.05 extent=open"},
+        {47, "camera.zoom=100 camera.aim=0,0,50"},
+        {47, "camera.zoom=0.1 extent=open camera.eye=0,2,0 camera.aim=0,10,0"},
+        {47, "camera.eye=9999999,3,-9999999 camera.aim=9999999,2,-9999990"},
+    };
+    check_all(*state, EXTREMES, G_N_ELEMENTS(EXTREMES));
+}
+
+// These once were wrong along a crest's edge, or had holes.
+static void hard_seas_keep_their_silhouettes(void **state) {
+    static const Extreme EXTREMES[] = {
+        // The eye is 1 cm over the water.
+        {16.3, "falloff=0.6297 extent=open camera.eye=92.9,-0.267,80.78 camera.aim=89.19,-1.0612,90.03"},
+        // Eight waves of one length.
+        {34.6, "falloff=1 wind=0.7551 extent=open camera.eye=-75.5,1.19919,52.53 "
+               "camera.aim=-85.02,0.62989,55.54"},
+        // Water as steep as a wall.
+        {52.1, "wavelength=1000 slope=0.5 height=2 choppy=0 extent=open "
+               "camera.eye=-96.24000,209.25052,-67.39000 camera.aim=-97.56000,200.49762,-62.74000"},
+        // Millimetre waves that never fade, seen at a grazing angle.
+        {40.5, "wavelength=0.1 wind=-0.9252 fade=off extent=open camera.eye=-31.86,0.04847,-56.82 "
+               "camera.aim=-37.46,-2.83753,-49.06"},
+        {47, "wavelength=0.1 slope=0.5 height=1.063 camera.zoom=0.3892 fade=off extent=open "
+             "camera.eye=-33.64,1.3338,-31.94 camera.aim=-26.29,-1.26,-38.22"},
+    };
+    check_all(*state, EXTREMES, G_N_ELEMENTS(EXTREMES));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_parameter_reaches_its_limits),
+        cmocka_unit_test(hard_seas_keep_their_silhouettes),
+    };
+    return cmocka_run_group_tests(tests, renderers_open, renderers_close);
+}
