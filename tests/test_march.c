@@ -152,6 +152,30 @@ static void samples_converge_on_a_shrunk_large_frame(void **state) {
         check_convergence(renderers->pdata[i]);
 }
 
+static void note_share(void *shares, double share_done) {
+    g_array_append_val(shares, share_done);
+}
+
+static void progress_rises_and_leaves_the_picture_alone(void **state) {
+    const GPtrArray *renderers = *state;
+    g_auto(Shot) shot = shot_new("ocean", 96, 54, 47);
+    shot.frame.samples = 40;
+    for (guint i = 0; i < renderers->len; i++) {
+        g_autofree uint8_t *expected = shot_render(&shot, renderers->pdata[i]);
+        g_autofree uint8_t *actual = g_malloc_n(shot_pixels(&shot), 4);
+        g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(double));
+        assert_true(trc_render_watched(renderers->pdata[i], shot.scene, &shot.frame, actual, note_share,
+                                       shares, NULL));
+        assert_memory_equal(expected, actual, 4 * shot_pixels(&shot));
+        double last = 0;
+        for (guint k = 0; k < shares->len; k++) {
+            assert_true(g_array_index(shares, double, k) > last);
+            last = g_array_index(shares, double, k);
+        }
+        assert_true(last > 0.4 && last <= 1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_size_is_right),
@@ -161,6 +185,7 @@ int main(void) {
         cmocka_unit_test(late_foam_is_as_fine),
         cmocka_unit_test(a_frame_is_the_same_bytes_every_time),
         cmocka_unit_test(samples_converge_on_a_shrunk_large_frame),
+        cmocka_unit_test(progress_rises_and_leaves_the_picture_alone),
     };
     return cmocka_run_group_tests(tests, renderers_open, renderers_close);
 }

@@ -29,10 +29,17 @@ static bool check_format(const char *path, trc_error *error) {
                     extension, path);
 }
 
-static bool draw(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, trc_output *output,
-                 trc_error *error) {
+static void show_progress(void *progress, double share_done) {
+    progress_update(progress, share_done);
+}
+
+static bool draw(const Arguments *arguments, trc_renderer *renderer, const trc_scene *scene,
+                 const trc_frame *frame, trc_output *output, trc_error *error) {
     g_autofree uint8_t *rgba = pixels_new(frame, 4, error);
-    return rgba && trc_render(renderer, scene, frame, rgba, error) &&
+    g_auto(Progress) progress = progress_start(arguments, "Drawing");
+    return rgba &&
+           trc_render_watched(renderer, scene, frame, rgba, progress.enabled ? show_progress : NULL,
+                              &progress, error) &&
            (names_exr(trc_output_path(output)) ? trc_image_write_exr : trc_image_write_png)(
                output, scene, frame, trc_renderer_device(renderer), rgba, error);
 }
@@ -73,7 +80,7 @@ static bool run(const Arguments *arguments, trc_error *error) {
         return false;
     bool drawn = frame.method == TRC_METHOD_PATH
                      ? path_draw(arguments, &goal, renderer, scene, &frame, out.file, error)
-                     : draw(renderer, scene, &frame, out.file, error);
+                     : draw(arguments, renderer, scene, &frame, out.file, error);
     if (!drawn || !destination_commit(&out, error))
         return false;
     print_summary(summary, arguments, path, scene, &frame, trc_renderer_device(renderer));

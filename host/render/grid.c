@@ -153,7 +153,9 @@ static bool queue_samples(const Rasterizer *job, const Strip *strip, trc_error *
     for (int sample = 0; sample < strip->frame->samples; sample++) {
         Canvas canvas = strip_canvas(strip, sample);
         for (int patch = 0; patch < job->patches; patch += job->batch)
-            if (!queue_batch(job, canvas, patch, error))
+            if (!queue_batch(job, canvas, patch, error) ||
+                !tell_progress(job->renderer, canvas, MIN((double)(patch + job->batch) / job->patches, 1),
+                               error))
                 return false;
         if (!pace_samples(job->renderer, sample, error))
             return false;

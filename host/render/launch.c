@@ -4,6 +4,8 @@
 static const double LAUNCH_WORK = 1 << 24;
 // Samples queued between waits, which bounds the driver's queue.
 enum { QUEUED_SAMPLES = 256 };
+// µs. Waits for progress grow rarer until they are this far apart, and so cost a fast device nothing.
+enum { PROGRESS_GAP = 50000 };
 
 int groups_for(int items, int group) {
     return (items + group - 1) / group;
@@ -30,4 +32,24 @@ bool launch_on_canvas(trc_renderer *renderer, Kernel *kernel, Canvas canvas, Ker
 
 bool pace_samples(trc_renderer *renderer, int sample, trc_error *error) {
     return sample % QUEUED_SAMPLES != QUEUED_SAMPLES - 1 || device_finish(renderer->device, error);
+}
+
+bool tell_progress(trc_renderer *renderer, Canvas canvas, double share, trc_error *error) {
+    Onlooker *onlooker = &renderer->onlooker;
+    if (!onlooker->tell || ++onlooker->unseen < onlooker->interval)
+        return true;
+    if (!device_finish(renderer->device, error))
+        return false;
+    gint64 now = g_get_monotonic_time();
+    onlooker->interval =
+        now - onlooker->waited < PROGRESS_GAP ? 2 * onlooker->interval : (onlooker->interval + 1) / 2;
+    onlooker->unseen = 0;
+    onlooker->waited = now;
+    onlooker->tell(onlooker->user,
+                   onlooker->before + onlooker->during * (canvas.taken + share) / canvas.samples);
+    return true;
+}
+
+double share_under(Canvas canvas, int row) {
+    return (double)(row - canvas.low_row) / (canvas.high_row - canvas.low_row);
 }

@@ -15,3 +15,9 @@ bool launch_on_canvas(trc_renderer *renderer, Kernel *kernel, Canvas canvas, Ker
 
 // Call after queueing each sample. It waits now and then, which bounds the driver's queue.
 bool pace_samples(trc_renderer *renderer, int sample, trc_error *error);
+
+// Call after a launch, with the share of the canvas's sample that is now queued.
+bool tell_progress(trc_renderer *renderer, Canvas canvas, double share, trc_error *error);
+
+// The share of the canvas's rows that lie under `row`.
+double share_under(Canvas canvas, int row);

@@ -82,7 +82,9 @@ static bool queue_sweep(const Marcher *marcher, Canvas canvas, SweepPlan plan, t
         int columns = MIN(canvas.width - plan.first_column, most);
         int groups = groups_for(columns, SKY_COLUMNS) * (SKY_COLUMNS / marcher->shape.columns);
         if (!launch_on_canvas(marcher->renderer, marcher->sweep, canvas, VALUE_ARGUMENT(plan), groups,
-                              1 + sky_groups, error))
+                              1 + sky_groups, error) ||
+            !tell_progress(marcher->renderer, canvas, (double)(plan.first_column + columns) / canvas.width,
+                           error))
             return false;
     }
     return true;
@@ -110,7 +112,8 @@ static bool queue_walks(const Marcher *marcher, Canvas canvas, trc_error *error)
         WalkPlan plan = {run, groups_for(horizon_row(renderer->camera, part) - part.low_row, band)};
         if (!launch_on_canvas(renderer, marcher->walk, part, VALUE_ARGUMENT(plan),
                               groups_for(part.width, WALK_COLUMNS),
-                              groups_for(part.high_row - part.low_row, band), error))
+                              groups_for(part.high_row - part.low_row, band), error) ||
+            !tell_progress(renderer, canvas, share_under(canvas, part.high_row), error))
             return false;
     }
     return true;

@@ -126,8 +126,8 @@ void specialize_for_scene(KernelSpec *spec, const trc_renderer *renderer, const 
         define[3] = (KernelDefine){"PROFILE", renderer->profile};
 }
 
-bool trc_render(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,
-                trc_error *error) {
+static bool render(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,
+                   trc_error *error) {
     if (!renderer_prepare(renderer, scene, frame, error))
         return false;
     if (renderer->rasterizing)
@@ -135,10 +135,25 @@ bool trc_render(trc_renderer *renderer, const trc_scene *scene, const trc_frame 
     for (int row = frame->height; row > 0;) {
         Strip strip = renderer_strip(renderer, scene, frame, row);
         size_t size = strip_pixels(&strip) * sizeof(U32);
+        renderer->onlooker.before = (double)(frame->height - row) / frame->height;
+        renderer->onlooker.during = (double)(row - strip.low_row) / frame->height;
         if (!renderer_queue(renderer, &strip, error) || !buffer_read(renderer->pixels, 0, rgba, size, error))
             return false;
         rgba += size;
         row = strip.low_row;
     }
     return true;
+}
+
+bool trc_render_watched(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,
+                        void (*progress)(void *user, double share_done), void *user, trc_error *error) {
+    renderer->onlooker = (Onlooker){.tell = progress, .user = user, .interval = 1};
+    bool drawn = render(renderer, scene, frame, rgba, error);
+    renderer->onlooker = (Onlooker){0};
+    return drawn;
+}
+
+bool trc_render(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,
+                trc_error *error) {
+    return trc_render_watched(renderer, scene, frame, rgba, NULL, NULL, error);
 }

@@ -11,7 +11,17 @@ typedef struct GridMemory {
     size_t empty_bytes; // of the bins, known to be zero once the queued work ends
 } GridMemory;
 
+// Who hears how far a frame has come.
+typedef struct Onlooker {
+    void (*tell)(void *user, double share_done); // NULL for nobody
+    void *user;
+    double before, during; // the frame's shares above the strip being drawn, and in it
+    int unseen, interval;  // launches since the last wait for the device, and between such waits
+    gint64 waited;         // µs
+} Onlooker;
+
 struct trc_renderer {
+    Onlooker onlooker;
     Device *device;
     struct Raster *raster; // the same hardware's rasterizer; NULL until it is needed
     bool rasterizing;      // whether the method used last was `raster`

@@ -25,6 +25,8 @@ static bool queue_sample(trc_renderer *renderer, Kernel *kernel, int band, Canva
                                   groups_for(part.high_row - part.low_row, band), error))
                 return false;
         }
+        if (!tell_progress(renderer, canvas, share_under(canvas, part.high_row), error))
+            return false;
     }
     return true;
 }

@@ -52,6 +52,12 @@ TRC_API const trc_device_info *trc_renderer_device(const trc_renderer *renderer)
 TRC_API bool trc_render(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,
                         trc_error *error);
 
+// The same, and now and then calls `progress` on the calling thread with the share done so far, which waits
+// for the device. `path` and `raster` report no shares; trc_path_refine serves the first.
+TRC_API bool trc_render_watched(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                                uint8_t *rgba, void (*progress)(void *user, double share_done), void *user,
+                                trc_error *error);
+
 // One of the scene's waves as the frame shows it. Under `filter`, it fades where it is too small for a pixel.
 TRC_API trc_wave trc_frame_wave(const trc_scene *scene, const trc_frame *frame, trc_wave wave);
 
