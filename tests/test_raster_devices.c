@@ -42,7 +42,7 @@ static void a_gpu_with_no_runtime_is_not_passed_over(void **state) {
     trc_error error;
     Buffer *buffer = NULL;
     assert_false(buffer_reserve(lone, &buffer, 4, &error));
-    assert_true(g_pattern_match_simple("*Lone Radeon*install ROCm*--device cpu", error.message));
+    assert_true(g_pattern_match_simple("*Lone Radeon*install ROCm*--device cpu*", error.message));
     assert_null(
         device_kernel(lone, &(KernelSpec){.file = "probe.cl", .entry = "probe", .group_size = 1}, &error));
     assert_int_equal(error.status, TRC_ERROR_NO_DEVICE);
@@ -104,7 +104,9 @@ static void vulkan_alone_can_rasterize(void **state) {
     Program *program = *state;
     g_subprocess_launcher_setenv(program->launcher, "OCL_ICD_VENDORS", program->folder, true);
     g_subprocess_launcher_setenv(program->launcher, "CUDA_VISIBLE_DEVICES", "-1", true);
-    program_fails(program, "render ocean" SMALL, 1, "only --method raster");
+    program_fails(program, "render ocean" SMALL, 1, "`render --method raster` still works");
+    program_fails(program, "film ocean --method raster --seconds 0.1 -o a.y4m" SMALL, 1,
+                  "no compute runtime");
     program_succeeds(program, "render ocean --method raster --waves 12" SMALL);
 }
 #endif

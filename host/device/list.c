@@ -268,11 +268,11 @@ bool device_check_computes(const Device *device, trc_error *error) {
     const trc_device_info *info = &device->info;
     if (device->backend)
         return true;
-    if (!info->is_gpu)
-        return fail(error, TRC_ERROR_NO_DEVICE, "%s (%s) can run only --method raster: %s", info->id,
-                    info->name, NO_CPU_RUNTIME);
+    // Jobs of any method may need kernels, to measure, convert or compare their frames.
     return fail(error, TRC_ERROR_NO_DEVICE,
-                "the GPU %s (%s) has no compute runtime, so it can run only --method raster; install %s, or "
-                "choose --device cpu",
-                info->id, info->name, runtime_for(info->vendor));
+                "%s (%s) has no compute runtime, which this job needs; install %s%s. Without one, "
+                "`render --method raster` still works",
+                info->id, info->name,
+                info->is_gpu ? runtime_for(info->vendor) : "PoCL (pocl-opencl-icd on Debian and Ubuntu)",
+                info->is_gpu ? ", or choose --device cpu" : "");
 }
