@@ -82,6 +82,13 @@ static void bad_input_gets_one_line_and_loses_nothing(void **state) {
     assert_int_equal(program_file_count(program), 4);
 }
 
+static void a_picture_never_replaces_its_scene_file(void **state) {
+    Program *program = *state;
+    program_write(program, "storm", "base: ocean\nheight: 2\n");
+    program_refuses(program, "render storm --size 8x8 -o ./storm", "replace the scene file");
+    program_succeeds(program, "waves storm");
+}
+
 static void help_and_version_are_printed(void **state) {
     assert_non_null(strstr(program_succeeds(*state, "--version"), trc_version()));
     assert_non_null(strstr(program_succeeds(*state, "help"), "  probe "));
@@ -175,6 +182,7 @@ static void odd_paths_work_in_the_c_locale(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(bad_input_gets_one_line_and_loses_nothing),
+        PROGRAM_TEST(a_picture_never_replaces_its_scene_file),
         PROGRAM_TEST(help_and_version_are_printed),
         PROGRAM_TEST(a_full_disk_is_a_failure),
         PROGRAM_TEST(scenes_and_their_parameters_are_listed),

@@ -73,6 +73,9 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_autofree char *path = given ? g_strdup(given) : default_path(arguments, source, scene);
     FILE *summary = is_standard_output(path) ? stderr : stdout;
     g_auto(Destination) out = {0};
+    if (is_same_file(path, source) && !trc_source_is_image(source))
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "writing %s would replace the scene file; give -o another file", path);
     if (!check_format(path, error) || !destination_open(&out, path, error))
         return false;
     g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
