@@ -1,10 +1,16 @@
 // `grid`, first stage: a group moves and projects one patch's corners. It draws a small patch itself, and
 // puts a large one in the bins of the tiles that it touches.
 // variant: WAVES=1
-// variant: MORE_WAVES=1
+// variant: MORE_WAVES=1 NARROW_ATOMICS=1
 #include "grid/finish.h"
 #include "grid/scan.h"
 #include "sea/surface_lanes.h"
+
+// Set to compile as for a device without 64-bit atomics.
+#ifdef NARROW_ATOMICS
+#undef WIDE_ATOMICS
+#define WIDE_ATOMICS 0
+#endif
 
 #define SUBPIXELS 4096.0f
 // The corners of one work-item.

@@ -32,6 +32,23 @@ static void the_reference_frames_match(void **state) {
     }
 }
 
+// Most of these patches are small, and would otherwise be splatted.
+static void a_device_without_wide_atomics_draws_the_same(void **state) {
+    const GPtrArray *renderers = *state;
+    g_auto(Shot) shot = shot_new("ocean", 480, 270, 47);
+    shot_set(&shot, "height=2 choppy=1 grid=700");
+    for (guint i = 0; i < renderers->len; i++) {
+        trc_renderer *renderer = renderers->pdata[i];
+        g_autofree uint8_t *expected = render_by(&shot, TRC_METHOD_GRID, renderer);
+        renderer->grid.narrow_atomics = true;
+        g_autofree uint8_t *actual = render_by(&shot, TRC_METHOD_GRID, renderer);
+        renderer->grid.narrow_atomics = false;
+        const Agreement agreement = pictures_compare(expected, actual, shot_pixels(&shot));
+        shot_report(&shot, renderer, &agreement);
+        assert_true(agreement_is_exact(&agreement, true));
+    }
+}
+
 // Grid 3072 takes several batches.
 static void check_convergence(const GPtrArray *renderers, const char *settings, int finest, double reached) {
     for (guint i = 0; i < renderers->len; i++) {
@@ -160,6 +177,7 @@ static void any_size_is_drawn(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_frames_match),
+        cmocka_unit_test(a_device_without_wide_atomics_draws_the_same),
         cmocka_unit_test(the_sheet_converges_on_the_march),
         cmocka_unit_test(the_rings_converge_on_the_march),
         cmocka_unit_test(many_waves_converge_on_the_march),

@@ -69,6 +69,8 @@ static bool load_kernels(Rasterizer *job, const Strip *strip, trc_error *error) 
     bool on_cpu = device_lanes(device) > 1;
     KernelSpec patches = {
         .file = "grid_patches.cl", .entry = "grid_patches", .group_size = on_cpu ? 1 : PATCH_CORNERS};
+    if (job->renderer->grid.narrow_atomics)
+        patches.defines[0] = (KernelDefine){"NARROW_ATOMICS", 1};
     KernelSpec tiles = {.file = "grid_tiles.cl",
                         .entry = "grid_tiles",
                         .group_size = job->shape.group_size,

@@ -8,7 +8,8 @@
 // What `grid` keeps between its stages. grid/plan.h describes each.
 typedef struct GridMemory {
     Buffer *vertices, *bins, *kept;
-    size_t empty_bytes; // of the bins, known to be zero once the queued work ends
+    size_t empty_bytes;  // of the bins, known to be zero once the queued work ends
+    bool narrow_atomics; // draws as a device without 64-bit atomics does; for tests
 } GridMemory;
 
 // Who hears how far a frame has come.
