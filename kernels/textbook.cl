@@ -8,9 +8,9 @@
 #include "sea/surface_lanes.h"
 #include "textbook_plan.h"
 
-#define INVERSIONS 4
-#define MOST_STEPS 256
 #define TOLERANCE 0.001f // m: a ray this close above the water has hit it
+// Between launches a pixel holds its ray's range. A colour, or this, has the sign bit set and means no more.
+#define FINISHED 0x80000000u
 
 STRUCT(Tracer) {
     V3 look;
@@ -43,7 +43,7 @@ FN V3 tip_of(Camera camera, Tracer tracer) {
 FN void invert(Sea sea, WaveTable table, Camera camera, const TracerLanes *tracers, V2Lanes *rests) {
     FOR_LANES (lane)
         put_v2(rests, lane, level_part(tip_of(camera, get_tracer(tracers, lane))));
-    for (int i = 0; i < INVERSIONS; i++) {
+    for (int i = 0; i < TEXTBOOK_INVERSIONS; i++) {
         SurfaceLanes surfaces;
         surfaces_at(sea, table, rests, &surfaces);
         FOR_LANES (lane)
@@ -54,8 +54,10 @@ FN void invert(Sea sea, WaveTable table, Camera camera, const TracerLanes *trace
 }
 
 // Leaves each hit's rest point in `rests`. A ray that runs out of steps is skimming the water, and hits it.
-FN void trace(Sea sea, WaveTable table, Camera camera, TracerLanes *tracers, V2Lanes *rests, int *steps) {
-    for (int step = 1; step <= MOST_STEPS; step++) {
+FN void trace(Sea sea, WaveTable table, Camera camera, TextbookPlan plan, TracerLanes *tracers,
+              V2Lanes *rests, int *steps) {
+    for (int step = MORE_WAVES ? plan.first_step : 1; step <= (MORE_WAVES ? plan.last_step : TEXTBOOK_STEPS);
+         step++) {
         int searching = 0;
         FOR_LANES (lane)
             searching |= is_searching(get_tracer(tracers, lane));
@@ -67,7 +69,7 @@ FN void trace(Sea sea, WaveTable table, Camera camera, TracerLanes *tracers, V2L
         FOR_LANES (lane) {
             Tracer tracer = get_tracer(tracers, lane);
             float gap = tip_of(camera, tracer).y - get_surface(&surfaces, lane).height;
-            bool active = is_searching(tracer), close = gap < TOLERANCE || step == MOST_STEPS;
+            bool active = is_searching(tracer), close = gap < TOLERANCE || step == TEXTBOOK_STEPS;
             tracer.range += active && !close ? gap : 0.0f;
             tracer.hit |= active && close;
             if (TALLYING)
@@ -95,6 +97,27 @@ FN void shade_hits(Sea sea, WaveTable table, Camera camera, Light light, const T
     }
 }
 
+// Takes up the rays that the last launch left. The others lose their index.
+FN void resume_rays(GLOBAL const U32 *pixels, TracerLanes *tracers, int *indices) {
+    for (int lane = 0; lane < LANES; lane++) {
+        Tracer tracer = get_tracer(tracers, lane);
+        U32 kept = indices[lane] < 0 ? FINISHED : pixels[indices[lane]];
+        tracer.range = kept < FINISHED ? bits_float(kept) : tracer.end;
+        indices[lane] = kept < FINISHED ? indices[lane] : -1;
+        put_tracer(tracers, lane, tracer);
+    }
+}
+
+// Leaves the unfinished rays to the next launch. They lose their index.
+FN void suspend_rays(GLOBAL U32 *pixels, const TracerLanes *tracers, int *indices) {
+    for (int lane = 0; lane < LANES; lane++) {
+        Tracer tracer = get_tracer(tracers, lane);
+        if (indices[lane] >= 0)
+            pixels[indices[lane]] = is_searching(tracer) ? float_bits(abs_f(tracer.range)) : FINISHED;
+        indices[lane] = is_searching(tracer) ? -1 : indices[lane];
+    }
+}
+
 KERNEL textbook(Sea sea, Camera camera, Light light, Canvas canvas, TextbookPlan plan, WaveTable table,
                 GLOBAL U32 *pixels, GLOBAL Mean *means) {
     // The slowest rays are near the horizon, so their bands start first.
@@ -106,24 +129,29 @@ KERNEL textbook(Sea sea, Camera camera, Light light, Canvas canvas, TextbookPlan
         return;
     TracerLanes tracers;
     V2Lanes rests;
+    int indices[LANES];
     FOR_LANES (lane) {
         V3 look = unit(screen_ray(camera, screen_x(canvas, column + lane), screen_y(canvas, row)));
         put_tracer(&tracers, lane, tracer_along(sea, camera, look));
         put_v2(&rests, lane, v2(0.0f, 0.0f));
+        indices[lane] = column + lane < canvas.width ? pixel_index(canvas, column + lane, row) : -1;
     }
+    if (MORE_WAVES && plan.first_step > 1)
+        resume_rays(pixels, &tracers, indices);
     int steps[LANES] = {0};
-    trace(sea, table, camera, &tracers, &rests, steps);
+    trace(sea, table, camera, plan, &tracers, &rests, steps);
+    if (MORE_WAVES && plan.last_step < TEXTBOOK_STEPS)
+        suspend_rays(pixels, &tracers, indices);
     for (int lane = 0; TALLYING && lane < LANES; lane++)
         tally_ray(means, canvas, column + lane, row, length2(get_v2(&rests, lane)),
-                  steps[lane] * (INVERSIONS + 1) + get_tracer(&tracers, lane).hit, 0, lane);
+                  steps[lane] * (TEXTBOOK_INVERSIONS + 1) + get_tracer(&tracers, lane).hit, 0, lane);
 
-    int indices[LANES], hits = 0;
+    int hits = 0;
     FOR_LANES (lane) {
         Tracer tracer = get_tracer(&tracers, lane);
         tracer.hit &= edge_margin(sea, get_v2(&rests, lane)) >= 0.0f;
         put_tracer(&tracers, lane, tracer);
         hits += tracer.hit;
-        indices[lane] = column + lane < canvas.width ? pixel_index(canvas, column + lane, row) : -1;
     }
     V3Lanes colours;
     if (hits < LANES)

@@ -40,11 +40,20 @@ static void thousands_of_waves_are_drawn(void **state) {
     check_against_march(*state, &shot);
 }
 
+// Grazing rays need more steps than one launch may take.
+static void rays_carry_on_across_launches(void **state) {
+    g_auto(Shot) shot = shot_new("ocean", 21, 12, 9);
+    shot_set(&shot, "waves=1024 extent=open camera.zoom=4");
+    shot.frame.samples = 3;
+    check_against_march(*state, &shot);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_ocean_is_44_decibels_from_exact),
         cmocka_unit_test(the_open_sea_is_drawn_with_several_samples),
         cmocka_unit_test(thousands_of_waves_are_drawn),
+        cmocka_unit_test(rays_carry_on_across_launches),
     };
     return cmocka_run_group_tests(tests, renderers_open, renderers_close);
 }

@@ -8,6 +8,21 @@
 // Evaluations of the sea for a pixel of water, over those of `march`, by which launches are sized.
 static const double RELATIVE_WORK = 40;
 enum { GPU_GROUP = 128 };
+// Waves that one ray may evaluate in one launch. However few the rays, a GPU works through these in turn.
+enum { RAY_WORK = 1 << 17 };
+
+static bool queue_steps(trc_renderer *renderer, Kernel *kernel, Canvas part, TextbookPlan plan, int across,
+                        int up, trc_error *error) {
+    // A profile counts whole rays.
+    int steps =
+        renderer->profile ? TEXTBOOK_STEPS : RAY_WORK / ((TEXTBOOK_INVERSIONS + 1) * renderer->state.count);
+    for (plan.first_step = 1; plan.first_step <= TEXTBOOK_STEPS; plan.first_step += steps) {
+        plan.last_step = MIN(plan.first_step + steps - 1, TEXTBOOK_STEPS);
+        if (!launch_on_canvas(renderer, kernel, part, VALUE_ARGUMENT(plan), across, up, error))
+            return false;
+    }
+    return true;
+}
 
 static bool queue_sample(trc_renderer *renderer, Kernel *kernel, int band, Canvas canvas, trc_error *error) {
     // Every compute unit gets many groups, however many waves there are.
@@ -18,11 +33,11 @@ static bool queue_sample(trc_renderer *renderer, Kernel *kernel, int band, Canva
     for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {
         part.high_row = MIN(part.low_row + rows, canvas.high_row);
         for (int first = 0; first < all_across; first += across) {
-            TextbookPlan plan = {first * TEXTBOOK_COLUMNS,
-                                 groups_for(horizon_row(renderer->camera, part) - part.low_row, band)};
-            if (!launch_on_canvas(renderer, kernel, part, VALUE_ARGUMENT(plan),
-                                  MIN(across, all_across - first),
-                                  groups_for(part.high_row - part.low_row, band), error))
+            TextbookPlan plan = {.first_column = first * TEXTBOOK_COLUMNS,
+                                 .sea_bands =
+                                     groups_for(horizon_row(renderer->camera, part) - part.low_row, band)};
+            if (!queue_steps(renderer, kernel, part, plan, MIN(across, all_across - first),
+                             groups_for(part.high_row - part.low_row, band), error))
                 return false;
         }
         if (!tell_progress(renderer, canvas, share_under(canvas, part.high_row), error))
