@@ -20,6 +20,7 @@ dependencies:
   - openexr
   - libsndfile
   - ffmpeg
+  - gnuplot
   - benchmark
   - libhwloc
   - ocl-icd

@@ -17,5 +17,6 @@
 #include "trochoid/render.h"
 #include "trochoid/scene.h"
 #include "trochoid/sound.h"
+#include "trochoid/shader_text.h"
 
 #endif

@@ -1,0 +1,18 @@
+// The report's plots. Each is NULL where its cases are too few to show anything.
+#pragma once
+
+#include "plot.h"
+#include "report_data.h"
+
+// For a group in which only method and grid vary.
+Plot *plot_of_methods(const Sheet *sheet, const GPtrArray *group);
+Plot *plot_of_error(const Sheet *sheet, const GPtrArray *group);
+
+// For a group in which method, grid and `axis` vary.
+Plot *plot_of_time(const Sheet *sheet, const GPtrArray *group, Axis axis);
+
+// One case on each sheet that has it.
+Plot *plot_of_devices(const Shelf *shelf, const CaseRecord *like);
+
+// The sheet's case that is `like` on another device, or NULL.
+const CaseRecord *sheet_find(const Sheet *sheet, const CaseRecord *like);

@@ -1,0 +1,303 @@
+// Patterns are matched in copies of the text whose comments are blanked, so offsets hold for the text itself.
+#include "trochoid/shader_text.h"
+
+#include "common/error.h"
+#include "trochoid/scene.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { OWN_HEADINGS = 8 }; // the length of the Metal shader's table of headings
+
+#define DIRECTIVE(word) "(?<![^\\r\\n])[ \\t]*+//[ \\t]*+@" word "\\b[ \\t]*+"
+static const char GRID_LINE[] = DIRECTIVE("grid") "(\\S*)";
+static const char PARAM_LINE[] = DIRECTIVE("param") "([^\\r\\n]*)";
+static const char WAVES_LINE[] = "(?|\\b(?:u?int|short)\\s++WAVES\\s*+=\\s*+([^;\\r\\n]{0,80}?)\\s*;|#[ "
+                                 "\\t]*+define[ \\t]++WAVES[ \\t]++(\\S*))";
+
+#define BRACES "(\\{(?:[^{}]++|(?-1))*+\\})"
+#define FUNCTION(name) "(\\bfloat3\\s++" name "\\s*+\\([^(){};]*+\\)\\s*+" BRACES ")"
+static const char SEA[] = FUNCTION("sea");
+static const char WAVE_OF[] = FUNCTION("waveOf");
+static const char WAVE_STRUCT[] = "(\\bstruct\\s++SeaWave\\s*+" BRACES "\\s*+;)";
+static const char WAVE_TABLE[] =
+    "(\\bconstant\\s++SeaWave\\s++SEA_WAVES\\[WAVES\\]\\s*+=\\s*+" BRACES "\\s*+;)";
+
+typedef struct Span {
+    int start, end; // bytes
+} Span;
+
+struct trc_shader_text {
+    char *name, *text;
+    char *code; // `text` without its comments
+    int grid, waves;
+    Span grid_digits, waves_digits;
+    GArray *parameters; // of trc_shader_text_parameter
+    GStringChunk *names;
+};
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_shader_text, trc_shader_text_free)
+
+// The first group of each match.
+static GArray *find_all(const char *pattern, const char *text) {
+    GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        Span span = {0};
+        g_match_info_fetch_pos(match, 1, &span.start, &span.end);
+        g_array_append_val(spans, span);
+    }
+    return spans;
+}
+
+// An empty span if there is no match.
+static Span find_first(const char *pattern, const char *text) {
+    g_autoptr(GArray) spans = find_all(pattern, text);
+    return spans->len ? g_array_index(spans, Span, 0) : (Span){0};
+}
+
+static char *span_text(const char *text, Span span) {
+    return g_strndup(text + span.start, (gsize)(span.end - span.start));
+}
+
+static void blank(char *text, Span span) {
+    memset(text + span.start, ' ', (size_t)(span.end - span.start));
+}
+
+static char *without_comments(const char *text, bool keeps_line_comments) {
+    char *copy = g_strdup(text);
+    if (g_str_has_prefix(copy, "\xEF\xBB\xBF"))
+        blank(copy, (Span){0, 3});
+    g_autoptr(GArray) comments = find_all("(//[^\\r\\n]*+|/\\*(?:[^*]++|\\*(?!/))*+(?:\\*/)?)", text);
+    for (guint i = 0; i < comments->len; i++) {
+        const Span comment = g_array_index(comments, Span, i);
+        if (!keeps_line_comments || text[comment.start + 1] == '*')
+            blank(copy, comment);
+    }
+    return copy;
+}
+
+static int count_breaks(const char *text, int start, int end) {
+    int breaks = 0;
+    for (int i = start; i < end; i++)
+        breaks += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+    return breaks;
+}
+
+static int line_at(const trc_shader_text *shader, Span span) {
+    return 1 + count_breaks(shader->text, 0, span.start);
+}
+
+typedef struct Count {
+    const char *name, *pattern;
+    int max;
+} Count;
+
+static bool read_count(const trc_shader_text *shader, const char *text, Count count, int *value, Span *digits,
+                       trc_error *error) {
+    g_autoptr(GArray) spans = find_all(count.pattern, text);
+    if (spans->len == 0)
+        return true;
+    *digits = g_array_index(spans, Span, 0);
+    if (spans->len > 1)
+        return fail(error, TRC_ERROR_INPUT,
+                    "%s:%d: %s is also on line %d; keep one shader in the file, with one %s", shader->name,
+                    line_at(shader, g_array_index(spans, Span, 1)), count.name, line_at(shader, *digits),
+                    count.name);
+    g_autofree char *written = span_text(text, *digits);
+    gint64 number = 0;
+    if (!g_ascii_string_to_signed(written, 10, 1, count.max, &number, NULL))
+        return fail(error, TRC_ERROR_INPUT, "%s:%d: %s must be a whole number from 1 to %d, not '%s'",
+                    shader->name, line_at(shader, *digits), count.name, count.max, written);
+    *value = (int)number;
+    return true;
+}
+
+static bool read_real(const char *text, double *value) {
+    char *end = NULL;
+    *value = g_ascii_strtod(text, &end);
+    return end != text && !*end && isfinite(*value);
+}
+
+static bool read_parameters(trc_shader_text *shader, const char *text, trc_error *error) {
+    g_autoptr(GArray) spans = find_all(PARAM_LINE, text);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GRegex) gap = g_regex_new("[ \\t]+", G_REGEX_RAW, 0, NULL);
+    trc_shader_text_parameter parameter = {.line = 1};
+    for (guint i = 0; i < spans->len; i++) {
+        const Span span = g_array_index(spans, Span, i);
+        parameter.line +=
+            count_breaks(shader->text, i ? g_array_index(spans, Span, i - 1).start : 0, span.start);
+        g_autofree char *written = span_text(text, span);
+        g_auto(GStrv) words = g_regex_split(gap, written, 0);
+        if (g_strv_length(words) < 4 || !read_real(words[1], &parameter.value) ||
+            !read_real(words[2], &parameter.minimum) || !read_real(words[3], &parameter.maximum))
+            return fail(
+                error, TRC_ERROR_INPUT,
+                "%s:%d: write '// @param name default min max description', with decimal points, not '%s'",
+                shader->name, parameter.line, written);
+        parameter.name = g_string_chunk_insert(shader->names, words[0]);
+        if (!g_hash_table_add(seen, (gpointer)parameter.name))
+            return fail(error, TRC_ERROR_INPUT, "%s:%d: @param %s is given twice; remove one", shader->name,
+                        parameter.line, parameter.name);
+        g_array_append_val(shader->parameters, parameter);
+    }
+    return true;
+}
+
+trc_shader_text *trc_shader_text_parse(const char *name, const char *text, trc_error *error) {
+    if (strlen(text) > TRC_MAX_SHADER_SIZE) {
+        fail(error, TRC_ERROR_INPUT, "%s is over 1 MiB, the limit for a shader", name);
+        return NULL;
+    }
+    g_autoptr(trc_shader_text) shader = g_new0(trc_shader_text, 1);
+    *shader = (trc_shader_text){.name = g_strdup(name),
+                                .text = g_strdup(text),
+                                .code = without_comments(text, false),
+                                .parameters = g_array_new(FALSE, FALSE, sizeof(trc_shader_text_parameter)),
+                                .names = g_string_chunk_new(256)};
+    g_autofree char *annotated = without_comments(text, true);
+    const Count grid = {"@grid", GRID_LINE, TRC_MAX_GRID};
+    const Count waves = {"WAVES", WAVES_LINE, TRC_MAX_WAVES};
+    const bool is_read =
+        read_count(shader, annotated, grid, &shader->grid, &shader->grid_digits, error) &&
+        read_count(shader, shader->code, waves, &shader->waves, &shader->waves_digits, error) &&
+        read_parameters(shader, annotated, error);
+    return is_read ? g_steal_pointer(&shader) : NULL;
+}
+
+trc_shader_text *trc_shader_text_open(const char *path, trc_error *error) {
+    g_autofree char *text = g_malloc0(TRC_MAX_SHADER_SIZE + 2); // one byte past the limit, and the NUL
+    FILE *file = fopen(path, "rb");
+    const size_t size = file ? fread(text, 1, TRC_MAX_SHADER_SIZE + 1, file) : 0;
+    const int problem = !file || ferror(file) ? errno : 0;
+    if (file)
+        fclose(file);
+    if (problem)
+        fail(error, TRC_ERROR_INPUT, "cannot read the shader %s: %s", path, g_strerror(problem));
+    else if (strlen(text) != size)
+        fail(error, TRC_ERROR_INPUT, "%s holds NUL bytes, as UTF-16 does; save the shader as UTF-8", path);
+    else
+        return trc_shader_text_parse(path, text, error);
+    return NULL;
+}
+
+void trc_shader_text_free(trc_shader_text *shader) {
+    if (!shader)
+        return;
+    g_free(shader->name);
+    g_free(shader->text);
+    g_free(shader->code);
+    g_array_unref(shader->parameters);
+    g_string_chunk_free(shader->names);
+    g_free(shader);
+}
+
+int trc_shader_text_grid(const trc_shader_text *shader) {
+    return shader->grid;
+}
+
+int trc_shader_text_waves(const trc_shader_text *shader) {
+    return shader->waves;
+}
+
+const trc_shader_text_parameter *trc_shader_text_parameters(const trc_shader_text *shader, size_t *count) {
+    *count = shader->parameters->len;
+    return (const trc_shader_text_parameter *)shader->parameters->data;
+}
+
+bool trc_shader_text_needs_table(const trc_shader_text *shader, int waves) {
+    return find_first(WAVE_TABLE, shader->code).end ? waves != shader->waves : waves > OWN_HEADINGS;
+}
+
+typedef struct Patch {
+    Span span;
+    char *text;
+} Patch;
+
+static void patch_clear(gpointer patch) {
+    g_free(((Patch *)patch)->text);
+}
+
+static int later_first(gconstpointer a, gconstpointer b) {
+    return ((const Patch *)b)->span.start - ((const Patch *)a)->span.start;
+}
+
+static bool patch_count(const trc_shader_text *shader, Span digits, int value, const char *form,
+                        GArray *patches, trc_error *error) {
+    if (value && !digits.end)
+        return fail(error, TRC_ERROR_INPUT, "%s has no line '%s' to change; add one", shader->name, form);
+    if (value)
+        g_array_append_vals(patches, &(Patch){digits, g_strdup_printf("%d", value)}, 1);
+    return true;
+}
+
+// From the table's struct on, since the shader has its own WAVES, and with the shader's line endings.
+static char *table_text(const trc_shader_text *shader, const char *table) {
+    const char *first_break = shader->text + strcspn(shader->text, "\r\n");
+    const char *ending = *first_break != '\r' ? "\n" : first_break[1] == '\n' ? "\r\n" : "\r";
+    g_autofree char *definitions = g_strdup(table + find_first(WAVE_STRUCT, table).start);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(definitions), "\n", -1);
+    return g_strjoinv(ending, lines);
+}
+
+// waveOf() stays, so that nothing of the user's is lost, but only the old sea() may have called it.
+static bool check_wave_of(const trc_shader_text *shader, Span sea, trc_error *error) {
+    g_autofree char *rest = g_strdup(shader->code);
+    blank(rest, sea);
+    blank(rest, find_first(WAVE_OF, shader->code));
+    const Span call = find_first("\\b(waveOf)\\s*\\(", rest);
+    return !call.end ||
+           fail(error, TRC_ERROR_INPUT,
+                "%s:%d: waveOf() knows only %d waves, and is called outside sea(); keep to that many "
+                "waves, or paste in 'trochoid waves --metal' by hand",
+                shader->name, line_at(shader, call), OWN_HEADINGS);
+}
+
+static bool patch_table(const trc_shader_text *shader, const char *table, GArray *patches, trc_error *error) {
+    Span sea = find_first(SEA, shader->code);
+    if (!sea.end)
+        return fail(
+            error, TRC_ERROR_INPUT,
+            "%s has no function 'float3 sea(...)' for the wave table to replace; keep to %d waves, or "
+            "paste in 'trochoid waves --metal' by hand",
+            shader->name, OWN_HEADINGS);
+    if (!check_wave_of(shader, sea, error))
+        return false;
+    // An earlier table goes too: from the last piece back, with the comments that lie between the pieces.
+    const Span earlier[] = {find_first(WAVE_TABLE, shader->code), find_first(WAVE_STRUCT, shader->code)};
+    for (size_t i = 0; i < G_N_ELEMENTS(earlier); i++) {
+        const char *after = shader->code + earlier[i].end;
+        if (earlier[i].end && after + strspn(after, " \t\r\n") == shader->code + sea.start)
+            sea.start = earlier[i].start;
+        else if (earlier[i].end)
+            g_array_append_vals(patches, &(Patch){earlier[i], g_strdup("")}, 1);
+    }
+    g_array_append_vals(patches, &(Patch){sea, table_text(shader, table)}, 1);
+    return true;
+}
+
+char *trc_shader_text_rewrite(const trc_shader_text *shader, trc_shader_text_edit edit, trc_error *error) {
+    g_autoptr(GArray) patches = g_array_new(FALSE, FALSE, sizeof(Patch));
+    g_array_set_clear_func(patches, patch_clear);
+    if (!patch_count(shader, shader->grid_digits, edit.grid, "// @grid N", patches, error) ||
+        !patch_count(shader, shader->waves_digits, edit.waves, "constant int WAVES = N;", patches, error) ||
+        (edit.table && !patch_table(shader, edit.table, patches, error)))
+        return NULL;
+    g_array_sort(patches, later_first);
+    g_autoptr(GString) text = g_string_new(shader->text);
+    for (guint i = 0; i < patches->len; i++) {
+        const Patch *patch = &g_array_index(patches, Patch, i);
+        if (i && patch->span.end > patch[-1].span.start) {
+            fail(error, TRC_ERROR_INPUT, "%s:%d: the wave table would replace this line; move it to the top",
+                 shader->name, line_at(shader, patch[-1].span));
+            return NULL;
+        }
+        g_string_erase(text, patch->span.start, patch->span.end - patch->span.start);
+        g_string_insert(text, patch->span.start, patch->text);
+    }
+    return g_string_free(g_steal_pointer(&text), FALSE); // GLib allocates with malloc
+}
