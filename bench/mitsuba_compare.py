@@ -162,7 +162,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default="build/trochoid")
     parser.add_argument("--gpu", action="store_true", help="use CUDA for both, and time by the wall clock")
-    parser.add_argument("--samples", type=int, default=4096, help="a power of 4")
+    parser.add_argument("--samples", type=int, default=16384, help="a power of 4")
     parser.add_argument("--squares", type=int, default=512, help="along each side of Mitsuba's mesh")
     parser.add_argument("--sampler", default="multijitter", help="Mitsuba's")
     parser.add_argument("--keep", type=Path, help="a folder for the images")

@@ -201,7 +201,7 @@ FN void clear_lanes(Sea sea, Camera camera, Water water, Work *work, PathLanes *
         put_path(paths, lane, path);
         put_flight(flights, lane, flight);
         put_surface(surfaces, lane, calm_surface());
-        work->pixel[lane] = 0;
+        work->pixel[lane] = work->sample[lane] = 0;
     }
     for (int i = 0; i < TILE; i++)
         work->tallies[i] = empty_tally();

@@ -138,7 +138,7 @@ float *read_exr_sky(const char *path, int *width, int *height, trc_error *error)
         *width = file.header().dataWindow().size().x + 1;
         *height = file.header().dataWindow().size().y + 1;
         size_t count = static_cast<size_t>(*width) * static_cast<size_t>(*height);
-        texels.reset(g_try_new(float, 3 * count));
+        texels.reset(g_try_new0(float, 3 * count));
         if (!texels)
             throw std::bad_alloc();
         const Imf::ChannelList &channels = file.header().channels();
