@@ -1,6 +1,8 @@
 // The path tracer against the answers of physics, on every device.
 #include "support/picture.h"
 
+#include "render/shared.h"
+
 #include <math.h>
 
 static const double INDEX = 1.333;
@@ -125,6 +127,19 @@ static void bed_shows_through_clear_water(void **state) {
     }
 }
 
+// Cox and Munk's glitter at its brightest, where the facets are level, over the sky that they also reflect.
+static void the_sun_glitters_by_the_slopes_density(void **state) {
+    double outer = G_PI / 6, slope = 0.05;
+    Daylight day = daylight_of(v3(0.0f, (float)cos(outer), (float)sin(outer)));
+    double glitter = day.sunlight.y / (4 * cos(outer) * G_PI * slope * slope);
+    FOR_RENDERERS(renderer, state) {
+        g_auto(Shot) shot = flat_shot(2, 30);
+        shot_set(&shot, "path.sky=daylight sun.elevation=60 path.roughness=%g water.bed=0,0,0", slope);
+        expect_near(&shot, mean_light(*renderer, &shot, 1 << 14, 1),
+                    reflectance(outer) * (glitter + daylight_sky(day, day.sun).y), 0.02);
+    }
+}
+
 static double rms_difference(const trc_path_pixel *one, const trc_path_pixel *other, size_t count) {
     double sum = 0;
     for (size_t i = 0; i < count; i++)
@@ -207,6 +222,25 @@ static void layers_describe_the_first_hit(void **state) {
     }
 }
 
+// Over 2^21 pixels, a frame is split into bands. Its sky is the same as that of a frame one pixel wide.
+static void a_large_frame_has_no_seams(void **state) {
+    FOR_RENDERERS(renderer, state) {
+        g_auto(Shot) shot = shot_new("ocean", 2049, 1030, 47);
+        shot_set(&shot, "camera.aim=0,9,4 camera.zoom=3");
+        shot.frame.method = TRC_METHOD_PATH;
+        g_autofree uint8_t *whole = shot_render(&shot, *renderer),
+                           *stepped = g_malloc(4 * shot_pixels(&shot));
+        g_autoptr(trc_path) path = start(*renderer, &shot);
+        refine_to(path, 1);
+        assert_true(trc_path_picture(path, stepped, NULL));
+        assert_true(memcmp(whole, stepped, 4 * shot_pixels(&shot)) == 0);
+        shot.frame.width = 1;
+        g_autofree uint8_t *column = shot_render(&shot, *renderer);
+        for (int row = 0; row < shot.frame.height; row++)
+            assert_true(abs(whole[4 * (row * 2049 + 1024)] - column[4 * row]) <= 2);
+    }
+}
+
 static void steps_add_up_to_the_whole_frame(void **state) {
     FOR_RENDERERS(renderer, state) {
         g_auto(Shot) shot = shot_new("ocean", 37, 21, 47);
@@ -233,10 +267,12 @@ int main(void) {
         cmocka_unit_test(flat_water_reflects_by_fresnel),
         cmocka_unit_test(snells_window_fades_by_beers_law),
         cmocka_unit_test(bed_shows_through_clear_water),
+        cmocka_unit_test(the_sun_glitters_by_the_slopes_density),
         cmocka_unit_test(error_falls_at_least_as_the_square_root),
         cmocka_unit_test(every_value_is_finite),
         cmocka_unit_test(distant_waves_become_roughness),
         cmocka_unit_test(layers_describe_the_first_hit),
+        cmocka_unit_test(a_large_frame_has_no_seams),
         cmocka_unit_test(steps_add_up_to_the_whole_frame),
     };
     return cmocka_run_group_tests(tests, renderers_open, renderers_close);

@@ -91,10 +91,6 @@ static bool has_daylight(const Settings *settings) {
     return settings->look >= LOOK_POND;
 }
 
-static bool has_depth(const Settings *settings) {
-    return shows_bottom(settings) || !has_main_wave(settings);
-}
-
 #define REAL(key, field, minimum, maximum, unit, meaning)                                                    \
     .about = {key, TRC_PARAMETER_REAL, NUMBERS_IN(field), minimum, maximum, NULL, unit, meaning},            \
     .offset = offsetof(Settings, field)
@@ -141,7 +137,7 @@ static const Parameter PARAMETERS[] = {
     {REAL("deep", deep, 0, 1, "sRGB", "Colour of the water under its reflection"), .used = mirrors_sky},
     {REAL("basin", basin, 0.1, 1000, "m", "The basin's sides along x and z; its middle is the origin"),
      .used = has_basin},
-    {REAL("depth", depth, 0.01, 11000, "m", "Depth of the calm water"), .used = has_depth},
+    {REAL("depth", depth, 0.01, 11000, "m", "Depth of the calm water, for dispersion and the bed")},
     {REAL("clarity", clarity, 0, 1, "", "How far light gets through the pond's water"), .used = shows_bottom},
     {REAL("ripples", ripples, 0, 1, "", "Strength of the pond's fine ripples, which only the light sees"),
      .used = shows_bottom},
