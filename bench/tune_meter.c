@@ -93,7 +93,7 @@ bool gauge_load(Gauge *gauge, const char *path, const char *device, bool has_siz
 
 bool gauge_offers(const Gauge *gauge, trc_method method) {
     return gauge->cases ? case_by_method(gauge->cases, trc_method_name(method)) != NULL
-                        : trc_device_can_run(trc_renderer_device(bench_renderer(gauge->bench)), method);
+                        : trc_renderer_use(bench_renderer(gauge->bench), method, NULL);
 }
 
 const char *gauge_device_name(const Gauge *gauge) {
