@@ -42,3 +42,8 @@ vec3 to_native(V3 v) {
 V3 from_native(vec3 v) {
     return v3(v.x, v.y, v.z);
 }
+
+// Vulkan lets the target round either way, and NVIDIA's misses often enough to add 0.003 to every FLIP.
+vec4 target_colour(V3 colour) {
+    return vec4(roundEven(to_native(colour) * 255.0f) * (1.0f / 255.0f), 1.0f);
+}

@@ -14,5 +14,5 @@ void main() {
     if (LOOK >= LOOK_IS_MESH)
         rest = v2(rest_point.x, rest_point.y);
     Corner blended = Corner(from_native(position_and_froth.xyz), from_native(normal), position_and_froth.w, rest);
-    colour = vec4(to_native(water_colour(bound_light, mesh_hit(bound_tile.camera, blended))), 1.0f);
+    colour = target_colour(water_colour(bound_light, mesh_hit(bound_tile.camera, blended)));
 }

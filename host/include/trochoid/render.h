@@ -20,6 +20,7 @@ TRC_API const char *trc_method_name(trc_method method);
 TRC_API bool trc_method_parse(const char *name, trc_method *method, trc_error *error);
 
 // Whether the hardware behind an entry of trc_devices_find can run the method, through any API.
+// An open renderer starts only the APIs that it has needed, so ask it with trc_renderer_use instead.
 TRC_API bool trc_device_can_run(const trc_device_info *device, trc_method method);
 
 typedef struct trc_frame {
