@@ -36,6 +36,7 @@ dependencies:
   - xdotool
   - cmocka
   - parallel
+  - clangxx
   - clang-format
   - clang-tools
   - shellcheck

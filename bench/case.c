@@ -93,6 +93,10 @@ CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_c
     SET_TEXT(record.method, workload->draws ? trc_method_name(frame->method) : "");
     SET_TEXT(record.scene, bench_case->label ? bench_case->label : trc_scene_name(bench_case->scene));
     SET_TEXT(record.scene_hash, hash);
+    if (trc_frame_has_shader(bench_case->scene, frame)) {
+        SET_TEXT(record.shader, trc_scene_shader_name(bench_case->scene));
+        SET_TEXT(record.shader_hash, trc_scene_shader_hash(bench_case->scene));
+    }
     record.width = frame->width;
     record.height = frame->height;
     record.waves = wave_count(bench_case->scene);

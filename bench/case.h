@@ -38,6 +38,9 @@ double case_frame_time(size_t index);
 // Whether the method draws a mesh, so that the scene's `grid` matters.
 bool method_has_grid(trc_method method);
 
+// The grid at which a user's shader draws its own exact picture, since it need not draw the scene's sea.
+int shader_fine_grid(const trc_frame *frame);
+
 // Equal for cases that differ only in method and grid, and so are compared. The caller frees it.
 char *case_family(const BenchCase *bench_case);
 

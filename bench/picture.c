@@ -137,7 +137,9 @@ bool picture_check(Bench *bench, const BenchCase *bench_case, size_t moments, Ca
     const trc_method method = bench_case->frame.method;
     if (method == TRC_METHOD_PATH)
         return furnace_check(bench, bench_case, record, error);
-    const bool foamy = has_foam(bench_case->scene);
+    const bool foamy =
+        has_foam(bench_case->scene) &&
+        !trc_frame_has_shader(bench_case->scene, &bench_case->frame); // which is judged by its own foam
     exact_pictures_serve(bench, bench_case);
     // A mesh's own error would hide altered foam. The oracle shows it at once, so `march` is surveyed only
     // then.

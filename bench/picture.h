@@ -15,7 +15,8 @@ bool furnace_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record
 bool wrong_picture(const BenchCase *bench_case, trc_error *error, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-// The exact picture at the frame's time: `march`, once it agrees with the oracle. The bench owns it.
+// The exact picture at the frame's time: `march`, once it agrees with the oracle, or for a user's shader its
+// own at a very fine grid. The bench owns it.
 trc_reference *exact_picture(Bench *bench, const BenchCase *bench_case, trc_error *error);
 
 // Forgets the exact pictures, unless they are of this case's family.

@@ -6,6 +6,8 @@
 enum { ORACLE_PIXELS = 1000, ORACLE_SEED = 1 };
 // Of 1,000 pixels. At the 0.02 % that an exact method may have, more are off once in a thousand pictures.
 enum { MOST_OFF = 2 };
+// The Metal shader at grid 6144 is within 80 dB of grid 12288.
+enum { FINE_SQUARES_A_PIXEL = 8, LEAST_FINE_GRID = 512, MOST_FINE_GRID = 6144 };
 
 bool wrong_picture(const BenchCase *bench_case, trc_error *error, const char *format, ...) {
     va_list values;
@@ -41,22 +43,38 @@ static bool agrees_with_oracle(const BenchCase *march, const uint8_t *rgba, trc_
                          found.off, found.pixels, agreement_psnr(&found));
 }
 
-trc_reference *exact_picture(Bench *bench, const BenchCase *bench_case, trc_error *error) {
-    BenchCase march = *bench_case;
+int shader_fine_grid(const trc_frame *frame) {
+    return CLAMP(FINE_SQUARES_A_PIXEL * MAX(frame->width, frame->height), LEAST_FINE_GRID, MOST_FINE_GRID);
+}
+
+static const uint8_t *draw_by_shader(Bench *bench, BenchCase fine, trc_error *error) {
+    trc_scene *scene = scene_with(fine.scene, "grid", shader_fine_grid(&fine.frame));
+    fine.scene = scene;
+    const uint8_t *rgba = case_run(bench, &fine, fine.frame.time, error);
+    trc_scene_free(scene);
+    return rgba;
+}
+
+static const uint8_t *draw_by_march(Bench *bench, BenchCase march, trc_error *error) {
     march.frame.method = TRC_METHOD_MARCH;
-    g_autofree char *name =
-        g_strdup_printf("%a %a %d", march.frame.time, scene_number(march.scene, "foam"), march.frame.samples);
-    trc_reference *exact = g_hash_table_lookup(bench->exact, name);
-    if (exact)
-        return exact;
     double compile_seconds = 0;
     const uint8_t *rgba = case_compile(bench, &march, &compile_seconds, error)
                               ? case_run(bench, &march, march.frame.time, error)
                               : NULL;
     // The oracle has one ray a pixel. Callers check that picture first.
-    if (!rgba || (march.frame.samples == 1 && !agrees_with_oracle(&march, rgba, error)))
-        return NULL;
-    exact = trc_reference_new(bench->renderer, rgba, march.frame.width, march.frame.height, error);
+    return rgba && (march.frame.samples > 1 || agrees_with_oracle(&march, rgba, error)) ? rgba : NULL;
+}
+
+trc_reference *exact_picture(Bench *bench, const BenchCase *bench_case, trc_error *error) {
+    const trc_frame *frame = &bench_case->frame;
+    const bool by_shader = trc_frame_has_shader(bench_case->scene, frame);
+    g_autofree char *name = g_strdup_printf(
+        "%a %a %d %d", frame->time, scene_number(bench_case->scene, "foam"), frame->samples, by_shader);
+    trc_reference *exact = g_hash_table_lookup(bench->exact, name);
+    if (exact)
+        return exact;
+    const uint8_t *rgba = (by_shader ? draw_by_shader : draw_by_march)(bench, *bench_case, error);
+    exact = rgba ? trc_reference_new(bench->renderer, rgba, frame->width, frame->height, error) : NULL;
     if (exact)
         g_hash_table_insert(bench->exact, g_steal_pointer(&name), exact);
     return exact;

@@ -135,7 +135,8 @@ bool case_is_timed_frame(const CaseRecord *record) {
 bool cases_match(const CaseRecord *a, const CaseRecord *b, unsigned axes) {
     return (axes & BY_GRID || a->grid == b->grid) && (axes & BY_WAVES || a->waves == b->waves) &&
            (axes & BY_PIXELS || (a->width == b->width && a->height == b->height)) &&
-           a->samples == b->samples && (axes & BY_METHOD || g_str_equal(a->method, b->method)) &&
+           a->samples == b->samples &&
+           (axes & BY_METHOD || (g_str_equal(a->method, b->method) && g_str_equal(a->shader, b->shader))) &&
            g_str_equal(a->scene, b->scene) &&
            (axes & BY_VERSION || g_str_equal(a->scene_hash, b->scene_hash)) &&
            g_str_equal(a->workload, b->workload);
@@ -235,7 +236,7 @@ Words words_for_setting(const CaseRecord *record, unsigned axes) {
 }
 
 Words words_for_method(const CaseRecord *record) {
-    return record->grid ? words("%s %d", record->method, record->grid)
+    return record->grid ? words("%s %d", record->shader[0] ? record->shader : record->method, record->grid)
                         : words("%s", record->method[0] ? record->method : record->workload);
 }
 

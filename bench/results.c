@@ -45,6 +45,8 @@ static const Field CASE_FIELDS[] = {
     FIELD(CaseRecord, "method", FIELD_TEXT, method),
     FIELD(CaseRecord, "scene", FIELD_TEXT, scene),
     FIELD(CaseRecord, "scene_hash", FIELD_TEXT, scene_hash),
+    FIELD(CaseRecord, "shader", FIELD_TEXT, shader),
+    FIELD(CaseRecord, "shader_hash", FIELD_TEXT, shader_hash),
     FIELD(CaseRecord, "width", FIELD_COUNT, width),
     FIELD(CaseRecord, "height", FIELD_COUNT, height),
     FIELD(CaseRecord, "waves", FIELD_COUNT, waves),
@@ -107,9 +109,9 @@ void record_set_text(char *field, size_t size, const char *text) {
 void case_record_name(CaseRecord *record) {
     g_autofree char *grid = record->grid > 0 ? g_strdup_printf("/grid:%d", record->grid) : g_strdup("");
     g_autofree char *name = g_strdup_printf(
-        "%s/%s/%dx%d/waves:%d%s/samples:%d/%s", *record->method ? record->method : record->workload,
-        record->scene, record->width, record->height, record->waves, grid, record->samples,
-        record->imported ? record->device : record->device_id);
+        "%s%s%s/%s/%dx%d/waves:%d%s/samples:%d/%s", *record->method ? record->method : record->workload,
+        *record->shader ? ":" : "", record->shader, record->scene, record->width, record->height,
+        record->waves, grid, record->samples, record->imported ? record->device : record->device_id);
     SET_TEXT(record->name, name);
 }
 

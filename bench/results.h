@@ -11,11 +11,12 @@ enum { RESULTS_FORMAT_VERSION = 1 };
 
 // A plain value: copy it freely.
 typedef struct CaseRecord {
-    char name[512];      // unique in its run, and the same in every run of the case
-    char workload[24];   // "frame", "probe", "sound", or a kind of film
-    char method[24];     // "" unless the workload is "frame"
-    char scene[256];     // its name, or the suite's word for a variant, such as "storm"
-    char scene_hash[72]; // of every parameter but `waves` and `grid`, so equal along those axes
+    char name[512];                    // unique in its run, and the same in every run of the case
+    char workload[24];                 // "frame", "probe", "sound", or a kind of film
+    char method[24];                   // "" unless the workload is "frame"
+    char scene[256];                   // its name, or the suite's word for a variant, such as "storm"
+    char scene_hash[72];               // of every parameter but `waves` and `grid`, so equal along those axes
+    char shader[256], shader_hash[72]; // the name and SHA-256 of the user's Metal shader, if that drew it
     int width, height, waves, samples;
     int grid; // 0 for a method that has none
 

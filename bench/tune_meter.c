@@ -142,7 +142,8 @@ static bool flip_of(void *context, TunePoint point, double *flip, trc_error *err
         return true;
     }
     // An imported time has no picture. The grid's error is the same on any rasterizer, so draw it here.
-    point.method = saved && point.grid ? TRC_METHOD_GRID : point.method;
+    if (saved && point.grid)
+        point.method = trc_scene_shader_name(((Gauge *)context)->scene) ? TRC_METHOD_RASTER : TRC_METHOD_GRID;
     CaseRecord record;
     if (!gauge_open(context, error) || !measure(context, point, NULL, &record, error))
         return false;

@@ -17,6 +17,14 @@ set(test_environment
   TROCHOID_PROGRAM=${PROJECT_BINARY_DIR}/trochoid
   XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 
+# A stand-in for Metal, which the library opens in place of the framework. A Mac's pictures use the real one.
+find_sources(stand_in_sources metal)
+add_library(metal_stand_in MODULE ${stand_in_sources})
+target_include_directories(metal_stand_in PRIVATE ${PROJECT_SOURCE_DIR}/host ${PROJECT_SOURCE_DIR}/host/include)
+target_link_libraries(metal_stand_in PRIVATE base_dependencies ${CMAKE_DL_LIBS})
+embed_folder(metal_stand_in embedded_stand_in ${CMAKE_CURRENT_SOURCE_DIR}/metal/include)
+add_dependencies(test_support metal_stand_in)
+
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS test_sources)
   cmake_path(GET source STEM name)
@@ -30,4 +38,9 @@ if(TROCHOID_INSTALL)
   add_test(NAME test_install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/quick.sh ${PROJECT_BINARY_DIR})
   set_tests_properties(test_install PROPERTIES TIMEOUT 600
     ENVIRONMENT "${test_environment};CC=${CMAKE_C_COMPILER};CFLAGS=${CMAKE_C_FLAGS};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
+endif()
+
+if(NOT APPLE)
+  add_test(NAME metal_cross_compile COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/metal/cross_compile.sh ${PROJECT_BINARY_DIR})
+  set_tests_properties(metal_cross_compile PROPERTIES SKIP_RETURN_CODE 77)
 endif()

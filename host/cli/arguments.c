@@ -19,6 +19,8 @@ static const struct {
     {OPTION_SAMPLES, {.name = "samples", .value = "N", .help = "Rays a pixel"}},
     {OPTION_TIME, {.name = "time", .value = "T", .help = "The moment to draw, in seconds"}},
     {OPTION_DEVICE, {.name = "device", .value = "DEVICE", .help = "cuda:0, opencl:1, cpu or part of a name"}},
+    {OPTION_SHADER,
+     {.name = "shader", .value = "FILE", .help = "Your own Metal shader, which raster draws on a Mac"}},
     {0, {.name = "quiet", .letter = 'q', .help = "Print only results and errors"}},
     {0, {.name = "help", .letter = 'h', .help = "Show this help"}},
 };
@@ -48,6 +50,10 @@ static Arguments *arguments_new(const Command *command) {
             g_array_append_val(arguments->slots, slot);
     }
     return arguments;
+}
+
+bool takes_options(const Arguments *arguments, unsigned flags) {
+    return (arguments->command->shared & flags) == flags;
 }
 
 void arguments_free(Arguments *arguments) {

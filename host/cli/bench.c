@@ -76,8 +76,8 @@ static bool save_imported(GArray *left, const Arguments *arguments, trc_error *e
 }
 
 static bool import(const Arguments *arguments, trc_error *error) {
-    static const char *const MEASURING[] = {"suite",   "method", "size",     "waves", "grid",
-                                            "samples", "device", "min-time", NULL};
+    static const char *const MEASURING[] = {"suite",   "method", "size",     "waves",  "grid",
+                                            "samples", "device", "min-time", "shader", NULL};
     const char *source = operand(arguments, 0);
     if (!refuse_beside(arguments, "import", MEASURING, error))
         return false;
@@ -118,7 +118,7 @@ const Command bench_command = {
         "Each run writes a new results/<vendor>/<device>/<date>-<suite>.json, or the new file that -o\n"
         "names. After an interruption, the same command resumes it.",
     .max_operands = 1,
-    .shared = OPTION_OUTPUT | OPTION_JSON | OPTION_SET | OPTION_SEED | AXES,
+    .shared = OPTION_OUTPUT | OPTION_JSON | OPTION_SET | OPTION_SEED | OPTION_SHADER | AXES,
     .lists = AXES,
     .own = OWN_OPTIONS,
     .run = run,

@@ -28,7 +28,7 @@ static void describe_plan(GString *text, const Plan *plan) {
                            plan->effort.min_seconds);
     for (guint i = 0; i < plan->cases->len; i++) {
         const CaseRecord record = case_describe(&plan->device, &g_array_index(plan->cases, BenchCase, i));
-        g_string_append_printf(text, "\n%s %s", record.name, record.scene_hash);
+        g_string_append_printf(text, "\n%s %s%s", record.name, record.scene_hash, record.shader_hash);
     }
 }
 

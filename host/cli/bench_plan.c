@@ -133,6 +133,8 @@ static bool add_suite(Planner planner, const Arguments *arguments) {
 
 static bool read_lists(const Arguments *arguments, Lists *lists, trc_error *error) {
     const char *methods = option_given(arguments, "grid") ? "march,raster,grid" : NULL;
+    if (option_given(arguments, "shader"))
+        methods = "march,raster";
     const char *names[] = {"method", "size", "waves", "grid", "samples"};
     char ***axes[] = {&lists->methods, &lists->sizes, &lists->waves, &lists->grids, &lists->samples};
     double product = 1;
@@ -154,9 +156,14 @@ static bool add_options(Planner planner, const Arguments *arguments) {
     planner.lists = &lists;
     if (!scene || !read_lists(arguments, &lists, planner.error) || !add_product(&planner, scene, NULL))
         return false;
-    bool grids_used = !*lists.grids;
-    for (guint i = 0; i < planner.plan->cases->len; i++)
-        grids_used |= method_has_grid(g_array_index(planner.plan->cases, BenchCase, i).frame.method);
+    bool grids_used = !*lists.grids, shader_used = !trc_scene_shader_name(scene);
+    for (guint i = 0; i < planner.plan->cases->len; i++) {
+        const trc_method method = g_array_index(planner.plan->cases, BenchCase, i).frame.method;
+        grids_used |= method_has_grid(method);
+        shader_used |= method == TRC_METHOD_RASTER;
+    }
+    if (!shader_used)
+        return trc_fail(planner.error, TRC_ERROR_INPUT, "only raster draws a shader; add it to --method");
     return grids_used || trc_fail(planner.error, TRC_ERROR_INPUT,
                                   "--grid changes only raster and grid; add one to --method");
 }
@@ -172,7 +179,7 @@ bool refuse_beside(const Arguments *arguments, const char *other, const char *co
 
 // With nothing to say what to time, a suite that fits the device.
 static bool choose_suite(Plan *plan, const Arguments *arguments, trc_error *error) {
-    static const char *const AXES[] = {"set", "seed", "size", "waves", "grid", "samples", NULL};
+    static const char *const AXES[] = {"set", "seed", "size", "waves", "grid", "samples", "shader", NULL};
     const char *name = option_text(arguments, "suite");
     if (operand(arguments, 0))
         return !name ||

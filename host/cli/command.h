@@ -24,6 +24,7 @@ enum {
     OPTION_SAMPLES = 1 << 8,
     OPTION_TIME = 1 << 9,
     OPTION_DEVICE = 1 << 10,
+    OPTION_SHADER = 1 << 11,                                                   // read by arguments_scene
     OPTIONS_SCENE = OPTION_SET | OPTION_WAVES | OPTION_GRID | OPTION_SEED,     // read by arguments_scene
     OPTIONS_FRAME = OPTION_SIZE | OPTION_METHOD | OPTION_SAMPLES | OPTION_TIME // read by arguments_frame
 };
@@ -88,7 +89,10 @@ bool parse_number(const char *name, const char *text, double min, double max, do
                   trc_error *error);
 bool parse_size(const char *text, int *width, int *height, trc_error *error);
 
-// Opens `source` and applies --set, --waves, --grid and --seed, except those that are lists.
+// Whether the command takes all of these OPTION_ flags.
+bool takes_options(const Arguments *arguments, unsigned flags);
+
+// Opens `source` and applies --shader, then --set, --waves, --grid and --seed, except those that are lists.
 trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error);
 
 // The frame that `source` records if it is an image; otherwise the default one.

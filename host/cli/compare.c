@@ -1,5 +1,5 @@
 // trochoid compare
-#include "compare_panel.h"
+#include "compare_shader.h"
 #include "destination.h"
 #include "film_options.h"
 
@@ -17,13 +17,14 @@ static bool open_result(Destination *out, const Arguments *arguments, const char
     return destination_open(out, path, error);
 }
 
-static json_t *json_panel(const Panel *panel) {
+static json_t *json_panel(const Comparison *comparison, const Panel *panel) {
     json_t *row =
         panel->path
             ? json_pack("{ss so}", "label", panel->label, "image", json_text(panel->path))
             : json_pack("{ss ss so? sf}", "label", panel->label, "method", trc_method_name(panel->method),
                         "grid", panel->grid ? json_integer(panel->grid) : NULL, "ms", 1e3 * panel->seconds);
     json_object_update_new(row, json_difference(panel->difference));
+    json_object_set_new(row, "against", json_text(panel_reference(comparison, panel)->label));
     Rectangle worst = panel->worst;
     json_object_update_new(row, json_pack("{s{si si si si} ss*}", "crop", "x", worst.x, "y", worst.y, "width",
                                           worst.width, "height", worst.height, "note", panel->note));
@@ -33,13 +34,14 @@ static json_t *json_panel(const Panel *panel) {
 static json_t *json_comparison(const Comparison *comparison, const char *path) {
     json_t *panels = json_array(), *left_out = json_array();
     for (guint i = 0; i < comparison->panels->len; i++)
-        json_array_append_new(panels, json_panel(comparison->panels->pdata[i]));
+        json_array_append_new(panels, json_panel(comparison, comparison->panels->pdata[i]));
     for (guint i = 0; i < comparison->left_out->len; i++)
         json_array_append_new(left_out, json_text(comparison->left_out->pdata[i]));
     const trc_frame *frame = &comparison->frame;
-    return json_pack("{so so si si sf si so so so}", "output", json_text(path), "scene",
-                     json_text(trc_scene_name(comparison->scene)), "width", frame->width, "height",
-                     frame->height, "time", frame->time, "samples", frame->samples, "device",
+    return json_pack("{so so ss* si si sf si so so so}", "output", json_text(path), "scene",
+                     json_text(trc_scene_name(comparison->scene)), "shader",
+                     trc_scene_shader_name(comparison->scene), "width", frame->width, "height", frame->height,
+                     "time", frame->time, "samples", frame->samples, "device",
                      json_device(&comparison->device), "panels", panels, "left_out", left_out);
 }
 
@@ -100,7 +102,7 @@ const Command compare_command = {
     .min_operands = 1,
     .max_operands = 1,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTION_SIZE | OPTION_SAMPLES | OPTION_TIME |
-              OPTION_DEVICE,
+              OPTION_DEVICE | OPTION_SHADER,
     .lists = OPTION_GRID,
     .own = OPTIONS,
     .run = run,

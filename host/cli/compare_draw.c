@@ -1,5 +1,6 @@
 // Drawing, timing and judging compare's panels.
 #include "compare_crop.h"
+#include "compare_shader.h"
 #include "measure.h"
 #include "raster_caveat.h"
 #include "statistics.h"
@@ -44,6 +45,7 @@ static bool draw_panel(const Comparison *comparison, Panel *panel, trc_renderer 
 // Whether the failure only means that a method which nobody asked for cannot run here.
 static bool may_leave_out(const Comparison *comparison, const Panel *panel, const trc_error *error) {
     return !comparison->chose_methods && panel->method != TRC_METHOD_MARCH &&
+           !(comparison->fine && panel->method == TRC_METHOD_RASTER) &&
            (error->status == TRC_ERROR_NO_DEVICE || error->status == TRC_ERROR_INPUT);
 }
 
@@ -81,13 +83,15 @@ static bool read_images(const Comparison *comparison, const Arguments *arguments
     return true;
 }
 
-static bool judge_panels(const Comparison *comparison, trc_renderer *renderer, trc_error *error) {
+static bool judge_against(const Comparison *comparison, const Panel *exact, trc_renderer *renderer,
+                          trc_error *error) {
     Size size = comparison_size(comparison);
-    const Panel *exact = comparison->panels->pdata[0];
     g_autoptr(trc_reference) reference =
         trc_reference_new(renderer, exact->rgba, size.width, size.height, error);
     for (guint i = 0; reference && i < comparison->panels->len; i++) {
         Panel *panel = comparison->panels->pdata[i];
+        if (panel_reference(comparison, panel) != exact)
+            continue;
         if (!(panel->map = new_pixels(size, 1, error)) ||
             !trc_reference_compare(reference, panel->rgba, &panel->difference, panel->map, error))
             return false;
@@ -103,5 +107,8 @@ bool comparison_draw(Comparison *comparison, const Arguments *arguments, trc_err
     if (!renderer)
         return false;
     comparison->device = *trc_renderer_device(renderer);
-    return draw_panels(comparison, arguments, renderer, error) && judge_panels(comparison, renderer, error);
+    return draw_panels(comparison, arguments, renderer, error) &&
+           judge_against(comparison, comparison->panels->pdata[0], renderer, error) &&
+           (!comparison->fine || judge_against(comparison, comparison->fine, renderer, error)) &&
+           explain_shader(comparison, renderer, error);
 }

@@ -1,5 +1,6 @@
 // The comparison as one HTML file: a wipe between any two pictures, the figures, and a row for each panel.
 #include "compare_crop.h"
+#include "compare_shader.h"
 #include "compare_wipe.h"
 #include "html.h"
 
@@ -109,7 +110,7 @@ static bool add_crop(GString *page, const Comparison *comparison, guint index, c
 }
 
 static bool add_row(GString *page, const Comparison *comparison, guint index, trc_error *error) {
-    const Panel *exact = comparison->panels->pdata[0], *panel = comparison->panels->pdata[index];
+    const Panel *panel = comparison->panels->pdata[index], *exact = panel_reference(comparison, panel);
     Size size = comparison_size(comparison);
     g_autofree char *time = panel_time_text(panel);
     html_printf(page, "<h2>%s · %s</h2>\n", panel->label, time);

@@ -27,6 +27,7 @@ typedef struct Comparison {
     bool chose_samples;
     GPtrArray *panels;   // the first is `march`, which the others are judged against
     GPtrArray *left_out; // a sentence for each such method
+    Panel *fine;         // with --shader, its panel at a very fine grid
     trc_device_info device;
 } Comparison;
 

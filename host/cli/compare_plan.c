@@ -67,11 +67,33 @@ static bool list_grids(const Arguments *arguments, const trc_scene *scene, GArra
     return true;
 }
 
+static void add_grids(Comparison *comparison, trc_method method, const GArray *grids) {
+    const char *shader = method == TRC_METHOD_RASTER ? trc_scene_shader_name(comparison->scene) : NULL;
+    g_autoptr(GArray) all = g_array_copy((GArray *)grids);
+    int fine = shader ? shader_fine_grid(&comparison->frame) : 0;
+    if (fine)
+        add_once(all, fine);
+    for (guint i = 0; i < all->len; i++) {
+        int grid = g_array_index(all, int, i);
+        add_panel(comparison,
+                  (Panel){.label = g_strdup_printf("%s %d", shader ? shader : trc_method_name(method), grid),
+                          .method = method,
+                          .grid = grid});
+        if (grid == fine)
+            comparison->fine = comparison->panels->pdata[comparison->panels->len - 1];
+    }
+}
+
 static bool plan_methods(Comparison *comparison, const Arguments *arguments, trc_error *error) {
     g_autoptr(GArray) methods = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GArray) grids = g_array_new(FALSE, FALSE, sizeof(int));
     if (!list_methods(arguments, methods, error) || !list_grids(arguments, comparison->scene, grids, error))
         return false;
+    if (trc_scene_shader_name(comparison->scene)) {
+        if (!trc_can_draw_shaders(error))
+            return false;
+        add_once(methods, TRC_METHOD_RASTER);
+    }
     bool uses_grids = false;
     for (guint i = 0; i < methods->len; i++) {
         trc_method method = (trc_method)g_array_index(methods, int, i);
@@ -79,11 +101,8 @@ static bool plan_methods(Comparison *comparison, const Arguments *arguments, trc
         uses_grids |= method_has_grid(method);
         if (!method_has_grid(method))
             add_panel(comparison, (Panel){.label = g_strdup(name), .method = method});
-        for (guint j = 0; method_has_grid(method) && j < grids->len; j++) {
-            int grid = g_array_index(grids, int, j);
-            add_panel(comparison,
-                      (Panel){.label = g_strdup_printf("%s %d", name, grid), .method = method, .grid = grid});
-        }
+        else
+            add_grids(comparison, method, grids);
     }
     return uses_grids || !option_given(arguments, "grid") ||
            trc_fail(error, TRC_ERROR_INPUT,

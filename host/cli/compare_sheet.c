@@ -1,5 +1,6 @@
 // The comparison as one picture: a row for each panel, with its frame, its error map and two crops.
 #include "compare_crop.h"
+#include "compare_shader.h"
 
 #include <cairo.h>
 #include <math.h>
@@ -104,7 +105,7 @@ static void draw_errors(cairo_t *cairo, const Comparison *comparison, const Pane
     draw_pixels(cairo, MAP_X, y, scale_map(panel->map, frame, shown), shown);
     mark_crop(cairo, MARGIN, y, panel->worst, frame);
     mark_crop(cairo, MAP_X, y, panel->worst, frame);
-    const Panel *pair[] = {comparison->panels->pdata[0], panel};
+    const Panel *pair[] = {panel_reference(comparison, panel), panel};
     for (int i = 0; i < 2; i++) {
         int x = CROPS_X + i * (CROP_CELL + GAP);
         g_autofree char *caption =

@@ -35,6 +35,7 @@ json_t *recorded_settings(const char *path) {
     add(settings, "device", "%s", record.device);
     add(settings, "api", "%s", record.api);
     add(settings, "driver", "%s", record.driver);
+    add(settings, "shader", "%s", record.shader[0] ? record.shader : "none");
     add(settings, "version", "%s", record.version);
     return settings;
 }

@@ -3,6 +3,7 @@
 #include "destination.h"
 #include "interrupt.h"
 #include "render_path.h"
+#include "shader_option.h"
 
 // An image is named after its file, not the scene that it records: that may be another picture's name.
 static char *default_path(const Arguments *arguments, const char *source, const trc_scene *scene) {
@@ -46,17 +47,17 @@ static bool draw(const Arguments *arguments, trc_renderer *renderer, const trc_s
 
 static void print_summary(FILE *stream, const Arguments *arguments, const char *path, const trc_scene *scene,
                           const trc_frame *frame, const trc_device_info *device) {
-    const char *method = trc_method_name(frame->method);
+    const char *method = trc_method_name(frame->method), *shader = trc_scene_shader_name(scene);
     g_autofree char *samples = g_strdup_printf(" with %d samples", frame->samples);
     if (option_given(arguments, "json"))
-        print_json(stream, json_pack("{so so si si sf ss si so}", "output", json_text(path), "scene",
+        print_json(stream, json_pack("{so so si si sf ss ss* si so}", "output", json_text(path), "scene",
                                      json_text(trc_scene_name(scene)), "width", frame->width, "height",
-                                     frame->height, "time", frame->time, "method", method, "samples",
-                                     frame->samples, "device", json_device(device)));
+                                     frame->height, "time", frame->time, "method", method, "shader", shader,
+                                     "samples", frame->samples, "device", json_device(device)));
     else if (!option_given(arguments, "quiet"))
         fprintf(stream, "Wrote %s: %dx%d at %.10g s, by %s%s on %s (%s)\n", path, frame->width, frame->height,
-                frame->time, method, frame->method == TRC_METHOD_PATH ? samples : "", device->name,
-                device->id);
+                frame->time, shader ? shader : method, frame->method == TRC_METHOD_PATH ? samples : "",
+                device->name, device->id);
 }
 
 static bool run(const Arguments *arguments, trc_error *error) {
@@ -64,7 +65,12 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_autoptr(trc_scene) scene = arguments_scene(arguments, source, error);
     trc_frame frame;
     PathGoal goal;
-    if (!scene || !recorded_frame(source, &frame, error) || !arguments_frame(arguments, &frame, error) ||
+    if (!scene || !recorded_frame(source, &frame, error))
+        return false;
+    if (trc_scene_shader_name(scene))
+        frame.method = TRC_METHOD_RASTER;
+    if (!arguments_frame(arguments, &frame, error) ||
+        !check_shader_frame(arguments, source, scene, &frame, error) ||
         !trc_frame_check(scene, &frame, error) || !path_goal(arguments, scene, &frame, &goal, error))
         return false;
     const char *given = option_text(arguments, "output");
@@ -103,7 +109,7 @@ const Command render_command = {
         "--method path takes 64 samples, or stops at the first of the goals given. Ctrl-C saves its picture.",
     .min_operands = 1,
     .max_operands = 1,
-    .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTIONS_FRAME | OPTION_DEVICE,
+    .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTIONS_FRAME | OPTION_DEVICE | OPTION_SHADER,
     .own =
         (const Option[]){
             {.name = "time-limit", .value = "S", .help = "For path: stop after so many seconds"},

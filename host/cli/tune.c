@@ -40,36 +40,24 @@ static bool read_goal(const Arguments *arguments, const trc_scene *scene, TuneGo
            option_number(arguments, "error", 0, 1, &goal->error, error);
 }
 
-// The shader's own value, unless an option gives that key.
-static bool adopt(const Arguments *arguments, trc_scene *scene, const char *key, double value,
-                  trc_error *error) {
-    const trc_parameter *parameter = trc_parameter_find(key, NULL);
-    bool is_given = parameter && option_given(arguments, parameter->key);
-    for (const char *const *setting = option_repeats(arguments, "set"); *setting; setting++) {
-        g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
-        is_given |= trc_parameter_find(g_strstrip(parts[0]), NULL) == parameter;
-    }
-    if (!parameter)
-        remark(arguments, "the scene has no %s, so that @param is not part of what is measured", key);
-    return !parameter || is_given || trc_scene_set_numbers(scene, key, &value, 1, error);
-}
-
-// Also refuses, before any work, a shader that lacks a line to change.
-static bool adopt_shader(const Arguments *arguments, const trc_shader_text *shader, trc_scene *scene,
-                         trc_error *error) {
+// Refuses, before any work, a shader that lacks a line to change. Where it cannot be drawn, the scene's own
+// sea stands in for it, at its settings.
+static bool adopt_shader(const trc_shader_text *shader, trc_scene *scene, trc_error *error) {
     g_autofree char *trial =
         trc_shader_text_rewrite(shader, (trc_shader_text_edit){.grid = 1, .waves = 1}, error);
-    if (!trial)
-        return false;
-    if (operand(arguments, 0) && g_file_test(operand(arguments, 0), G_FILE_TEST_IS_REGULAR))
-        return true; // the user's scene file says what to measure
-    size_t count = 0;
-    const trc_shader_text_parameter *parameters = trc_shader_text_parameters(shader, &count);
-    for (size_t i = 0; i < count; i++)
-        if (!adopt(arguments, scene, parameters[i].name, parameters[i].value, error))
-            return false;
-    return adopt(arguments, scene, "waves", trc_shader_text_waves(shader), error) &&
-           adopt(arguments, scene, "grid", trc_shader_text_grid(shader), error);
+    return trial && (trc_can_draw_shaders(NULL) || trc_scene_use_shader(scene, NULL, error));
+}
+
+// `hash` is that of --shader, or NULL.
+static bool check_saved_shader(const Gauge *gauge, const char *hash, trc_error *error) {
+    for (guint i = 0; hash && gauge->cases && i < gauge->cases->len; i++) {
+        const CaseRecord *record = case_at(gauge->cases, i);
+        if (record->shader_hash[0] && !g_str_equal(record->shader_hash, hash))
+            return trc_fail(error, TRC_ERROR_INPUT,
+                            "those results timed %s, whose text differs from --shader; bench this one",
+                            record->shader);
+    }
+    return true;
 }
 
 static bool search(const Arguments *arguments, Gauge *gauge, const TuneGoal *goal, Tuning *tuning,
@@ -200,9 +188,10 @@ static bool write_tuned(const trc_scene *scene, const trc_shader_text *shader, c
     if (needs_table && !table)
         return false;
     g_autofree char *text =
-        shader
-            ? trc_shader_text_rewrite(shader, (trc_shader_text_edit){point.grid, point.waves, table}, error)
-            : trc_scene_to_yaml(tuned);
+        shader ? trc_shader_text_rewrite(
+                     shader, (trc_shader_text_edit){.grid = point.grid, .waves = point.waves, .table = table},
+                     error)
+               : trc_scene_to_yaml(tuned);
     if (text)
         fputs(text, out->stream);
     return text && destination_commit(out, error);
@@ -231,13 +220,14 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_auto(Gauge) gauge = {.scene = scene, .frame = trc_frame_defaults(), .device = saved ? NULL : device};
     g_auto(Destination) out = {0};
     g_auto(Tuning) tuning = tuning_new();
+    g_autofree char *hash = g_strdup(scene ? trc_scene_shader_hash(scene) : NULL);
     TuneGoal goal;
-    if (!scene || (shader_path && !(shader && adopt_shader(arguments, shader, scene, error))) ||
+    if (!scene || (shader_path && !(shader && adopt_shader(shader, scene, error))) ||
         !read_goal(arguments, scene, &goal, error) || !arguments_frame(arguments, &gauge.frame, error) ||
         !trc_frame_check(scene, &gauge.frame, error) || !open_output(arguments, &out, error) ||
         !(saved ? gauge_load(&gauge, saved, device, option_given(arguments, "size"), error)
                 : gauge_open(&gauge, error)) ||
-        !search(arguments, &gauge, &goal, &tuning, error))
+        !check_saved_shader(&gauge, hash, error) || !search(arguments, &gauge, &goal, &tuning, error))
         return false;
     FILE *stream = summary_stream(option_text(arguments, "output"));
     if (option_given(arguments, "json"))
@@ -246,6 +236,10 @@ static bool run(const Arguments *arguments, trc_error *error) {
         print_text(stream, &gauge, &goal, &tuning);
     if (!check_written(stream, "standard output", error))
         return false;
+    if (shader && !trc_scene_shader_name(scene))
+        remark(arguments,
+               "only a Mac can draw %s, so what was drawn here is the scene's sea, at its settings",
+               shader_path);
     if (tuning.winners->len == 0)
         return trc_fail(error, TRC_ERROR_DEVICE,
                         "nothing fits; the nearest is %s. Raise --budget or --error, or lower --size",
@@ -257,7 +251,6 @@ static const Option OWN_OPTIONS[] = {
     {.name = "budget", .value = "TIME", .help = "The longest p99 frame, such as 2ms or 120fps"},
     {.name = "error", .value = "FLIP", .help = "The most error against the exact picture (default 0.007)"},
     {.name = "from", .value = "FILE", .help = "Take times from saved results"},
-    {.name = "shader", .value = "FILE", .help = "Start from this Metal shader; -o writes a tuned copy"},
     {0},
 };
 
@@ -267,9 +260,11 @@ const Command tune_command = {
     .summary = "Find the most waves and the cheapest grid that fit a frame budget",
     .details = "SCENE is ocean unless given. Without --budget, it keeps the scene's waves and finds the "
                "cheapest grid.\n"
-               "--waves and --grid pin those. -o writes a scene file. If nothing fits, the exit status is 1.",
+               "--waves and --grid pin those. -o writes a scene file, or with --shader a tuned copy of it.\n"
+               "If nothing fits, the exit status is 1.",
     .max_operands = 1,
-    .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTION_SIZE | OPTION_SAMPLES | OPTION_DEVICE,
+    .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTION_SIZE | OPTION_SAMPLES | OPTION_DEVICE |
+              OPTION_SHADER,
     .lists = OPTION_METHOD,
     .own = OWN_OPTIONS,
     .run = run,

@@ -1,5 +1,5 @@
 // From the text of options to numbers, scenes and frames.
-#include "command.h"
+#include "shader_option.h"
 
 #include <math.h>
 #include <string.h>
@@ -77,7 +77,8 @@ static bool apply_shorthand(const Arguments *arguments, trc_scene *scene, const 
 trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error) {
     static const char *const SHORTHANDS[] = {"waves", "grid", "seed"};
     g_autoptr(trc_scene) scene = trc_scene_open(source, error);
-    if (!scene)
+    if (!scene ||
+        (takes_options(arguments, OPTION_SHADER) && !scene_take_shader(arguments, source, scene, error)))
         return NULL;
     for (const char *const *setting = option_repeats(arguments, "set"); *setting; setting++)
         if (!apply_setting(arguments, scene, *setting, error))

@@ -1,7 +1,7 @@
 #include "device/cuda_driver.h"
 
 #include "common/error.h"
-#include "device/library.h"
+#include "common/library.h"
 
 #include <glib.h>
 

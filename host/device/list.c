@@ -246,6 +246,10 @@ bool device_find_rasterizer(const Device *device, const Listing *raster, trc_dev
     if (!other)
         return fail(error, TRC_ERROR_NO_DEVICE, "%s (%s) cannot run --method raster: %s", named->id,
                     named->name, list->absent[list->absent_count - 1].reason);
+    if (g_str_equal(raster->api, "metal"))
+        return fail(error, TRC_ERROR_NO_DEVICE,
+                    "Metal does not offer %s (%s); choose --method grid or --device %s (%s)", named->id,
+                    named->name, other->id, other->name);
     return fail(error, TRC_ERROR_NO_DEVICE,
                 "%s (%s) cannot run --method raster, since no %s driver offers it; install %s, or choose "
                 "--method grid or --device %s (%s)",

@@ -1,5 +1,5 @@
 // Throttling and other users of a GPU, from NVIDIA's management library, which is opened at run time.
-#include "device/library.h"
+#include "common/library.h"
 #include "measure.h"
 
 #include <glib.h>

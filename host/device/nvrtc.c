@@ -1,7 +1,7 @@
 #include "device/nvrtc.h"
 
+#include "common/library.h"
 #include "device/backend.h"
-#include "device/library.h"
 
 #define FLUSH_DENORMALS "--ftz=true"
 #define SYMBOL(name)                                                                                         \

@@ -67,6 +67,9 @@ static bool describe_device(OpenclDevice *device) {
     g_autofree char *name = opencl_device_text(id, CL_DEVICE_NAME);
     g_autofree char *vendor = opencl_device_text(id, CL_DEVICE_VENDOR);
     g_autofree char *version = opencl_device_text(id, CL_DRIVER_VERSION);
+    // Apple adds this to the name that Metal knows an AMD GPU by.
+    if (g_str_has_suffix(name, " Compute Engine"))
+        *g_strrstr(name, " Compute Engine") = '\0';
     g_strlcpy(info->name, name, sizeof info->name);
     g_strlcpy(info->vendor, short_vendor(vendor), sizeof info->vendor);
     g_snprintf(info->driver, sizeof info->driver, "%s %s", device->is_pocl ? "PoCL" : platform, version);

@@ -9,6 +9,5 @@ typedef struct SourceTarget {
     bool on_cpu, on_nvidia;
 } SourceTarget;
 
-// The defines, the dialect and the entry file as one text, with each `#include "name"` replaced by that file
-// of kernels/, and #line marks so that logs name the right place. The caller frees it with g_free.
+// The defines, the dialect and the entry file as one text. The caller frees it with g_free.
 char *source_assemble(const KernelSpec *spec, const SourceTarget *target, trc_error *error);

@@ -39,9 +39,12 @@ typedef struct RasterPass {
     Tile tile;
     const uint16_t *indices; // of a patch's triangles; they change only with the tile's `patch_side`
     int index_count;
-    PatchRun runs[MOST_RUNS]; // each is one instanced draw
-    int run_count;            // may be 0
-    int width, height;
+    PatchRun runs[MOST_RUNS];     // each is one instanced draw
+    int run_count;                // may be 0
+    int left, top, width, height; // the tile's pixels
+    int frame_width, frame_height;
+    const RasterShader
+        *shader; // NULL unless the back end is Metal. Its depth is cleared to 1, and the lesser wins.
     bool starts; // it clears the tile; otherwise it draws over the pass before
     bool ends;   // it adds the background, and the samples need not outlast it
     // These may be NULL. They are written, at the latest, by `finish`.
@@ -61,9 +64,10 @@ typedef struct RasterBackend {
     bool (*finish)(void *context, trc_error *error);
 } RasterBackend;
 
-extern const RasterBackend vulkan_backend;
+extern const RasterBackend vulkan_backend, metal_backend;
 
 struct Raster {
+    const RasterBackend *backend;
     void *context;
     trc_device_info info;
     RasterLimits limits;

@@ -2,9 +2,10 @@
 #include "common/error.h"
 #include "raster/backend.h"
 #include "raster/cull.h"
+#include "raster/metal/runtime.h"
 
 #ifdef TROCHOID_VULKAN
-static const RasterBackend *const backend = &vulkan_backend;
+static const RasterBackend *const other_backend = &vulkan_backend;
 #else
 static void list_nothing(GArray *devices, trc_error *why) {
     (void)devices;
@@ -18,7 +19,7 @@ static bool finds_no_gpu(void) {
 }
 
 // With no device to open, the rest of its table is never reached.
-static const RasterBackend *const backend =
+static const RasterBackend *const other_backend =
     &(RasterBackend){.listing = {"vulkan", list_nothing, finds_no_gpu}};
 #endif
 
@@ -32,8 +33,18 @@ enum { CORNER_WORK = 32 };
 // corners in batches of 32, and a band's last line of 5 stays in even the smallest cache.
 enum { BAND = 4 };
 
+static const RasterBackend *system_backend(void) {
+    return metal_library_path() ? &metal_backend : other_backend;
+}
+
 const Listing *raster_listing(void) {
-    return &backend->listing;
+    return &system_backend()->listing;
+}
+
+bool raster_takes_shaders(trc_error *error) {
+    return system_backend() == &metal_backend || fail(error, TRC_ERROR_INPUT,
+                                                      "only a Mac can draw a Metal shader; leave out "
+                                                      "--shader to draw the scene's sea by --method raster");
 }
 
 Raster *raster_open(const trc_device_info *info, trc_error *error) {
@@ -41,13 +52,14 @@ Raster *raster_open(const trc_device_info *info, trc_error *error) {
     raster->info = *info;
     raster->pass_work = PASS_WORK;
     raster->culls = true;
-    raster->context = backend->open(device_index(info), &raster->limits, error);
+    raster->backend = system_backend();
+    raster->context = raster->backend->open(device_index(info), &raster->limits, error);
     return raster->context ? g_steal_pointer(&raster) : NULL;
 }
 
 void raster_close(Raster *raster) {
     if (raster)
-        backend->close(raster->context);
+        raster->backend->close(raster->context);
     g_free(raster);
 }
 
@@ -77,7 +89,7 @@ static bool check_frame(const Raster *raster, const RasterFrame *frame, trc_erro
         return fail(error, TRC_ERROR_DEVICE,
                     "%s (%s) has no timestamps to time a frame by; choose another --device", raster->info.id,
                     raster->info.name);
-    return check_samples(raster, frame->samples, error);
+    return (!frame->shader || raster_takes_shaders(error)) && check_samples(raster, frame->samples, error);
 }
 
 static int parts_of(int whole, int part) {
@@ -127,6 +139,9 @@ static RasterPass common_pass(Raster *raster, const RasterFrame *frame) {
                                  .patches_across = parts_of(frame->mesh.columns, side)},
                         .indices = raster->indices,
                         .index_count = 6 * side * side,
+                        .frame_width = frame->width,
+                        .frame_height = frame->height,
+                        .shader = frame->shader,
                         .stride = (size_t)frame->width * 4,
                         .seconds = frame->seconds};
 }
@@ -136,7 +151,7 @@ static int take_patches(const Raster *raster, RasterPass *pass, int number, int 
     PatchRun *run = NULL;
     pass->run_count = 0;
     for (int taken = 0; number < patches; number++) {
-        if (raster->culls && !patch_may_show(&pass->tile, pass->sea, number)) {
+        if (raster->culls && !pass->shader && !patch_may_show(&pass->tile, pass->sea, number)) {
             run = NULL;
             continue;
         }
@@ -154,6 +169,8 @@ static int take_patches(const Raster *raster, RasterPass *pass, int number, int 
 // Queues the tile that has the pass's size, and its top left pixel at (left, top).
 static bool queue_tile(const Raster *raster, const RasterFrame *frame, RasterPass pass, int left, int top,
                        trc_error *error) {
+    pass.left = left;
+    pass.top = top;
     float half_pitch = frame->pitch / 2;
     pass.tile.centre_x = (float)(2 * left + pass.width - frame->width) * half_pitch;
     pass.tile.centre_y = (float)(frame->height - 2 * top - pass.height) * half_pitch;
@@ -167,7 +184,7 @@ static bool queue_tile(const Raster *raster, const RasterFrame *frame, RasterPas
         pass.ends = next == patches;
         if (pass.ends && frame->rgba)
             pass.rgba = frame->rgba + (size_t)top * pass.stride + (size_t)left * 4;
-        if (!backend->queue(raster->context, &pass, error))
+        if (!raster->backend->queue(raster->context, &pass, error))
             return false;
     }
     return true;
@@ -194,5 +211,5 @@ bool raster_queue(Raster *raster, const RasterFrame *frame, trc_error *error) {
 }
 
 bool raster_finish(Raster *raster, trc_error *error) {
-    return backend->finish(raster->context, error);
+    return raster->backend->finish(raster->context, error);
 }

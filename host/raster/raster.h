@@ -3,6 +3,7 @@
 
 #include "common/listing.h"
 #include "dialect/c.h"
+#include "trochoid/shader_text.h"
 
 #include "raster/tile.h"
 
@@ -16,6 +17,19 @@ Raster *raster_open(const trc_device_info *info, trc_error *error);
 void raster_close(Raster *raster);
 const trc_device_info *raster_info(const Raster *raster);
 
+// Whether that API can draw the user's own Metal shader. Says why not.
+bool raster_takes_shaders(trc_error *error);
+
+// The user's own Metal shader, in place of our sea and look.
+typedef struct RasterShader {
+    const char *name, *text;
+    const char *key; // equal only for shaders with equal text
+    const trc_shader_text_parameter *parameters;
+    const float *values; // one for each of those
+    size_t count;
+    double time; // s
+} RasterShader;
+
 typedef struct RasterFrame {
     int width, height; // pixels
     int samples;       // a pixel, by multisampling
@@ -27,6 +41,7 @@ typedef struct RasterFrame {
     const Light *light;
     Camera camera;
     Mesh mesh;
+    const RasterShader *shader; // or NULL. Of the mesh, it uses only the columns and rows.
     // Each may be NULL, and is filled by the time that raster_finish returns.
     uint8_t *rgba;   // top row first
     double *seconds; // by the device's clock, leaving out the copy to `rgba`

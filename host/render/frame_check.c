@@ -1,9 +1,19 @@
 #include "render/frame_check.h"
 
 #include "common/error.h"
+#include "raster/raster.h"
+#include "scene/scene_shader.h"
 
 trc_frame trc_frame_defaults(void) {
     return (trc_frame){.width = 1920, .height = 1080, .time = 47, .method = TRC_METHOD_MARCH, .samples = 1};
+}
+
+bool trc_frame_has_shader(const trc_scene *scene, const trc_frame *frame) {
+    return frame->method == TRC_METHOD_RASTER && scene_shader(scene);
+}
+
+bool trc_can_draw_shaders(trc_error *error) {
+    return raster_takes_shaders(error);
 }
 
 static bool within_limits(const trc_frame *frame, trc_error *error) {
@@ -34,6 +44,9 @@ static bool refuse_submerged_eye(const Settings *settings, const trc_frame *fram
 
 bool frame_check(const trc_scene *scene, const trc_frame *frame, SeaState *state, trc_error *error) {
     if (!within_limits(frame, error))
+        return false;
+    if (trc_frame_has_shader(scene, frame) &&
+        !(raster_takes_shaders(error) && scene_shader_check(scene, error)))
         return false;
     const Settings *settings = scene_settings(scene);
     const double *eye = settings->eye, *aim = settings->aim;

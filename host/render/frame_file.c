@@ -45,10 +45,12 @@ static bool write_recorded(trc_output *output, const trc_scene *scene, const trc
         {FIELD("device"), device ? device->name : ""},
         {FIELD("api"), device ? device->api : ""},
         {FIELD("driver"), device ? device->driver : ""},
+        {FIELD("shader"), trc_scene_shader_name(scene)},
+        {FIELD("shader-sha256"), trc_scene_shader_hash(scene)},
     };
-    Picture picture = {frame->width, frame->height, rgba, texts, G_N_ELEMENTS(texts)};
-    return floats ? write_exr(output, floats, texts, G_N_ELEMENTS(texts), error)
-                  : write_png(output, &picture, error);
+    size_t count = G_N_ELEMENTS(texts) - (trc_frame_has_shader(scene, frame) ? 0 : 2);
+    Picture picture = {frame->width, frame->height, rgba, texts, count};
+    return floats ? write_exr(output, floats, texts, count, error) : write_png(output, &picture, error);
 }
 
 bool trc_image_write_png(trc_output *output, const trc_scene *scene, const trc_frame *frame,
@@ -138,6 +140,7 @@ static bool parse_record(GHashTable *texts, trc_image_record *record, trc_error 
     g_strlcpy(record->api, text_field(texts, FIELD("api")), sizeof record->api);
     g_strlcpy(record->driver, text_field(texts, FIELD("driver")), sizeof record->driver);
     g_strlcpy(record->version, text_field(texts, FIELD("version")), sizeof record->version);
+    g_strlcpy(record->shader, text_field(texts, FIELD("shader")), sizeof record->shader);
     // Programs name their output after the scene, so an image must not choose a folder for it.
     const char *name = text_field(texts, FIELD("scene"));
     if (!*name)

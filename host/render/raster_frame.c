@@ -2,6 +2,7 @@
 
 #include "raster/raster.h"
 #include "render/mesh.h"
+#include "render/user_shader.h"
 #include "render/view.h"
 
 // Queues the prepared frame.
@@ -19,8 +20,11 @@ static bool queue(trc_renderer *renderer, const trc_scene *scene, const trc_fram
                        .light = &renderer->light,
                        .camera = renderer->camera,
                        .mesh = mesh_of(settings, &renderer->state, frame),
+                       .shader = user_shader_at(renderer->shader, frame->time),
                        .rgba = rgba,
                        .seconds = seconds};
+    if (job.shader)
+        job.mesh.columns = job.mesh.rows = settings->grid;
     return raster_queue(renderer->raster, &job, error);
 }
 
@@ -31,13 +35,14 @@ static bool finish(const trc_renderer *renderer, bool queued, trc_error *error) 
 
 bool raster_render(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,
                    trc_error *error) {
-    return finish(renderer, queue(renderer, scene, frame, rgba, NULL, error), error);
+    return user_shader_prepare(&renderer->shader, scene, error) &&
+           finish(renderer, queue(renderer, scene, frame, rgba, NULL, error), error);
 }
 
 bool raster_measure(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                     const double *times, size_t count, double *seconds, trc_error *error) {
     trc_frame moment = *frame;
-    bool queued = true;
+    bool queued = user_shader_prepare(&renderer->shader, scene, error);
     for (size_t i = 0; i < count && queued; i++) {
         moment.time = times[i];
         queued = renderer_prepare(renderer, scene, &moment, error) &&

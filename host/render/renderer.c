@@ -8,6 +8,7 @@
 #include "render/path.h"
 #include "render/raster_frame.h"
 #include "render/scenery.h"
+#include "render/user_shader.h"
 #include "render/view.h"
 
 // Bounds device memory for any frame, and keeps pixel indices within an int. 8K fits.
@@ -45,6 +46,7 @@ void trc_renderer_close(trc_renderer *renderer) {
     g_ptr_array_unref(renderer->timers);
     path_memory_free(renderer->path);
     sea_state_clear(&renderer->state);
+    user_shader_free(renderer->shader);
     raster_close(renderer->raster);
     device_close(renderer->device);
     g_free(renderer);

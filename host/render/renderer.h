@@ -24,9 +24,10 @@ typedef struct Onlooker {
 struct trc_renderer {
     Onlooker onlooker;
     Device *device;
-    struct Raster *raster; // the same hardware's rasterizer; NULL until it is needed
-    bool rasterizing;      // whether the method used last was `raster`
-    SeaState state;        // of the frame that was prepared last
+    struct Raster *raster;     // the same hardware's rasterizer; NULL until it is needed
+    struct UserShader *shader; // of the scene that it drew last, or NULL
+    bool rasterizing;          // whether the method used last was `raster`
+    SeaState state;            // of the frame that was prepared last
     Camera camera;
     Light light;
     Buffer *table;  // that frame's waves, past those in its Sea

@@ -1,5 +1,6 @@
 #include "scene/scene.h"
 
+#include "scene/scene_shader.h"
 #include "scene/values.h"
 #include "scene/wave_list.h"
 #include "scene/waves.h"
@@ -11,6 +12,7 @@ struct trc_scene {
     Settings settings;
     trc_wave *waves; // always those of `settings`
     size_t capacity;
+    SceneShader *shader; // or NULL
 };
 
 static void update_waves(trc_scene *scene) {
@@ -33,7 +35,18 @@ trc_scene *scene_new(const char *name, const char *description, const Settings *
 }
 
 trc_scene *trc_scene_copy(const trc_scene *scene) {
-    return scene_new(scene->name, scene->description, &scene->settings);
+    trc_scene *copy = scene_new(scene->name, scene->description, &scene->settings);
+    copy->shader = scene->shader ? g_atomic_rc_box_acquire(scene->shader) : NULL;
+    return copy;
+}
+
+const SceneShader *scene_shader(const trc_scene *scene) {
+    return scene->shader;
+}
+
+void scene_set_shader(trc_scene *scene, SceneShader *shader) {
+    scene_shader_release(scene->shader);
+    scene->shader = shader;
 }
 
 void trc_scene_free(trc_scene *scene) {
@@ -43,6 +56,7 @@ void trc_scene_free(trc_scene *scene) {
     g_free(scene->description);
     g_free(scene->settings.list);
     g_free(scene->waves);
+    scene_shader_release(scene->shader);
     g_free(scene);
 }
 

@@ -257,6 +257,15 @@ static bool check_wave_of(const trc_shader_text *shader, Span sea, trc_error *er
                 shader->name, line_at(shader, call), OWN_HEADINGS);
 }
 
+// Before the shader had foam, its sea() took four arguments and gave no squeeze.
+static void fit_sea(const trc_shader_text *shader, Span sea, GString *table) {
+    int commas = 0;
+    for (const char *letter = shader->code + sea.start; *letter != ')'; letter++)
+        commas += *letter == ',';
+    if (commas == 3)
+        g_string_replace(table, ", thread float& squeeze) {", ") {\n    float squeeze;", 1);
+}
+
 static bool patch_table(const trc_shader_text *shader, const char *table, GArray *patches, trc_error *error) {
     Span sea = find_first(SEA, shader->code);
     if (!sea.end)
@@ -267,6 +276,8 @@ static bool patch_table(const trc_shader_text *shader, const char *table, GArray
             shader->name, OWN_HEADINGS);
     if (!check_wave_of(shader, sea, error))
         return false;
+    g_autoptr(GString) replacement = g_string_new(table);
+    fit_sea(shader, sea, replacement);
     // An earlier table goes too: from the last piece back, with the comments that lie between the pieces.
     const Span earlier[] = {find_first(WAVE_TABLE, shader->code), find_first(WAVE_STRUCT, shader->code)};
     for (size_t i = 0; i < G_N_ELEMENTS(earlier); i++) {
@@ -276,7 +287,7 @@ static bool patch_table(const trc_shader_text *shader, const char *table, GArray
         else if (earlier[i].end)
             g_array_append_vals(patches, &(Patch){earlier[i], g_strdup("")}, 1);
     }
-    g_array_append_vals(patches, &(Patch){sea, table_text(shader, table)}, 1);
+    g_array_append_vals(patches, &(Patch){sea, table_text(shader, replacement->str)}, 1);
     return true;
 }
 
@@ -297,6 +308,11 @@ char *trc_shader_text_rewrite(const trc_shader_text *shader, trc_shader_text_edi
             return NULL;
         }
         g_string_erase(text, patch->span.start, patch->span.end - patch->span.start);
+        if (edit.keeps_lines && edit.table && !g_ascii_isdigit(patch->text[0])) {
+            g_autofree char *mark =
+                g_strdup_printf("\n#line %d\n", 1 + count_breaks(shader->text, 0, patch->span.end));
+            g_string_insert(text, patch->span.start, mark);
+        }
         g_string_insert(text, patch->span.start, patch->text);
     }
     return g_string_free(g_steal_pointer(&text), FALSE); // GLib allocates with malloc

@@ -74,12 +74,12 @@ FN Hit mesh_hit(Camera camera, Corner blended) {
 
 // A square's two triangles are vertices 0, 1, 2 and 3, 4, 5. These give each one's column and row within the
 // square, 0 or 1. The shared diagonal runs from (0, 0) to (1, 1).
-FN int vertex_column(int vertex) {
-    return (0x0e >> vertex) & 1;
+FN int vertex_column(int number) {
+    return (0x0e >> number) & 1;
 }
 
-FN int vertex_row(int vertex) {
-    return (0x1c >> vertex) & 1;
+FN int vertex_row(int number) {
+    return (0x1c >> number) & 1;
 }
 
 #endif

@@ -6,7 +6,7 @@
 
 typedef struct trc_device_info {
     char id[24];               // "cuda:0", "opencl:1"
-    char api[16];              // "cuda", "opencl", "vulkan"
+    char api[16];              // "cuda", "opencl", "vulkan", "metal"
     char name[128];            // as the driver gives it
     char vendor[64];           // "NVIDIA", "AMD", "Intel", "Apple", or the driver's own word
     char driver[128];          // its name and version

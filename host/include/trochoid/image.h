@@ -31,6 +31,7 @@ typedef struct trc_image_record {
     char device[128]; // its name, or empty
     char api[16];     // "cuda", "opencl", or empty
     char driver[128];
+    char shader[256]; // the name of the Metal shader that drew it, or empty
     char version[32]; // of the library that drew it
 } trc_image_record;
 

@@ -36,6 +36,10 @@ TRC_API trc_frame trc_frame_defaults(void);
 // Whether the frame is within the limits and its camera can see the scene. Needs no device.
 TRC_API bool trc_frame_check(const trc_scene *scene, const trc_frame *frame, trc_error *error);
 
+// Whether this system can draw a scene's Metal shader; and whether that is what draws the frame.
+TRC_API bool trc_can_draw_shaders(trc_error *error);
+TRC_API bool trc_frame_has_shader(const trc_scene *scene, const trc_frame *frame);
+
 // One open device, with its compiled kernels and buffers.
 typedef struct trc_renderer trc_renderer;
 

@@ -68,6 +68,18 @@ TRC_API bool trc_scene_set_numbers(trc_scene *scene, const char *key, const doub
 TRC_API bool trc_scene_get_numbers(const trc_scene *scene, const char *key, double *values, size_t count,
                                    trc_error *error);
 
+// From now on `raster` draws this Metal shader in place of the scene's sea and look, which only a Mac can do.
+// Other methods, and scene files, take no notice of it. Copies of the scene keep it. NULL takes it away.
+TRC_API bool trc_scene_use_shader(trc_scene *scene, const char *path, trc_error *error);
+// The file's name without its folder, and the SHA-256 of its text; NULL without a shader. The scene owns
+// them.
+TRC_API const char *trc_scene_shader_name(const trc_scene *scene);
+TRC_API const char *trc_scene_shader_hash(const trc_scene *scene);
+// Whether the shader is given the parameter: `grid`, `waves` if it has WAVES, or a slider that it declares.
+TRC_API bool trc_scene_shader_follows(const trc_scene *scene, const char *key);
+// Sets each of those to the shader's own value, unless the scene has changed it from that of `ocean`.
+TRC_API bool trc_scene_take_shader_defaults(trc_scene *scene, trc_error *error);
+
 // One wave. At rest point u and time t, with r the level distance from the eye to u,
 //     angle = wavenumber * dot(heading, u) - frequency * t + phase
 //     fade  = 1 - smoothstep(fade_start, fade_end, r)

@@ -37,6 +37,7 @@ typedef struct trc_shader_text_edit {
     // NULL, or what `trochoid waves --metal` prints. Its table and sea() replace the shader's sea(), and any
     // earlier table. They move the lines that follow; the other edits do not.
     const char *table;
+    bool keeps_lines; // #line marks follow the table, so that a compiler names the shader's own lines
 } trc_shader_text_edit;
 
 // The text with those edits and every other byte as it was. The caller frees it with free().

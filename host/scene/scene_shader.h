@@ -1,0 +1,25 @@
+// The user's own Metal shader, as a scene and its copies share it.
+#pragma once
+
+#include "scene/scene.h"
+#include "trochoid/shader_text.h"
+
+// It never changes, and is counted with g_atomic_rc_box.
+typedef struct SceneShader {
+    trc_shader_text *shader;
+    char *path, *hash;
+    int scene_waves; // how many the scene had when it took the shader
+} SceneShader;
+
+const SceneShader *scene_shader(const trc_scene *scene); // NULL if it has none
+// Takes over the caller's reference, which may be NULL.
+void scene_set_shader(trc_scene *scene, SceneShader *shader);
+void scene_shader_release(SceneShader *shader); // which may be NULL
+
+// These need a scene with a shader.
+// Whether the shader can be given the scene's number of waves.
+bool scene_shader_check(const trc_scene *scene, trc_error *error);
+// Its text with that number, and with its own line numbers. The caller frees it.
+char *scene_shader_text(const trc_scene *scene, trc_error *error);
+// The scene's value for one of its @param lines, or the line's own.
+double scene_shader_value(const trc_scene *scene, const trc_shader_text_parameter *parameter);

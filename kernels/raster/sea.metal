@@ -1,0 +1,71 @@
+// The four stages that draw our sea and look through Metal. They follow dialect/metal.h.
+#include "raster/layout.h"
+#include "raster/tile.h"
+
+// With several samples a pixel's centre may lie far outside a small triangle; its centroid does not.
+struct SeaVaryings {
+    float4 position [[position]];
+    float4 place_and_froth [[centroid_perspective]];
+    float3 normal [[centroid_perspective]];
+#if LOOK >= LOOK_IS_MESH
+    float2 rest [[centroid_perspective]];
+#endif
+};
+
+struct BackgroundVaryings {
+    float4 position [[position]];
+    float3 look;
+};
+
+FN float3 to_native(V3 v) {
+    return float3(v.x, v.y, v.z);
+}
+
+FN V3 from_native(float3 v) {
+    return v3(v.x, v.y, v.z);
+}
+
+vertex SeaVaryings trc_sea_vertex(uint index [[vertex_id]], uint number [[instance_id]],
+                                  constant Sea &sea [[buffer(BINDING_SEA)]],
+                                  constant Tile &tile [[buffer(BINDING_TILE)]],
+                                  constant Wave *table [[buffer(BINDING_LONG_TABLE)]]) {
+    V2 rest = patch_rest(tile, int(number), int(index));
+    Corner corner = corner_of(sea, table, rest, surface_at(sea, table, rest));
+    ClipPoint point = clip_point(tile, corner.position);
+    SeaVaryings out;
+    out.position = float4(point.x, point.y, point.depth, point.w);
+    out.place_and_froth = float4(to_native(corner.position), corner.froth);
+    out.normal = to_native(corner.normal);
+#if LOOK >= LOOK_IS_MESH
+    out.rest = float2(rest.x, rest.z);
+#endif
+    return out;
+}
+
+fragment float4 trc_sea_fragment(SeaVaryings in [[stage_in]], constant Light &light [[buffer(BINDING_LIGHT)]],
+                                 constant Tile &tile [[buffer(BINDING_TILE)]]) {
+    Corner blended;
+    blended.position = from_native(in.place_and_froth.xyz);
+    blended.normal = from_native(in.normal);
+    blended.froth = in.place_and_froth.w;
+#if LOOK >= LOOK_IS_MESH
+    blended.rest = v2(in.rest.x, in.rest.y);
+#else
+    blended.rest = v2(0.0f, 0.0f);
+#endif
+    return float4(to_native(water_colour(light, mesh_hit(tile.camera, blended))), 1.0f);
+}
+
+// One triangle over the whole tile, on the far plane, so that the depth test keeps it off the sea.
+vertex BackgroundVaryings trc_background_vertex(uint index [[vertex_id]],
+                                                constant Tile &tile [[buffer(BINDING_TILE)]]) {
+    BackgroundVaryings out;
+    out.position = float4(index == 1 ? 3.0f : -1.0f, index == 2 ? 3.0f : -1.0f, 0.0f, 1.0f);
+    out.look = to_native(tile_ray(tile, out.position.x, out.position.y));
+    return out;
+}
+
+fragment float4 trc_background_fragment(BackgroundVaryings in [[stage_in]],
+                                        constant Light &light [[buffer(BINDING_LIGHT)]]) {
+    return float4(to_native(background_colour(light, unit(from_native(in.look)))), 1.0f);
+}

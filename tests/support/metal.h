@@ -1,0 +1,12 @@
+// Choosing what `raster` reaches as Metal, in this process and in the programs that it starts.
+#pragma once
+
+#include <stdbool.h>
+
+#define TEST_SHADER "tests/metal/swell.metal" // draws the scene `eight-waves`
+
+// The stand-in of tests/metal, which lies beside the program. False where it or clang++ is missing.
+bool use_metal_stand_in(void);
+
+// A Mac's own Metal, and elsewhere the stand-in.
+bool use_metal(void);
