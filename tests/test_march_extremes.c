@@ -53,10 +53,18 @@ static void hard_seas_keep_their_silhouettes(void **state) {
     check_all(*state, EXTREMES, G_N_ELEMENTS(EXTREMES));
 }
 
+static void nearly_flat_water_is_hit_at_the_right_range(void **state) {
+    g_auto(Shot) shot = shot_new("gerstner", 960, 540, 24.7);
+    shot_set(&shot, "height=0.001577 choppy=0 wind=0.2185 camera.zoom=5.258 "
+                    "camera.eye=-56.06,0.01056,51.28 camera.aim=-52.68,0.01056,60.69");
+    assert_int_equal(shot_check(&shot, *state, 100000, NULL), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_parameter_reaches_its_limits),
         cmocka_unit_test(hard_seas_keep_their_silhouettes),
+        cmocka_unit_test(nearly_flat_water_is_hit_at_the_right_range),
     };
     return cmocka_run_group_tests(tests, renderers_open, renderers_close);
 }

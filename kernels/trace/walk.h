@@ -10,7 +10,9 @@
 #define WALK_MAX_STEPS 1024
 #endif
 #define WALK_PATIENCE (WALK_MAX_STEPS - 384) // steps before a walk starts to hurry
-#define WALK_RESOLUTION 3e-7f                // of a float's step, as a share of the range
+// Bounds on the last step, as shares of the range: a float's resolution, and one for nearly flat water.
+#define WALK_RESOLUTION 3e-7f
+#define WALK_LONGEST_END 0.03f
 #define WALK_MAX_REVERSALS 6
 
 STRUCT(Ray) {
@@ -114,7 +116,8 @@ FN Gap gap_within(Sea sea, Ray ray, V2 rest, Surface surface, float inverse_rang
     gap.bend =
         sea.caution * (ray.level * height_bend + (abs_f(ray.rise) + abs_f(tilt) * give) * pinch_bend) + 1e-9f;
     gap.most_sideways = max_f(j_across, 0.1f) * fast_rcp(pinch_bend + 1e-9f);
-    gap.turning = min_f(height_bend + pinch_bend, inverse_range * (WALK_TOLERANCE / WALK_RESOLUTION));
+    gap.turning = min_f(max_f(height_bend + pinch_bend, inverse_range * (WALK_TOLERANCE / WALK_LONGEST_END)),
+                        inverse_range * (WALK_TOLERANCE / WALK_RESOLUTION));
     return gap;
 }
 
