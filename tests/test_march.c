@@ -1,6 +1,8 @@
 // `march` at the ends of its range: sizes, late times, the horizon, repeats and many samples.
 #include "support/picture.h"
 
+#include "render/view.h"
+
 #include <stdlib.h>
 
 static const double LATE = 1e6; // s
@@ -152,6 +154,22 @@ static void samples_converge_on_a_shrunk_large_frame(void **state) {
         check_convergence(renderers->pdata[i]);
 }
 
+// Of millions of samples, the late ones are lost to a float's rounding.
+static void the_first_of_many_samples_cover_the_pixel(void **state) {
+    (void)state;
+    enum { FIRST = 50000 };
+    g_auto(Shot) shot = shot_new("ocean", 1, 1, 47);
+    for (shot.frame.samples = 1 << 16; shot.frame.samples <= TRC_MAX_SAMPLES; shot.frame.samples *= 4) {
+        int quarters[2][2] = {0};
+        for (int sample = 0; sample < FIRST; sample++) {
+            const Canvas canvas = view_canvas(scene_settings(shot.scene), &shot.frame, sample);
+            quarters[canvas.x_first > 0][canvas.y_first > 0]++;
+        }
+        for (int i = 0; i < 4; i++)
+            assert_in_range(quarters[i / 2][i % 2], FIRST / 4 - FIRST / 100, FIRST / 4 + FIRST / 100);
+    }
+}
+
 static void note_share(void *shares, double share_done) {
     g_array_append_val(shares, share_done);
 }
@@ -185,6 +203,7 @@ int main(void) {
         cmocka_unit_test(late_foam_is_as_fine),
         cmocka_unit_test(a_frame_is_the_same_bytes_every_time),
         cmocka_unit_test(samples_converge_on_a_shrunk_large_frame),
+        cmocka_unit_test(the_first_of_many_samples_cover_the_pixel),
         cmocka_unit_test(progress_rises_and_leaves_the_picture_alone),
     };
     return cmocka_run_group_tests(tests, renderers_open, renderers_close);

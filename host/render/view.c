@@ -8,6 +8,7 @@ static const double DEGREE = G_PI / 180;
 static const double GLOW_RISE = 0.07, GLOW_AHEAD = 0.9975;
 static const double LAMP_RISE = 0.35;
 static const double FOAM_DRIFT = 0.6; // coarse cells a second, along z
+enum { ORDERED_SAMPLES = 4096 };
 
 static V3 narrow(double x, double y, double z) {
     return v3((float)x, (float)y, (float)z);
@@ -81,10 +82,25 @@ Light view_light(const Settings *settings, double time) {
     return light;
 }
 
+static int64_t common_divisor(int64_t a, int64_t b) {
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+// Taken in order, samples cross the pixel from left to right. A float's mean stops moving after some hundred
+// thousand, so where there are many, they come in an order whose every start covers the pixel.
+static int shuffled_sample(int sample, int samples) {
+    if (samples <= ORDERED_SAMPLES)
+        return sample;
+    int64_t stride = (int64_t)(samples * 0.7548776662);
+    while (common_divisor(samples, stride) != 1)
+        stride++;
+    return (int)(sample * stride % samples);
+}
+
 Canvas view_canvas(const Settings *settings, const trc_frame *frame, int sample) {
     // A golden-ratio lattice, symmetric about the pixel's centre, so that more samples never shift the
     // picture.
-    double from_middle = sample - (frame->samples - 1) / 2.0;
+    double from_middle = shuffled_sample(sample, frame->samples) - (frame->samples - 1) / 2.0;
     double x = from_middle / frame->samples, y = remainder(from_middle * 0.6180339887498949, 1);
     double pitch = 2 / (frame->height * settings->zoom);
     return (Canvas){.width = frame->width,
