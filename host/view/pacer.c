@@ -121,19 +121,25 @@ void pacer_wake(View *view) {
     }
 }
 
-// Goes by the median of a few frames, so that one that waited for a compiler counts for nothing.
+// The mean, with a frame that waited for a compiler counted as only a slow one.
+static double usual_seconds(const double recent[RECENT]) {
+    double median = CLAMP(recent[2], fmin(recent[0], recent[1]), fmax(recent[0], recent[1])), sum = 0;
+    for (int i = 0; i < RECENT; i++)
+        sum += fmin(recent[i], 3 * median);
+    return sum / RECENT;
+}
+
 static void adapt_scale(Pacer *pacer, double seconds, int rows) {
-    double *recent = pacer->recent;
-    recent[pacer->recent_count++] = seconds;
-    double shorter = fmin(recent[0], recent[1]), longer = fmax(recent[0], recent[1]);
+    pacer->recent[pacer->recent_count++] = seconds;
+    double shorter = fmin(pacer->recent[0], pacer->recent[1]);
     bool far_too_slow = pacer->recent_count == 2 && shorter > 2 * TARGET_SECONDS;
     if (pacer->recent_count < RECENT && !far_too_slow)
         return;
     pacer->recent_count = 0;
-    double factor = sqrt(TARGET_SECONDS / (far_too_slow ? shorter : CLAMP(seconds, shorter, longer)));
-    // It rises by halves and not for trifles, since each change of size makes the picture shimmer.
+    double factor = sqrt(TARGET_SECONDS / (far_too_slow ? shorter : usual_seconds(pacer->recent)));
+    // It rises warily, and not for trifles, since each change of size makes the picture shimmer.
     if (factor < 0.97 || factor > 1.06)
-        pacer->scale *= factor < 1 ? factor : sqrt(factor);
+        pacer->scale *= factor < 1 ? factor : cbrt(factor);
     pacer->scale = fmin(1, fmax(pacer->scale, (double)LEAST_ROWS / rows));
 }
 
