@@ -75,7 +75,8 @@ void desktop_admit(const Desktop *desktop, Program *program) {
     // Nothing of the user's own desktop takes part: not its bus, its theme or its recent files.
     const char *const settings[][2] = {{"DISPLAY", desktop->display},
                                        {"GDK_BACKEND", "x11"},
-                                       {"GDK_SCALE", "1"}, {"GSK_RENDERER", "cairo"},
+                                       {"GDK_SCALE", "1"},
+                                       {"GSK_RENDERER", "cairo"},
                                        {"LOCPATH", folder},
                                        {"LC_ALL", LOCALE},
                                        {"GTK_A11Y", "none"},
