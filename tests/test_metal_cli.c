@@ -50,6 +50,8 @@ static void what_a_shader_would_ignore_is_refused(void **state) {
     assert_int_equal(program_run(*state, "render ocean --shader sea.metal --size 8x8"), 2);
     assert_non_null(strstr(((Program *)*state)->err, "sea.metal:14:"));
     assert_int_equal(program_file_count(*state), 1);
+    program_refuses(*state, "render ocean --shader sea.metal -o sea.metal", "replace the shader");
+    assert_int_equal(program_run(*state, "bench --shader sea.metal --method raster --size 8x8"), 2);
 }
 
 static void only_a_mac_draws_a_shader(void **state) {

@@ -53,6 +53,9 @@ static bool run_heat(DeviceRun *run, const BenchCase *cases, size_t count) {
                 return false;
         } else if (case_check(run->bench, &cases[i], 1, &entrant->record, &entrant->error)) {
             entrant->error.status = TRC_OK; // a check may fail with foam and then pass
+        } else if (entrant->record.shader[0] && entrant->error.status == TRC_ERROR_INPUT) {
+            *run->error = entrant->error; // the user's to mend, such as a shader that does not compile
+            return false;
         }
     }
     return !run->bench || cases_time(run->bench, entrants, count, run->plan->effort, save_case, run);

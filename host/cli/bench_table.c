@@ -44,7 +44,7 @@ static guint note_number(GPtrArray *notes, const char *text) {
 }
 
 static void print_row(const CaseRecord *record, double march_seconds, GPtrArray *notes) {
-    printf("    %-9s", *record->method ? record->method : record->workload);
+    printf("    %-9s", *record->shader ? "shader" : *record->method ? record->method : record->workload);
     print_number(record->grid > 0 ? (double)record->grid : NAN, 5, 0);
     if (case_record_failed(record)) {
         printf("     FAILED [%u]\n", note_number(notes, record->failure));

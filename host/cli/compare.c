@@ -9,6 +9,7 @@ static bool open_result(Destination *out, const Arguments *arguments, const char
         return trc_fail(error, TRC_ERROR_INPUT, "compare cannot write %s files; end '%s' with .png or .html",
                         extension, path);
     bool is_input = is_same_file(path, operand(arguments, 0));
+    is_input |= option_given(arguments, "shader") && is_same_file(path, option_text(arguments, "shader"));
     for (const char *const *image = option_repeats(arguments, "with"); *image; image++)
         is_input |= is_same_file(path, *image);
     if (is_input)

@@ -82,6 +82,9 @@ static bool run(const Arguments *arguments, trc_error *error) {
     if (is_same_file(path, source) && !trc_source_is_image(source))
         return trc_fail(error, TRC_ERROR_INPUT,
                         "writing %s would replace the scene file; give -o another file", path);
+    if (option_given(arguments, "shader") && is_same_file(path, option_text(arguments, "shader")))
+        return trc_fail(error, TRC_ERROR_INPUT, "writing %s would replace the shader; give -o another file",
+                        path);
     if (!check_format(path, error) || !destination_open(&out, path, error))
         return false;
     g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);

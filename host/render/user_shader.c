@@ -42,7 +42,7 @@ static UserShader *user_shader_new(const trc_scene *scene, const char *settings,
 
 bool user_shader_prepare(UserShader **kept, const trc_scene *scene, trc_error *error) {
     g_autofree char *settings = scene_shader(scene) ? trc_scene_to_yaml(scene) : NULL;
-    if (*kept && scene_shader((*kept)->scene) == scene_shader(scene) &&
+    if (settings && *kept && scene_shader((*kept)->scene) == scene_shader(scene) &&
         g_str_equal((*kept)->settings, settings))
         return true;
     g_clear_pointer(kept, user_shader_free);

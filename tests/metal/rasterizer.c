@@ -57,7 +57,7 @@ static bool passes(NSUInteger compare, float depth, float stored) {
 
 // `edges` give each corner's weight at a point, before they are scaled to sum to 1.
 static void draw_sample(Job *job, const Shaded *corners[3], double edges[3][3], double x, double y,
-                        size_t sample) {
+                        int sample) {
     double weights[3], sum = 0, z = 0, w = 0;
     for (int i = 0; i < 3; i++) {
         weights[i] = edges[i][0] * x + edges[i][1] * y + edges[i][2];
@@ -83,7 +83,7 @@ static void draw_sample(Job *job, const Shaded *corners[3], double edges[3][3], 
     invocation->stage_in = varyings;
     job->fragment->call(invocation, colour);
     invocation->stage_in = NULL;
-    for (size_t i = 0; i < 4; i++)
+    for (int i = 0; i < 4; i++)
         job->bgra[4 * sample + i] = (uint8_t)lrintf(255 * fminf(fmaxf(colour[i < 3 ? 2 - i : i], 0), 1));
 }
 
@@ -125,7 +125,7 @@ static void draw_triangle(Job *job, const Shaded *corners[3]) {
             for (int i = 0; i < job->samples; i++)
                 draw_sample(job, corners, edges, column + (job->samples > 1 ? FOUR_SAMPLES[i][0] : 0.5),
                             row + (job->samples > 1 ? FOUR_SAMPLES[i][1] : 0.5),
-                            (size_t)((row * job->width + column) * job->samples + i));
+                            (row * job->width + column) * job->samples + i);
 }
 
 static void draw_instance(Job *job, const Draw *draw, Shaded *cache) {
