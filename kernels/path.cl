@@ -1,11 +1,13 @@
 // `path`: each lane takes a few steps of its flight, meets what it has reached, and starts a new path as soon
 // as its own ends. Each stage is a loop of its own, so that a CPU skips those that no lane is at.
 // variant: MORE_WAVES=1 LOOK=5 CLOUDS=1
+// variant: WAVES=4 LOOK=4 CLOUDS=1
 #include "light/looks.h"
 #include "sea/whitecaps.h"
-#include "trace/path.h"
+#include "trace/pond_path.h"
 #include "trace/tally.h"
 
+#define IN_POND (LOOK == LOOK_IS_POND)
 #define TILE PATH_TILE(LANES)
 #ifndef FLIGHT_STEPS
 #define FLIGHT_STEPS (MORE_WAVES ? 4 : 6)
@@ -83,6 +85,67 @@ FN void start_paths(Sea sea, Camera camera, Canvas canvas, PathPlan plan, const 
     }
 }
 
+// Finds the water at each lane's level point, starting from the rest points given.
+FN void find_water(Sea sea, WaveTable table, const V3Lanes *points, V2Lanes *rests, SurfaceLanes *surfaces) {
+    for (int step = 0, astray = 1; astray > 0 && step < SEEK_STEPS; step++) {
+        surfaces_at(sea, table, rests, surfaces);
+        astray = 0;
+        FOR_LANES (lane) {
+            Surface surface = get_surface(surfaces, lane);
+            V2 rest = get_v2(rests, lane);
+            V2 miss = along2(add2(rest, surface.shift), level_part(get_v3(points, lane)), -1.0f);
+            astray += dot2(miss, miss) > 1e-7f;
+            put_v2(rests, lane, add2(rest, invert_step(surface, miss, sea.pinch_bend.most)));
+        }
+    }
+}
+
+// `fresh` has a bit for each path that has just left the eye.
+FN void meet_basin(Sea sea, Light light, Water water, WaveTable table, U32 fresh, Work *work,
+                   PathLanes *paths) {
+    V3Lanes entries, normals;
+    V2Lanes rests;
+    SurfaceLanes surfaces;
+    FOR_LANES (lane) {
+        V3 look = get_path(paths, lane).onward.direction, entry = basin_entry(light.scenery, look);
+        put_v3(&entries, lane, entry);
+        put_v3(&normals, lane, basin_crossing(light.scenery, look).normal);
+        put_v2(&rests, lane, level_part(entry));
+    }
+    find_water(sea, table, &entries, &rests, &surfaces);
+    U32 wet = 0;
+    FOR_LANES (lane) {
+        if (!(fresh >> lane & 1u))
+            continue;
+        Path path =
+            enter_basin(light, get_path(paths, lane), get_v2(&rests, lane), get_surface(&surfaces, lane).height);
+        wet |= (U32)path.vertices << lane;
+        put_path(paths, lane, path);
+    }
+    for (; wet != 0; wet &= wet - 1u) {
+        int lane = lowest_lane(wet);
+        tally_surface(tally_of(work, lane), get_v3(&normals, lane),
+                      range_of(light.scenery, get_v3(&entries, lane)), water.body, 0.0f);
+    }
+}
+
+// Gives the ripples to the paths that have met the water, and the backdrop to those that have passed it.
+FN void land_in_pond(Light light, PathLanes *paths, LandingLanes *landings) {
+    if (any_at(paths, PATH_AT_SURFACE))
+        FOR_LANES (lane) {
+            Path path = get_path(paths, lane);
+            Landing landing = get_landing(landings, lane);
+            landing.normal = rippled_normal(light, landing, path.onward.direction);
+            put_landing(landings, lane, landing);
+            if (path.stage == PATH_AT_SURFACE && overshoots_basin(light.scenery, path, landing))
+                set_stage(paths, lane, PATH_PAST_BASIN);
+        }
+    if (any_at(paths, PATH_PAST_BASIN))
+        FOR_LANES (lane)
+            if (stage_of(paths, lane) == PATH_PAST_BASIN)
+                put_path(paths, lane, meet_backdrop(light, get_path(paths, lane)));
+}
+
 FN void start_flights(Sea sea, Water water, PathLanes *paths, FlightLanes *flights) {
     FOR_LANES (lane) {
         if (stage_of(paths, lane) != PATH_READY)
@@ -116,7 +179,7 @@ FN void meet_sky(Light light, Sky sky, GLOBAL const float *texels, GLOBAL const 
             put_v3(&radiances, lane, kiln_radiance(light, look_of(paths, lane)));
     else if (sky.kind == SKY_IS_DAYLIGHT)
         FOR_LANES (lane)
-            put_v3(&radiances, lane, daylight_radiance(light, sky, look_of(paths, lane)));
+            put_v3(&radiances, lane, daylight_radiance(light, sky, look_of(paths, lane), !IN_POND || !is_sunlit(get_path(paths, lane))));
     else
         FOR_LANES (lane)
             put_v3(&radiances, lane, map_radiance(sky, texels, look_of(paths, lane)));
@@ -145,7 +208,7 @@ FN void find_foam(Sea sea, Light light, WaveTable table, const PathLanes *paths,
         Landing landing = get_landing(landings, lane);
         float froth = froth_at(sea, table, landing.rest, get_surface(surfaces, lane));
         bool meets =
-            stage_of(paths, lane) == PATH_AT_SURFACE && light.foam > 0.0f && landing.detail < ENDLESS;
+            !IN_POND && stage_of(paths, lane) == PATH_AT_SURFACE && light.foam > 0.0f && landing.detail < ENDLESS;
         covers[lane] = meets ? froth : 0.0f;
         frothy += covers[lane] > 0.0f;
     }
@@ -155,7 +218,7 @@ FN void find_foam(Sea sea, Light light, WaveTable table, const PathLanes *paths,
                 covers[lane] > 0.0f ? cover_at(light, get_landing(landings, lane), covers[lane]) : 0.0f;
 }
 
-FN void meet_surface(Sky sky, Water water, GLOBAL const SkyCell *cells, GLOBAL const float *roughnesses,
+FN void meet_surface(Scenery scenery, Sky sky, Water water, GLOBAL const SkyCell *cells, GLOBAL const float *roughnesses,
                      const LandingLanes *landings, const float *covers, Work *work, PathLanes *paths) {
     V3Lanes albedos;
     U32 firsts = 0;
@@ -172,16 +235,24 @@ FN void meet_surface(Sky sky, Water water, GLOBAL const SkyCell *cells, GLOBAL c
     for (; firsts != 0; firsts &= firsts - 1u) {
         int lane = lowest_lane(firsts);
         Landing landing = get_landing(landings, lane);
-        tally_surface(tally_of(work, lane), landing.normal, landing.distance, get_v3(&albedos, lane),
+        float distance = IN_POND ? range_of(scenery, landing.position) : landing.distance;
+        tally_surface(tally_of(work, lane), landing.normal, distance, get_v3(&albedos, lane),
                       covers[lane]);
     }
 }
 
-FN void meet_water(Water water, const LandingLanes *landings, PathLanes *paths) {
-    FOR_LANES (lane)
-        if (stage_of(paths, lane) == PATH_IN_WATER)
-            put_path(paths, lane,
-                     scatter_in_water(water, get_path(paths, lane), get_landing(landings, lane)));
+FN void meet_water(Light light, Water water, CausticMap map, GLOBAL const U32 *caustics,
+                   const LandingLanes *landings, PathLanes *paths) {
+    FOR_LANES (lane) {
+        if (stage_of(paths, lane) != PATH_IN_WATER)
+            continue;
+        Path path = get_path(paths, lane);
+        Landing landing = get_landing(landings, lane);
+        if (IN_POND)
+            put_path(paths, lane, scatter_in_pond(light, water, map, caustics, path, landing));
+        else
+            put_path(paths, lane, scatter_in_water(water, path, landing));
+    }
 }
 
 FN void pass_blocked(PathLanes *paths) {
@@ -210,7 +281,7 @@ FN void clear_lanes(Sea sea, Camera camera, Water water, Work *work, PathLanes *
 
 KERNEL trace(Sea sea, Camera camera, Light light, Sky sky, Water water, Canvas canvas, PathPlan plan,
              WaveTable table, GLOBAL const float *roughnesses, GLOBAL const float *texels,
-             GLOBAL const SkyCell *cells, GLOBAL PathPixel *pixels) {
+             GLOBAL const SkyCell *cells, GLOBAL PathPixel *pixels, CausticMap map, GLOBAL const U32 *caustics) {
     Work work;
     PathLanes paths;
     FlightLanes flights;
@@ -220,21 +291,26 @@ KERNEL trace(Sea sea, Camera camera, Light light, Sky sky, Water water, Canvas c
     clear_lanes(sea, camera, water, &work, &paths, &flights, &surfaces);
 
     while (hand_out(&work, &paths, canvas.samples)) {
-        if (any_at(&paths, PATH_NEW))
+        U32 fresh = lanes_at(&paths, PATH_NEW);
+        if (fresh != 0)
             start_paths(sea, camera, canvas, plan, &work, &paths);
+        if (IN_POND && fresh != 0)
+            meet_basin(sea, light, water, table, fresh, &work, &paths);
         start_flights(sea, water, &paths, &flights);
         fly(sea, table, &flights, &surfaces, FLIGHT_STEPS);
         LandingLanes landings;
         land_flights(sea, &flights, &surfaces, &paths, &landings);
         pass_blocked(&paths);
+        if (IN_POND)
+            land_in_pond(light, &paths, &landings);
         if (any_at(&paths, PATH_IN_SKY))
             meet_sky(light, sky, texels, cells, &paths);
         if (any_at(&paths, PATH_IN_WATER))
-            meet_water(water, &landings, &paths);
+            meet_water(light, water, map, caustics, &landings, &paths);
         if (any_at(&paths, PATH_AT_SURFACE)) {
             float covers[LANES];
             find_foam(sea, light, table, &paths, &landings, &surfaces, covers);
-            meet_surface(sky, water, cells, roughnesses, &landings, covers, &work, &paths);
+            meet_surface(light.scenery, sky, water, cells, roughnesses, &landings, covers, &work, &paths);
         }
     }
     for (int i = 0; i < TILE && i < work.pixels; i++) {

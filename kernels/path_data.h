@@ -38,7 +38,7 @@ STRUCT(Water) {
     V3 bed;           // its albedo
     V3 body;          // roughly the albedo of it all, seen from above
     float blur;       // the least roughness that scattered light meets
-    // Some scattered rays are sent to where the sun appears from below.
+    // Where the sun appears from below. Some scattered rays are sent there.
     V3 guide;
     float guide_share, guide_sharpness;
 };
@@ -56,6 +56,23 @@ STRUCT(PathPlan) {
     int first_pixel, end_pixel; // of the buffer
     U32 seed;
     float eye_side; // 1 above the water, -1 below
+};
+
+// How the sun's light on the pond's bottom is laid out; light/caustic_map.h reads it.
+STRUCT(CausticMap) {
+    V2 centre;
+    float reach;    // m: half its width, if all texels were as fine as those at the centre
+    int side;       // in texels
+    float shortest; // m: no light reaches the bottom through less water
+    V3 sunlight;    // what is left after that much
+};
+
+#define CAUSTIC_LAYERS 4 // photons for each texel of a map
+
+// One launch of them.
+STRUCT(PhotonPlan) {
+    U32 seed, layer;
+    int first_row;
 };
 
 // Means over a pixel's samples, laid out as trc_path_pixel.

@@ -18,3 +18,5 @@ camera:
 sun:
   azimuth: 46
   elevation: 36
+path:
+  roughness: 0.003

@@ -31,7 +31,7 @@ bool device_check_computes(const Device *device, trc_error *error);
 bool device_find_rasterizer(const Device *device, const Listing *raster, trc_device_info *info,
                             trc_error *error);
 
-enum { KERNEL_MAX_DEFINES = 12, KERNEL_MAX_ARGUMENTS = 12 };
+enum { KERNEL_MAX_DEFINES = 12, KERNEL_MAX_ARGUMENTS = 14 };
 
 // The name must outlive the device.
 typedef struct KernelDefine {

@@ -2,6 +2,7 @@
 
 #include "render/launch.h"
 #include "render/methods.h"
+#include "render/path_caustics.h"
 #include "render/path_water.h"
 
 // Keeps a band's buffer under the 128 MiB that any device allows, and its indices exact in a float.
@@ -20,6 +21,7 @@ void path_memory_free(PathMemory *memory) {
     buffer_free(memory->cells);
     buffer_free(memory->roughnesses);
     buffer_free(memory->lights);
+    buffer_free(memory->caustics.words);
     g_free(memory);
 }
 
@@ -27,7 +29,7 @@ static int group_size(const Device *device) {
     return device_lanes(device) > 1 ? 1 : GPU_GROUP;
 }
 
-static double launch_samples(const trc_renderer *renderer) {
+double path_launch_samples(const trc_renderer *renderer) {
     return LAUNCH_WORK * device_info(renderer->device)->compute_units /
            (renderer->state.count + SHADING_WAVES);
 }
@@ -56,17 +58,31 @@ static bool load_kernels(Tracer *tracer, const Settings *settings, trc_error *er
     Device *device = tracer->renderer->device;
     bool cloudy = tracer->renderer->path->sky.sky.kind == SKY_IS_DAYLIGHT && settings->look >= LOOK_POND &&
                   settings->clouds > 0;
+    bool pond = settings->look == LOOK_POND;
     KernelSpec trace = {
         .file = "path.cl",
         .entry = "trace",
         .group_size = group_size(device),
         .defines = {{"MORE_WAVES", tracer->sea.blocks > 0},
                     {"CLOUDS", cloudy},
-                    {"LOOK", settings->look == LOOK_DAYLIGHT ? LOOK_IS_DAYLIGHT : LOOK_IS_OCEAN}}};
+                    {"LOOK", settings->look == LOOK_DAYLIGHT ? LOOK_IS_DAYLIGHT : pond ? LOOK_IS_POND : LOOK_IS_OCEAN},
+ {"WAVES", pond && tracer->renderer->state.count <= POND_WAVES ? POND_WAVES : SEA_WAVES}}};
     KernelSpec develop = {.file = "path_develop.cl", .entry = "develop", .group_size = group_size(device)};
     tracer->trace = device_kernel(device, &trace, error);
     tracer->develop = tracer->trace ? device_kernel(device, &develop, error) : NULL;
     return tracer->develop != NULL;
+}
+
+static bool prepare_pond(Tracer *tracer, const Settings *settings, const trc_frame *frame, trc_error *error) {
+    const SkyTables *tables = &tracer->renderer->path->sky;
+    if (tables->sky.kind != SKY_IS_DAYLIGHT) {
+        tracer->light.day.sunlight = v3(0.0f, 0.0f, 0.0f);
+        tracer->light.day.skylight = tables->skylight;
+    }
+    tracer->water = pond_water(settings, &tracer->light);
+    // A power of two divides a run, so that no pass is split.
+    tracer->pass_samples = 1 << g_bit_nth_msf((gulong)MIN(tracer->pass_samples, CAUSTIC_SAMPLES), -1);
+    return caustics_prepare(tracer, settings, frame, error);
 }
 
 bool tracer_prepare(Tracer *tracer, trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
@@ -83,6 +99,7 @@ bool tracer_prepare(Tracer *tracer, trc_renderer *renderer, const trc_scene *sce
     int least = device_lanes(renderer->device) > 1 ? LEAST_CPU_PASS : LEAST_GPU_PASS;
     *tracer = (Tracer){
         .renderer = renderer,
+        .caustics = &renderer->path->caustics,
         .sea = path_sea(&renderer->state),
         .light = renderer->light,
         .water = path_water(settings, sky, roughnesses[ROUGHNESS_ENTRIES - 1]),
@@ -90,10 +107,11 @@ bool tracer_prepare(Tracer *tracer, trc_renderer *renderer, const trc_scene *sce
         .development = {.gain = (float)exp2(settings->path.exposure),
                         .clips = settings->path.tone == TONE_CLIP},
         .pass_samples =
-            (int)CLAMP(launch_samples(renderer) / frame->width / frame->height, least, MOST_PASS)};
+            (int)CLAMP(path_launch_samples(renderer) / frame->width / frame->height, least, MOST_PASS)};
     if (settings->look != LOOK_OCEAN && settings->look != LOOK_DAYLIGHT)
         tracer->light.foam = 0.0f;
-    return load_kernels(tracer, settings, error);
+    tracer->caustics->ready = false;
+    return load_kernels(tracer, settings, error) && (settings->look != LOOK_POND || prepare_pond(tracer, settings, frame, error));
 }
 
 Strip band_under(const Strip *whole, int high_row) {
@@ -105,7 +123,7 @@ size_t band_pixels(const Strip *band) {
     return (size_t)band->frame->width * (size_t)(band->high_row - band->low_row);
 }
 
-bool tracer_queue(const Tracer *tracer, const Strip *band, Buffer *lights, int taken, int samples,
+static bool queue_samples(const Tracer *tracer, const Strip *band, Buffer *lights, int taken, int samples,
                   trc_error *error) {
     trc_renderer *renderer = tracer->renderer;
     PathMemory *memory = renderer->path;
@@ -117,7 +135,7 @@ bool tracer_queue(const Tracer *tracer, const Strip *band, Buffer *lights, int t
 
     int pixels = (int)band_pixels(band);
     int group = group_size(renderer->device) * PATH_TILE(device_lanes(renderer->device));
-    int launches = (int)ceil(pixels * (double)samples / launch_samples(renderer));
+    int launches = (int)ceil(pixels * (double)samples / path_launch_samples(renderer));
     int part = group * groups_for(groups_for(pixels, launches), group);
     for (PathPlan plan = tracer->plan; plan.first_pixel < pixels; plan.first_pixel += part) {
         plan.end_pixel = MIN(plan.first_pixel + part, pixels);
@@ -132,10 +150,22 @@ bool tracer_queue(const Tracer *tracer, const Strip *band, Buffer *lights, int t
                                       BUFFER_ARGUMENT(memory->roughnesses),
                                       BUFFER_ARGUMENT(memory->texels),
                                       BUFFER_ARGUMENT(memory->cells),
-                                      BUFFER_ARGUMENT(lights)};
+                                      BUFFER_ARGUMENT(lights), VALUE_ARGUMENT(tracer->map), BUFFER_ARGUMENT(tracer->caustics->words)};
         size_t groups = (size_t)groups_for(plan.end_pixel - plan.first_pixel, group);
         if (!device_launch(renderer->device,
                            &(Launch){tracer->trace, {groups, 1}, arguments, G_N_ELEMENTS(arguments)}, error))
+            return false;
+    }
+    return true;
+}
+
+bool tracer_queue(const Tracer *tracer, const Strip *band, Buffer *lights, int taken, int samples,
+                  trc_error *error) {
+    if (!tracer->shine)
+        return queue_samples(tracer, band, lights, taken, samples, error);
+    for (int end = taken + samples, part = 0; taken < end; taken += part) {
+        part = MIN(end - taken, CAUSTIC_SAMPLES - taken % CAUSTIC_SAMPLES);
+        if (!caustics_queue(tracer, taken, error) || !queue_samples(tracer, band, lights, taken, part, error))
             return false;
     }
     return true;

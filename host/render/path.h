@@ -4,12 +4,20 @@
 #include "render/path_sky.h"
 #include "render/renderer.h"
 
+// A map of the sun's light on the pond's bottom. Start it as zeros.
+typedef struct Caustics {
+    Buffer *words;
+    bool ready; // whether they hold this frame's map for this run of samples
+    int run;
+} Caustics;
+
 // What a renderer keeps for `path` from frame to frame.
 typedef struct PathMemory {
     SkyTables sky;
     bool sky_sent; // whether the buffers hold it
     Buffer *texels, *cells, *roughnesses;
     Buffer *lights; // of PathPixel, for path_queue
+    Caustics caustics; // likewise
 } PathMemory;
 
 void path_memory_free(PathMemory *memory); // which may be NULL
@@ -24,10 +32,17 @@ typedef struct Tracer {
     PathPlan plan;
     Development development;
     int pass_samples; // how many to take at a time
+    // Only for the pond:
+    Kernel *darken, *shine;
+    CausticMap map;
+    Caustics *caustics; // the renderer's, unless the caller keeps its own from pass to pass
 } Tracer;
 
 bool tracer_prepare(Tracer *tracer, trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                     trc_error *error);
+
+// How many samples, or photons, one launch may take.
+double path_launch_samples(const trc_renderer *renderer);
 
 // A band is a strip small enough for one buffer of PathPixel. This is the first of `whole` under `high_row`.
 Strip band_under(const Strip *whole, int high_row);

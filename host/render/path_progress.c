@@ -18,6 +18,7 @@ struct trc_path {
     trc_frame frame; // with one sample, so that it is always valid
     int taken;
     GArray *bands;
+    Caustics caustics;
 };
 
 #define FOR_BANDS(band, path)                                                                                \
@@ -51,7 +52,7 @@ static bool reserve_bands(trc_path *path, trc_error *error) {
 trc_path *trc_path_new(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                        trc_error *error) {
     trc_path *path = g_new0(trc_path, 1);
-    *path = (trc_path){renderer, trc_scene_copy(scene), *frame, 0, g_array_new(FALSE, FALSE, sizeof(Band))};
+    *path = (trc_path){renderer, trc_scene_copy(scene), *frame, 0, g_array_new(FALSE, FALSE, sizeof(Band)), {0}};
     path->frame.method = TRC_METHOD_PATH;
     path->frame.samples = 1;
     Tracer tracer;
@@ -66,6 +67,7 @@ void trc_path_free(trc_path *path) {
         return;
     FOR_BANDS(band, path)
     buffer_free(band->lights);
+    buffer_free(path->caustics.words);
     g_array_unref(path->bands);
     trc_scene_free(path->scene);
     g_free(path);
@@ -78,6 +80,7 @@ bool trc_path_refine(trc_path *path, int most, trc_error *error) {
     Tracer tracer;
     if (!prepare(path, &tracer, error))
         return false;
+    tracer.caustics = &path->caustics;
     int samples = MIN(MIN(most, tracer.pass_samples), TRC_MAX_SAMPLES - path->taken);
     FOR_BANDS(band, path)
     if (!tracer_queue(&tracer, &band->rows, band->lights, path->taken, samples, error))

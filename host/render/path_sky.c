@@ -51,23 +51,23 @@ static double cell_solid_angle(Sky sky, int cell) {
     return 2 * G_PI / sky.cell_columns * (cos(step * row) - cos(step * (row + 1)));
 }
 
-// The mean luminance of a cell, without the sun, from `points` squared directions.
-static double cell_luminance(const SkyTables *tables, const Light *light, int cell, int points) {
+// The mean radiance of a cell, without the sun, from `points` squared directions.
+static V3 cell_radiance(const SkyTables *tables, const Light *light, int cell, int points) {
     Sky sky = tables->sky;
     int row = cell / sky.cell_columns, column = cell % sky.cell_columns;
     float top = cell_edge(sky, row), bottom = cell_edge(sky, row + 1);
-    double sum = 0;
+    V3 sum = v3(0.0f, 0.0f, 0.0f);
     for (int down = 0; down < points; down++)
         for (int across = 0; across < points; across++) {
             V3 direction = map_direction(
                 sky, ((float)column + ((float)across + 0.5f) / (float)points) / (float)sky.cell_columns,
                 blend(top, bottom, ((float)down + 0.5f) / (float)points));
-            sum += fabsf(luminance(sky.kind == SKY_IS_KILN ? kiln_radiance(*light, direction)
+            sum = add(sum, sky.kind == SKY_IS_KILN ? kiln_radiance(*light, direction)
                                    : sky.kind == SKY_IS_DAYLIGHT
                                        ? daylight_sky(sky.day, direction)
-                                       : map_radiance(sky, tables->texels, direction)));
+                                       : map_radiance(sky, tables->texels, direction));
         }
-    return sum / (points * points);
+    return scale(sum, 1.0f / (float)(points * points));
 }
 
 // Vose's method. `odds` have a mean of 1, and are used up.
@@ -99,7 +99,10 @@ static void build_cells(SkyTables *tables, const Light *light) {
     g_autofree double *odds = g_new(double, (size_t)count);
     double total = 0, logarithms = 0;
     for (int i = 0; i < count; i++) {
-        double brightness = cell_luminance(tables, light, i, points) + 1e-12,
+        V3 radiance = cell_radiance(tables, light, i, points);
+        float top = cell_edge(*sky, i / sky->cell_columns), bottom = cell_edge(*sky, i / sky->cell_columns + 1);
+        tables->skylight = along(tables->skylight, radiance, (top * top - bottom * bottom) / (float)sky->cell_columns);
+        double brightness = fabsf(luminance(radiance)) + 1e-12,
                area = cell_solid_angle(*sky, i);
         total += odds[i] = brightness * area;
         logarithms += log(brightness) * area;

@@ -21,6 +21,7 @@ typedef struct SkyTables {
     Sky sky;
     float *texels; // red, green and blue; NULL unless the sky is a map
     SkyCell *cells;
+    V3 skylight; // as in Daylight
 } SkyTables;
 
 bool sky_tables_build(SkyTables *tables, const Settings *settings, const Light *light, trc_error *error);

@@ -1,6 +1,7 @@
 #include "render/path_water.h"
 
 #include "light/dielectric.h"
+#include "light/pond.h"
 
 // Smoother facets would be lost in rounding.
 static const float LEAST_ROUGHNESS = 2e-4f;
@@ -57,4 +58,15 @@ Water path_water(const Settings *settings, Sky sky, float slope) {
                    .guide = sun_from_below(sky.day.sun, deviation),
                    .guide_share = GUIDE_SHARE * sky.sun_share,
                    .guide_sharpness = 1.0f / (width * width)};
+}
+
+Water pond_water(const Settings *settings, const Light *light) {
+    V3 absorption = pond_extinction(light->pond), sand = sand_albedo(v2(0.0f, 0.0f), 1.0f);
+    Settings own = *settings;
+    memcpy(own.path.absorption, (double[]){absorption.x, absorption.y, absorption.z}, sizeof own.path.absorption);
+    memcpy(own.path.bed, (double[]){sand.x, sand.y, sand.z}, sizeof own.path.bed);
+    Water water = path_water(&own, (Sky){.day = light->day}, 0.0f);
+    water.guide = sun_from_below(light->day.sun, LEAST_ROUGHNESS);
+    water.blur = MAX(water.blur, LEAST_ROUGHNESS); // which is_sunlit relies on
+    return water;
 }

@@ -13,3 +13,6 @@ void path_roughnesses(const Settings *settings, const SeaState *state, float rou
 
 // `slope` is the RMS slope of waves and ripples together.
 Water path_water(const Settings *settings, Sky sky, float slope);
+
+// That of the `pond` look, whose `clarity` and sand take the place of water.absorption and water.bed.
+Water pond_water(const Settings *settings, const Light *light);

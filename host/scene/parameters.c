@@ -87,6 +87,10 @@ static bool shows_bottom(const Settings *settings) {
     return settings->look == LOOK_POND;
 }
 
+static bool has_plain_bed(const Settings *settings) {
+    return !shows_bottom(settings);
+}
+
 static bool has_daylight(const Settings *settings) {
     return settings->look >= LOOK_POND;
 }
@@ -180,10 +184,10 @@ static const Parameter PARAMETERS[] = {
     {REAL("path.blur", path.blur, 0, 0.5, "",
           "Least roughness for light from inside the water: less noise, some bias")},
     {REAL("water.absorption", path.absorption, 0, 1000, "1/m",
-          "Red, green and blue light absorbed, in path")},
+          "Red, green and blue light absorbed, in path"), .used = has_plain_bed},
     {REAL("water.scattering", path.scattering, 0, 10, "1/m", "Light scattered, in path")},
     {REAL("water.anisotropy", path.anisotropy, -0.95, 0.95, "", "Mean cosine of that scattering")},
-    {REAL("water.bed", path.bed, 0, 1, "", "Albedo of the level bed that path puts at `depth`")},
+    {REAL("water.bed", path.bed, 0, 1, "", "Albedo of the level bed that path puts at `depth`"), .used = has_plain_bed},
     {REAL("time_offset", time_offset, -1e8, 1e8, "s", "Added to the sea's own time, which is time * speed")},
     {REAL("loop", loop, 0, 1e7, "s", "Period after which picture and sound repeat; 0 for never"),
      .least_positive = 0.001},

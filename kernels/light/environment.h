@@ -57,9 +57,9 @@ FN V3 kiln_radiance(Light light, V3 direction) {
     return v3(untoned_channel(shown.x), untoned_channel(shown.y), untoned_channel(shown.z));
 }
 
-FN V3 daylight_radiance(Light light, Sky sky, V3 direction) {
+FN V3 daylight_radiance(Light light, Sky sky, V3 direction, bool with_sun) {
     V3 air = CLOUDS ? cloudy_sky(light, direction, light.scenery.pixel, 6) : daylight_sky(sky.day, direction);
-    return add(air, daylight_disc(sky.day, direction));
+    return along(air, daylight_disc(sky.day, direction), with_sun ? 1.0f : 0.0f);
 }
 
 // The rise of the upper edge of a row of cells.
@@ -83,6 +83,12 @@ FN float sky_density(Sky sky, GLOBAL const SkyCell *cells, V3 direction) {
     return blend(cells[sky_cell_of(sky, direction)].density, sun, sky.sun_share);
 }
 
+// A cap's area is pi times its chord squared.
+FN V3 sample_sun(Daylight day, V2 pair) {
+    float chord_squared = SUN_RADIUS * SUN_RADIUS * pair.x;
+    return around(day.sun, 1.0f - 0.5f * chord_squared, fast_sqrt(chord_squared), pair.z);
+}
+
 // `pick` and `toss` choose the cell.
 FN V3 sample_sky(Sky sky, GLOBAL const SkyCell *cells, V2 pair, float pick, float toss) {
     int count = sky.cell_columns * sky.cell_rows, cell = min_i((int)(pick * (float)count), count - 1);
@@ -91,10 +97,7 @@ FN V3 sample_sky(Sky sky, GLOBAL const SkyCell *cells, V2 pair, float pick, floa
     int row = (int)(((float)cell + 0.5f) * per_column), column = cell - row * sky.cell_columns;
     float rise = blend(cell_edge(sky, row), cell_edge(sky, row + 1), reuse(pair.x, sky.sun_share, 1.0f));
     V3 in_cell = map_direction(sky, ((float)column + pair.z) * per_column, rise);
-
-    // A cap's area is pi times its chord squared.
-    float chord_squared = SUN_RADIUS * SUN_RADIUS * reuse(pair.x, 0.0f, sky.sun_share);
-    V3 in_sun = around(sky.day.sun, 1.0f - 0.5f * chord_squared, fast_sqrt(chord_squared), pair.z);
+    V3 in_sun = sample_sun(sky.day, v2(reuse(pair.x, 0.0f, sky.sun_share), pair.z));
     return either(pair.x < sky.sun_share, in_sun, in_cell);
 }
 

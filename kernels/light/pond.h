@@ -112,8 +112,13 @@ FN V3 floor_tone(Light light, V3 sunlight) {
                 v3(0.6f, 0.57f, 0.5f));
 }
 
+// What the water's sides mirror.
+FN V3 side_reflection(Light light) {
+    return floor_tone(light, scale(light.day.sunlight, 0.15f));
+}
+
 // The pale floor that the basin stands on, with its shadow.
-FN V3 floor_light(Light light, V3 look) {
+FN V3 near_floor_light(Light light, V3 look) {
     Scenery scenery = light.scenery;
     float tall = light.pond.depth + POND_BED;
     Hit hit = level_hit(scenery, look, scenery.eye_height + tall);
@@ -126,8 +131,16 @@ FN V3 floor_light(Light light, V3 look) {
     float shade = fast_exp2(-5.0f * thrown_gap * fast_rcp(tall)),
           nook = fast_exp2(-4.0f * max_f(gap, 0.0f) * fast_rcp(tall));
     V3 sun = tint(light.day.sunlight, blend3(v3(1.0f, 1.0f, 1.0f), v3(0.25f, 0.36f, 0.33f), shade));
-    V3 colour = scale(floor_tone(light, sun), 1.0f - 0.55f * nook);
-    return blend3(colour, daylight_sky(light.day, look), ease_between(-0.16f, 0.0f, look.y));
+    return scale(floor_tone(light, sun), 1.0f - 0.55f * nook);
+}
+
+// How far the floor has faded into the sky.
+FN float floor_haze(V3 look) {
+    return ease_between(-0.16f, 0.0f, look.y);
+}
+
+FN V3 floor_light(Light light, V3 look) {
+    return blend3(near_floor_light(light, look), daylight_sky(light.day, look), floor_haze(look));
 }
 
 // The bed of sand, where the cut shows it.
@@ -152,7 +165,7 @@ FN V3 pond_water_light(Light light, Hit hit, bool on_top) {
     V3 sky = cloudy_sky(light, along(hit.look, normal, 2.0f * facing), 0.01f, 3);
     // Beside sunlit sand the true share would hardly show, so a weak reflection of the sky counts double.
     float share = mirrored_share(facing);
-    colour = blend3(colour, on_top ? sky : floor_tone(light, scale(light.day.sunlight, 0.15f)),
+    colour = blend3(colour, on_top ? sky : side_reflection(light),
                     on_top ? share * (2.0f - share) : share);
     if (on_top)
         return add(colour, sun_glitter(light.day, hit.look, normal, 3e-5f + 0.25f * ripples.y));

@@ -21,6 +21,7 @@ enum {
     PATH_IN_WATER,
     PATH_IN_SKY,
     PATH_BLOCKED, // its shadow ray, that is
+    PATH_PAST_BASIN,
     PATH_ENDED,
     PATH_NEW,
     PATH_IDLE
@@ -41,7 +42,7 @@ STRUCT(Path) {
     V2 rest;
     int rest_known;
     float detail;  // as in a Flight
-    float blur;    // the least roughness that it meets
+    float blur;    // the least roughness that it meets; 0 until it is scattered in the water
     Branch shadow; // toward the sky; it flies first
     Branch onward;
     float side;        // of the onward branch: 1 in the air, -1 in the water
@@ -149,8 +150,12 @@ FN Path depart(Path path) {
     return path;
 }
 
+FN bool lands_on_bed(Water water, Path path, Landing landing) {
+    return landing.distance >= 0.99999f * distance_to_bed(water, path);
+}
+
 FN Path scatter_in_water(Water water, Path path, Landing landing) {
-    bool on_bed = landing.distance >= 0.99999f * distance_to_bed(water, path);
+    bool on_bed = lands_on_bed(water, path, landing);
     path = arrive(water, path, landing);
     // Guiding helps only where the sun's light still comes straight.
     float share = water.guide_share * fast_exp(water.scattering * min_f(path.position.y, 0.0f));
