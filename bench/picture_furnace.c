@@ -26,6 +26,9 @@ bool furnace_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record
     trc_scene *scene = trc_scene_copy(bench_case->scene);
     for (size_t i = 0; i < G_N_ELEMENTS(LOSSLESS); i++)
         trc_scene_set(scene, LOSSLESS[i][0], LOSSLESS[i][1], NULL);
+    // The pond's sand cannot be made white, so its waves are checked over the plain bed.
+    if (!trc_scene_uses(scene, trc_parameter_find("water.bed", NULL)))
+        trc_scene_set(scene, "look", "mirror", NULL);
     // Radiance under water is greater by the square of its index, so the eye is kept above it.
     double eye[3] = {0};
     trc_scene_get_numbers(scene, "camera.eye", eye, 3, NULL);

@@ -54,7 +54,8 @@ FN Photon sunk_photon(Water water, CausticMap map, Boundary boundary, V3 start, 
     float share = rise * (1.0f - fresnel(max_f(dot3(boundary.view, facet), 0.0f), WATER_INDEX));
     share = min_f(share * texel_area(aim) * fast_rcp(texel_area(place)), 1e4f); // a word holds no more
     V3 kept = transmitted(extinction_of(water), max_f(length - map.shortest, 0.0f));
-    Photon photon = {quad_at(map, place), scale(kept, CAUSTIC_UNIT * share), random_number(sampler, USE_TOSS)};
+    Photon photon = {quad_at(map, place), scale(kept, CAUSTIC_UNIT * share),
+                     random_number(sampler, USE_TOSS)};
     return photon;
 }
 

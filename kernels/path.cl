@@ -117,8 +117,8 @@ FN void meet_basin(Sea sea, Light light, Water water, WaveTable table, U32 fresh
     FOR_LANES (lane) {
         if (!(fresh >> lane & 1u))
             continue;
-        Path path =
-            enter_basin(light, get_path(paths, lane), get_v2(&rests, lane), get_surface(&surfaces, lane).height);
+        Path path = enter_basin(light, get_path(paths, lane), get_v2(&rests, lane),
+                                get_surface(&surfaces, lane).height);
         wet |= (U32)path.vertices << lane;
         put_path(paths, lane, path);
     }
@@ -179,7 +179,9 @@ FN void meet_sky(Light light, Sky sky, GLOBAL const float *texels, GLOBAL const 
             put_v3(&radiances, lane, kiln_radiance(light, look_of(paths, lane)));
     else if (sky.kind == SKY_IS_DAYLIGHT)
         FOR_LANES (lane)
-            put_v3(&radiances, lane, daylight_radiance(light, sky, look_of(paths, lane), !IN_POND || !is_sunlit(get_path(paths, lane))));
+            put_v3(&radiances, lane,
+                   daylight_radiance(light, sky, look_of(paths, lane),
+                                     !IN_POND || !is_sunlit(get_path(paths, lane))));
     else
         FOR_LANES (lane)
             put_v3(&radiances, lane, map_radiance(sky, texels, look_of(paths, lane)));
@@ -207,8 +209,8 @@ FN void find_foam(Sea sea, Light light, WaveTable table, const PathLanes *paths,
     FOR_LANES (lane) {
         Landing landing = get_landing(landings, lane);
         float froth = froth_at(sea, table, landing.rest, get_surface(surfaces, lane));
-        bool meets =
-            !IN_POND && stage_of(paths, lane) == PATH_AT_SURFACE && light.foam > 0.0f && landing.detail < ENDLESS;
+        bool meets = !IN_POND && stage_of(paths, lane) == PATH_AT_SURFACE && light.foam > 0.0f &&
+                     landing.detail < ENDLESS;
         covers[lane] = meets ? froth : 0.0f;
         frothy += covers[lane] > 0.0f;
     }
@@ -218,8 +220,9 @@ FN void find_foam(Sea sea, Light light, WaveTable table, const PathLanes *paths,
                 covers[lane] > 0.0f ? cover_at(light, get_landing(landings, lane), covers[lane]) : 0.0f;
 }
 
-FN void meet_surface(Scenery scenery, Sky sky, Water water, GLOBAL const SkyCell *cells, GLOBAL const float *roughnesses,
-                     const LandingLanes *landings, const float *covers, Work *work, PathLanes *paths) {
+FN void meet_surface(Scenery scenery, Sky sky, Water water, GLOBAL const SkyCell *cells,
+                     GLOBAL const float *roughnesses, const LandingLanes *landings, const float *covers,
+                     Work *work, PathLanes *paths) {
     V3Lanes albedos;
     U32 firsts = 0;
     FOR_LANES (lane) {
@@ -236,8 +239,7 @@ FN void meet_surface(Scenery scenery, Sky sky, Water water, GLOBAL const SkyCell
         int lane = lowest_lane(firsts);
         Landing landing = get_landing(landings, lane);
         float distance = IN_POND ? range_of(scenery, landing.position) : landing.distance;
-        tally_surface(tally_of(work, lane), landing.normal, distance, get_v3(&albedos, lane),
-                      covers[lane]);
+        tally_surface(tally_of(work, lane), landing.normal, distance, get_v3(&albedos, lane), covers[lane]);
     }
 }
 
@@ -281,7 +283,8 @@ FN void clear_lanes(Sea sea, Camera camera, Water water, Work *work, PathLanes *
 
 KERNEL trace(Sea sea, Camera camera, Light light, Sky sky, Water water, Canvas canvas, PathPlan plan,
              WaveTable table, GLOBAL const float *roughnesses, GLOBAL const float *texels,
-             GLOBAL const SkyCell *cells, GLOBAL PathPixel *pixels, CausticMap map, GLOBAL const U32 *caustics) {
+             GLOBAL const SkyCell *cells, GLOBAL PathPixel *pixels, CausticMap map,
+             GLOBAL const U32 *caustics) {
     Work work;
     PathLanes paths;
     FlightLanes flights;

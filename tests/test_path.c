@@ -1,67 +1,14 @@
 // The path tracer against the answers of physics, on every device.
-#include "support/picture.h"
+#include "support/tracing.h"
 
 #include "render/shared.h"
 
-#include <math.h>
-
-static const double INDEX = 1.333;
 static const char FLAT[] = "height=0 path.roughness=0 path.sky=uniform water.scattering=0 camera.zoom=100";
 static const char STORM[] = "height=2 choppy=1 foam=1";
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_path, trc_path_free)
-
-#define FOR_RENDERERS(renderer, state)                                                                       \
-    for (trc_renderer **renderer = (trc_renderer **)((GPtrArray *)*(state))->pdata,                          \
-                      **end = renderer + ((GPtrArray *)*(state))->len;                                       \
-         renderer < end; renderer++)
-
-static void refine_to(trc_path *path, int samples) {
-    trc_error error;
-    while (trc_path_frame(path).samples < samples)
-        if (!trc_path_refine(path, samples - trc_path_frame(path).samples, &error))
-            fail_msg("%s", error.message);
-}
-
-static trc_path *start(trc_renderer *renderer, const Shot *shot) {
-    trc_error error;
-    trc_path *path = trc_path_new(renderer, shot->scene, &shot->frame, &error);
-    if (!path)
-        fail_msg("%s\n%s", error.message, error.detail);
-    return path;
-}
-
-static trc_path_pixel *finish(trc_path *path, const Shot *shot, int samples) {
-    refine_to(path, samples);
-    trc_path_pixel *pixels = g_new(trc_path_pixel, shot_pixels(shot));
-    assert_true(trc_path_read(path, pixels, NULL));
-    return pixels;
-}
-
-static trc_path_pixel *trace(trc_renderer *renderer, const Shot *shot, int samples) {
-    g_autoptr(trc_path) path = start(renderer, shot);
-    return finish(path, shot, samples);
-}
-
 static double mean_light(trc_renderer *renderer, const Shot *shot, int samples, int channel) {
     g_autofree trc_path_pixel *pixels = trace(renderer, shot, samples);
-    double sum = 0;
-    for (size_t i = 0; i < shot_pixels(shot); i++)
-        sum += pixels[i].colour[channel];
-    return sum / (double)shot_pixels(shot);
-}
-
-static void expect_near(const Shot *shot, double actual, double expected, double share) {
-    if (!(fabs(actual - expected) <= share * fabs(expected)))
-        fail_msg("%s: %.6f, not %.6f", shot->words->str, actual, expected);
-}
-
-// Fresnel's sine and tangent laws, for light in the air at `outer` radians from the normal.
-static double reflectance(double outer) {
-    double inner = asin(sin(outer) / INDEX);
-    return (pow(sin(outer - inner) / sin(outer + inner), 2) +
-            pow(tan(outer - inner) / tan(outer + inner), 2)) /
-           2;
+    return mean_channel(shot, pixels, channel);
 }
 
 // One narrow pixel of flat water, `degrees` from the vertical, from `height`.
@@ -140,13 +87,6 @@ static void the_sun_glitters_by_the_slopes_density(void **state) {
     }
 }
 
-static double rms_difference(const trc_path_pixel *one, const trc_path_pixel *other, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += pow(one[i].colour[0] - other[i].colour[0], 2);
-    return sqrt(sum / (double)count);
-}
-
 static double error_between_seeds(trc_renderer *renderer, Shot *shot, int samples) {
     shot_set(shot, "seed=1");
     g_autofree trc_path_pixel *one = trace(renderer, shot, samples);
@@ -177,10 +117,7 @@ static void every_value_is_finite(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_auto(Shot) shot = shot_new("ocean", 33, 19, 12.5);
         shot_set(&shot, "%s %s", STORM, CASES[i]);
-        g_autofree float *values = (float *)trace(*renderer, &shot, 64);
-        for (size_t j = 0; j < shot_pixels(&shot) * sizeof(trc_path_pixel) / sizeof(float); j++)
-            if (!isfinite(values[j]))
-                fail_msg("%s: value %zu is not finite", shot.words->str, j);
+        expect_finite(*renderer, &shot, 64);
     }
 }
 
@@ -230,7 +167,7 @@ static void a_large_frame_has_no_seams(void **state) {
         shot.frame.method = TRC_METHOD_PATH;
         g_autofree uint8_t *whole = shot_render(&shot, *renderer),
                            *stepped = g_malloc(4 * shot_pixels(&shot));
-        g_autoptr(trc_path) path = start(*renderer, &shot);
+        g_autoptr(trc_path) path = start_path(*renderer, &shot);
         refine_to(path, 1);
         assert_true(trc_path_picture(path, stepped, NULL));
         assert_true(memcmp(whole, stepped, 4 * shot_pixels(&shot)) == 0);
@@ -245,8 +182,8 @@ static void steps_add_up_to_the_whole_frame(void **state) {
     FOR_RENDERERS(renderer, state) {
         g_auto(Shot) shot = shot_new("ocean", 37, 21, 47);
         g_autofree trc_path_pixel *early = trace(*renderer, &shot, 5);
-        g_autoptr(trc_path) whole = start(*renderer, &shot), resumed = start(*renderer, &shot);
-        g_autofree trc_path_pixel *expected = finish(whole, &shot, 24);
+        g_autoptr(trc_path) whole = start_path(*renderer, &shot), resumed = start_path(*renderer, &shot);
+        g_autofree trc_path_pixel *expected = finish_path(whole, &shot, 24);
         shot.frame.method = TRC_METHOD_PATH;
         shot.frame.samples = 24;
         g_autofree uint8_t *at_once = shot_render(&shot, *renderer), *rgba = g_malloc(4 * shot_pixels(&shot));
@@ -255,7 +192,7 @@ static void steps_add_up_to_the_whole_frame(void **state) {
 
         assert_false(trc_path_picture(resumed, rgba, NULL));
         assert_true(trc_path_restore(resumed, early, 5, NULL));
-        g_autofree trc_path_pixel *actual = finish(resumed, &shot, 24);
+        g_autofree trc_path_pixel *actual = finish_path(resumed, &shot, 24);
         assert_true(rms_difference(actual, expected, shot_pixels(&shot)) < 1e-5);
         expect_near(&shot, trc_path_noise(&shot.frame, actual), trc_path_noise(&shot.frame, expected), 1e-3);
     }

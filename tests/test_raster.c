@@ -146,6 +146,18 @@ static void draws_the_pond(void **state) {
     assert_true(agreement_psnr(&agreement) > 50);
 }
 
+// A patch of it, so that a grid which a CPU can draw is fine enough.
+static void draws_the_spectral_sea(void **state) {
+    g_auto(Shot) shot = shot_new("open-sea", 96, 96, 47);
+    shot_set(&shot,
+             "extent=basin basin=30,30 grid=500 spectrum.hs=5 foam=1 camera.eye=0,40,0 camera.aim=0,0,0 "
+             "camera.zoom=3 sun.elevation=15");
+    shot.frame.method = TRC_METHOD_RASTER;
+    g_autofree uint8_t *expected = marched(&shot, *state, 1);
+    Agreement agreement = judge(&shot, *state, expected);
+    assert_true(agreement_psnr(&agreement) > 42);
+}
+
 static void the_coarsest_grids_draw_flat_water(void **state) {
     g_auto(Shot) shot = raster_shot(160, 90, "height=0 grid=64");
     g_autofree uint8_t *expected = shot_render(&shot, *state);
@@ -265,6 +277,7 @@ static bool passes_on(const trc_device_info *device) {
         RASTER_TEST(the_open_sea_converges_on_march),
         RASTER_TEST(draws_more_than_eight_waves),
         RASTER_TEST(draws_the_pond),
+        RASTER_TEST(draws_the_spectral_sea),
         RASTER_TEST(the_coarsest_grids_draw_flat_water),
         RASTER_TEST(multisampling_nears_the_supersampled_frame),
         RASTER_TEST(a_missing_sample_count_is_refused),

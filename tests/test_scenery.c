@@ -51,6 +51,20 @@ static void the_grid_draws_the_same_sea(void **state) {
     }
 }
 
+static void the_grid_draws_the_same_pond(void **state) {
+    g_auto(Shot) shot = shot_of("pond", "grid=512", 160, 90);
+    const GPtrArray *renderers = *state;
+    for (guint device = 0; device < renderers->len; device++) {
+        shot.frame.method = TRC_METHOD_MARCH;
+        g_autofree uint8_t *marched = shot_render(&shot, renderers->pdata[device]);
+        shot.frame.method = TRC_METHOD_GRID;
+        g_autofree uint8_t *meshed = shot_render(&shot, renderers->pdata[device]);
+        const Agreement agreement = pictures_compare(marched, meshed, shot_pixels(&shot));
+        shot_report(&shot, renderers->pdata[device], &agreement);
+        assert_true(agreement_psnr(&agreement) > 50);
+    }
+}
+
 // The linear light that the tone curve shows as a level, by bisection.
 static double light_of(double level) {
     float low = 0, high = 64;
@@ -208,6 +222,7 @@ static void the_mesh_look_draws_every_fourth_line(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(march_agrees_with_the_oracle),
                                        cmocka_unit_test(the_grid_draws_the_same_sea),
+                                       cmocka_unit_test(the_grid_draws_the_same_pond),
                                        cmocka_unit_test(the_pond_follows_beer_s_law),
                                        cmocka_unit_test(a_flat_pond_mirrors_the_sky),
                                        cmocka_unit_test(the_distance_neither_shimmers_nor_goes_flat),

@@ -55,7 +55,8 @@ bool frame_check(const trc_scene *scene, const trc_frame *frame, SeaState *state
                     "camera.aim is at camera.eye: move one, so that it has a direction");
     if (frame->method == TRC_METHOD_PATH && settings->look == LOOK_MESH)
         return fail(error, TRC_ERROR_INPUT,
-                    "look=mesh draws a grid's lines, and path traces only light; use --method march, or another look");
+                    "look=mesh draws a grid's lines, and path traces only light; use --method march, or "
+                    "another look");
     sea_state_for_frame(state, scene, frame);
     return state->clearance > 0 || frame->method == TRC_METHOD_PATH ||
            refuse_submerged_eye(settings, frame, state, error);

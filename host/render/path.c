@@ -65,8 +65,10 @@ static bool load_kernels(Tracer *tracer, const Settings *settings, trc_error *er
         .group_size = group_size(device),
         .defines = {{"MORE_WAVES", tracer->sea.blocks > 0},
                     {"CLOUDS", cloudy},
-                    {"LOOK", settings->look == LOOK_DAYLIGHT ? LOOK_IS_DAYLIGHT : pond ? LOOK_IS_POND : LOOK_IS_OCEAN},
- {"WAVES", pond && tracer->renderer->state.count <= POND_WAVES ? POND_WAVES : SEA_WAVES}}};
+                    {"LOOK", settings->look == LOOK_DAYLIGHT ? LOOK_IS_DAYLIGHT
+                             : pond                          ? LOOK_IS_POND
+                                                             : LOOK_IS_OCEAN},
+                    {"WAVES", pond && tracer->renderer->state.count <= POND_WAVES ? POND_WAVES : SEA_WAVES}}};
     KernelSpec develop = {.file = "path_develop.cl", .entry = "develop", .group_size = group_size(device)};
     tracer->trace = device_kernel(device, &trace, error);
     tracer->develop = tracer->trace ? device_kernel(device, &develop, error) : NULL;
@@ -111,7 +113,8 @@ bool tracer_prepare(Tracer *tracer, trc_renderer *renderer, const trc_scene *sce
     if (settings->look != LOOK_OCEAN && settings->look != LOOK_DAYLIGHT)
         tracer->light.foam = 0.0f;
     tracer->caustics->ready = false;
-    return load_kernels(tracer, settings, error) && (settings->look != LOOK_POND || prepare_pond(tracer, settings, frame, error));
+    return load_kernels(tracer, settings, error) &&
+           (settings->look != LOOK_POND || prepare_pond(tracer, settings, frame, error));
 }
 
 Strip band_under(const Strip *whole, int high_row) {
@@ -124,7 +127,7 @@ size_t band_pixels(const Strip *band) {
 }
 
 static bool queue_samples(const Tracer *tracer, const Strip *band, Buffer *lights, int taken, int samples,
-                  trc_error *error) {
+                          trc_error *error) {
     trc_renderer *renderer = tracer->renderer;
     PathMemory *memory = renderer->path;
     trc_frame centred = *band->frame;
@@ -150,7 +153,9 @@ static bool queue_samples(const Tracer *tracer, const Strip *band, Buffer *light
                                       BUFFER_ARGUMENT(memory->roughnesses),
                                       BUFFER_ARGUMENT(memory->texels),
                                       BUFFER_ARGUMENT(memory->cells),
-                                      BUFFER_ARGUMENT(lights), VALUE_ARGUMENT(tracer->map), BUFFER_ARGUMENT(tracer->caustics->words)};
+                                      BUFFER_ARGUMENT(lights),
+                                      VALUE_ARGUMENT(tracer->map),
+                                      BUFFER_ARGUMENT(tracer->caustics->words)};
         size_t groups = (size_t)groups_for(plan.end_pixel - plan.first_pixel, group);
         if (!device_launch(renderer->device,
                            &(Launch){tracer->trace, {groups, 1}, arguments, G_N_ELEMENTS(arguments)}, error))

@@ -16,7 +16,7 @@ typedef struct PathMemory {
     SkyTables sky;
     bool sky_sent; // whether the buffers hold it
     Buffer *texels, *cells, *roughnesses;
-    Buffer *lights; // of PathPixel, for path_queue
+    Buffer *lights;    // of PathPixel, for path_queue
     Caustics caustics; // likewise
 } PathMemory;
 

@@ -49,7 +49,8 @@ static size_t groups_in_row(const Tracer *tracer) {
 static bool queue_layer(const Tracer *tracer, int layer, trc_error *error) {
     trc_renderer *renderer = tracer->renderer;
     int side = tracer->map.side, rows = (int)CLAMP(path_launch_samples(renderer) / side, 1, side);
-    for (PhotonPlan plan = {tracer->plan.seed, (U32)layer, 0}; plan.first_row < side; plan.first_row += rows) {
+    for (PhotonPlan plan = {tracer->plan.seed, (U32)layer, 0}; plan.first_row < side;
+         plan.first_row += rows) {
         KernelArgument arguments[] = {VALUE_ARGUMENT(tracer->sea),
                                       VALUE_ARGUMENT(tracer->light),
                                       VALUE_ARGUMENT(tracer->water),

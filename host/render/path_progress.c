@@ -52,7 +52,8 @@ static bool reserve_bands(trc_path *path, trc_error *error) {
 trc_path *trc_path_new(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                        trc_error *error) {
     trc_path *path = g_new0(trc_path, 1);
-    *path = (trc_path){renderer, trc_scene_copy(scene), *frame, 0, g_array_new(FALSE, FALSE, sizeof(Band)), {0}};
+    *path =
+        (trc_path){renderer, trc_scene_copy(scene), *frame, 0, g_array_new(FALSE, FALSE, sizeof(Band)), {0}};
     path->frame.method = TRC_METHOD_PATH;
     path->frame.samples = 1;
     Tracer tracer;

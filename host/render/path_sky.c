@@ -62,10 +62,9 @@ static V3 cell_radiance(const SkyTables *tables, const Light *light, int cell, i
             V3 direction = map_direction(
                 sky, ((float)column + ((float)across + 0.5f) / (float)points) / (float)sky.cell_columns,
                 blend(top, bottom, ((float)down + 0.5f) / (float)points));
-            sum = add(sum, sky.kind == SKY_IS_KILN ? kiln_radiance(*light, direction)
-                                   : sky.kind == SKY_IS_DAYLIGHT
-                                       ? daylight_sky(sky.day, direction)
-                                       : map_radiance(sky, tables->texels, direction));
+            sum = add(sum, sky.kind == SKY_IS_KILN       ? kiln_radiance(*light, direction)
+                           : sky.kind == SKY_IS_DAYLIGHT ? daylight_sky(sky.day, direction)
+                                                         : map_radiance(sky, tables->texels, direction));
         }
     return scale(sum, 1.0f / (float)(points * points));
 }
@@ -100,10 +99,11 @@ static void build_cells(SkyTables *tables, const Light *light) {
     double total = 0, logarithms = 0;
     for (int i = 0; i < count; i++) {
         V3 radiance = cell_radiance(tables, light, i, points);
-        float top = cell_edge(*sky, i / sky->cell_columns), bottom = cell_edge(*sky, i / sky->cell_columns + 1);
-        tables->skylight = along(tables->skylight, radiance, (top * top - bottom * bottom) / (float)sky->cell_columns);
-        double brightness = fabsf(luminance(radiance)) + 1e-12,
-               area = cell_solid_angle(*sky, i);
+        float top = cell_edge(*sky, i / sky->cell_columns),
+              bottom = cell_edge(*sky, i / sky->cell_columns + 1);
+        tables->skylight =
+            along(tables->skylight, radiance, (top * top - bottom * bottom) / (float)sky->cell_columns);
+        double brightness = fabsf(luminance(radiance)) + 1e-12, area = cell_solid_angle(*sky, i);
         total += odds[i] = brightness * area;
         logarithms += log(brightness) * area;
     }

@@ -63,7 +63,8 @@ Water path_water(const Settings *settings, Sky sky, float slope) {
 Water pond_water(const Settings *settings, const Light *light) {
     V3 absorption = pond_extinction(light->pond), sand = sand_albedo(v2(0.0f, 0.0f), 1.0f);
     Settings own = *settings;
-    memcpy(own.path.absorption, (double[]){absorption.x, absorption.y, absorption.z}, sizeof own.path.absorption);
+    memcpy(own.path.absorption, (double[]){absorption.x, absorption.y, absorption.z},
+           sizeof own.path.absorption);
     memcpy(own.path.bed, (double[]){sand.x, sand.y, sand.z}, sizeof own.path.bed);
     Water water = path_water(&own, (Sky){.day = light->day}, 0.0f);
     water.guide = sun_from_below(light->day.sun, LEAST_ROUGHNESS);

@@ -165,8 +165,7 @@ FN V3 pond_water_light(Light light, Hit hit, bool on_top) {
     V3 sky = cloudy_sky(light, along(hit.look, normal, 2.0f * facing), 0.01f, 3);
     // Beside sunlit sand the true share would hardly show, so a weak reflection of the sky counts double.
     float share = mirrored_share(facing);
-    colour = blend3(colour, on_top ? sky : side_reflection(light),
-                    on_top ? share * (2.0f - share) : share);
+    colour = blend3(colour, on_top ? sky : side_reflection(light), on_top ? share * (2.0f - share) : share);
     if (on_top)
         return add(colour, sun_glitter(light.day, hit.look, normal, 3e-5f + 0.25f * ripples.y));
     // A bright meniscus marks the waterline.

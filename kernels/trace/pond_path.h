@@ -27,8 +27,8 @@ FN Path scatter_in_pond(Light light, Water water, CausticMap map, GLOBAL const U
     V3 off_bed = scale(tint(water.bed, caustic_irradiance(map, words, level)), 1.0f / PI);
 
     float rise = max_f(light.day.sun.y, 0.0f), slant = fast_rcp(water.guide.y);
-    V3 beam = tint(light.day.sunlight,
-                   transmitted(extinction_of(water), max_f(-landing.position.y, 0.0f) * slant));
+    V3 beam =
+        tint(light.day.sunlight, transmitted(extinction_of(water), max_f(-landing.position.y, 0.0f) * slant));
     float turned = phase_density(water.anisotropy, dot3(path.onward.direction, water.guide));
     V3 off_water = scale(beam, turned * rise * slant * (1.0f - fresnel(rise, WATER_INDEX)));
 
@@ -63,7 +63,8 @@ FN Path enter_basin(Light light, Path path, V2 rest, float height) {
 
     float mirrored = wet ? fresnel(-dot3(look, crossing.normal), WATER_INDEX) : 0.0f;
     path.light = scale(side_reflection(light), mirrored);
-    path.onward.weight = scale(path.onward.weight, wet ? (1.0f - mirrored) / (WATER_INDEX * WATER_INDEX) : 1.0f);
+    path.onward.weight =
+        scale(path.onward.weight, wet ? (1.0f - mirrored) / (WATER_INDEX * WATER_INDEX) : 1.0f);
     path.onward.direction = either(wet, refracted(scale(look, -1.0f), crossing.normal, WATER_INDEX), look);
     path.stage = passes ? PATH_PAST_BASIN : PATH_READY;
     path.position = entry;
