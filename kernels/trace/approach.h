@@ -38,7 +38,7 @@ FN void approach_outline(Sea sea, Outline outline, WaveTable table, const RayLan
             Gap gap = gap_at(coarse, ray, walk.rest, get_surface(&surfaces, lane));
             gap.size -= outline.margin;
             if (going[lane] && gap.size > 0.0f)
-                put_walk(walks, lane, walk_over_gap(coarse, ray, walk, gap, false));
+                put_walk(walks, lane, walk_over_gap(coarse, ray, walk, hurried(gap, walk.steps), false));
             going[lane] &= gap.size > 2.0f * outline.margin;
         }
     }

@@ -138,7 +138,6 @@ FN Gap hurried(Gap gap, int steps) {
 
 // Advances a walk, given the gap at its rest point.
 FN Walk walk_over_gap(Sea sea, Ray ray, Walk walk, Gap gap, bool may_stop) {
-    gap = hurried(gap, walk.steps);
     // A ray that is leaving the surface keeps going until it is plainly on its new side.
     bool leaving = walk.state == WALK_LEAVING && walk.side * gap.size <= 0.0f;
     float way = walk.side * gap.size >= 0.0f ? 1.0f : -1.0f;
@@ -182,7 +181,7 @@ FN Walk walk_over_gap(Sea sea, Ray ray, Walk walk, Gap gap, bool may_stop) {
 }
 
 FN Walk walk_step(Sea sea, Ray ray, Walk walk, Surface surface, bool may_stop) {
-    return walk_over_gap(sea, ray, walk, gap_at(sea, ray, walk.rest, surface), may_stop);
+    return walk_over_gap(sea, ray, walk, hurried(gap_at(sea, ray, walk.rest, surface), walk.steps), may_stop);
 }
 
 // Walks every lane to its end, and leaves the surface at each hit in `surfaces`.
