@@ -163,11 +163,14 @@ FN Path scatter_in_water(Water water, Path path, Landing landing) {
     Deflection turn = deflect(water, path.onward.direction, on_bed, share,
                               sobol_pair(path.sampler, USE_DIRECTION), choice.x);
     V3 albedo = either(on_bed, water.bed, v3(1.0f, 1.0f, 1.0f));
-    Branch onward = {turn.direction, scale(tint(path.onward.weight, albedo), turn.weight), turn.density};
+    Branch onward = {turn.direction, tint(path.onward.weight, albedo), turn.density};
     path.onward = onward;
     path.free_number = choice.z;
     path.blur = water.blur;
-    return depart(path);
+    // A guided ray weighs little because it is likely to find the sun, so roulette must not see that weight.
+    path = depart(path);
+    path.onward.weight = scale(path.onward.weight, turn.weight);
+    return path;
 }
 
 FN float roughness_at(GLOBAL const float *roughnesses, float detail) {
