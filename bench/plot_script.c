@@ -57,7 +57,7 @@ static char *run_gnuplot(const char *commands, trc_error *error) {
         &problem, "gnuplot", "--default-settings", NULL);
     if (!process) {
         trc_fail(error, TRC_ERROR_NO_DEVICE,
-                 "plots need the gnuplot program, which './run report' installs: %s", problem->message);
+                 "plots need the gnuplot program; install it (gnuplot-nox on Debian): %s", problem->message);
         return NULL;
     }
     g_autofree char *svg = NULL;
