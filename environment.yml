@@ -1,4 +1,5 @@
 # What ./run installs into .conda/ where it cannot use the system's package manager.
+# glslang, lavapipe and the validation layers need other SPIR-V tools than PoCL does, so they cannot be here.
 channels:
   - conda-forge
   - nodefaults
@@ -23,14 +24,12 @@ dependencies:
   - gnuplot
   - benchmark
   - libhwloc
+  - libxml2-devel # hwloc's pkg-config file needs it, as others need expat's and zlib's
   - ocl-icd
   - opencl-headers
-  - pocl
+  - pocl-cpu>=7 # with no bound, the solver settles a conflict by taking PoCL 1.3
   - libvulkan-headers
   - libvulkan-loader
-  - glslang
-  - mesa-lavapipe
-  - vulkan-validation-layers
   - gtk4
   - sdl2
   - xdotool

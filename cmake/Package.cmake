@@ -30,5 +30,5 @@ set(CPACK_DEBIAN_VIEW_DESCRIPTION "The live window that \"trochoid view\" opens,
 set(CPACK_DEBIAN_VIEW_PACKAGE_DEPENDS "trochoid (= ${PROJECT_VERSION})")
 
 set(CPACK_SOURCE_GENERATOR TGZ)
-set(CPACK_SOURCE_IGNORE_FILES "/\\.git" "/\\.conda/" "^${PROJECT_SOURCE_DIR}/build")
+set(CPACK_SOURCE_IGNORE_FILES "/\\.git" "/\\.conda" "^${PROJECT_SOURCE_DIR}/build")
 include(CPack)
