@@ -4,25 +4,25 @@ find_package(Threads REQUIRED)
 
 # For the library. The prefixes name cache entries, which a parent project shares.
 pkg_check_modules(TROCHOID_LIBRARY REQUIRED IMPORTED_TARGET glib-2.0 hwloc yaml-0.1 libpng lcms2 sndfile)
-add_library(library_dependencies INTERFACE)
-target_link_libraries(library_dependencies INTERFACE PkgConfig::TROCHOID_LIBRARY Threads::Threads m ${CMAKE_DL_LIBS})
+add_library(trochoid_dependencies INTERFACE)
+target_link_libraries(trochoid_dependencies INTERFACE PkgConfig::TROCHOID_LIBRARY Threads::Threads m ${CMAKE_DL_LIBS})
 if(APPLE)
   # Homebrew's ICD loader would hide Apple's GPU.
-  target_link_libraries(library_dependencies INTERFACE "-framework OpenCL")
+  target_link_libraries(trochoid_dependencies INTERFACE "-framework OpenCL")
 else()
   pkg_check_modules(TROCHOID_OPENCL REQUIRED IMPORTED_TARGET OpenCL)
-  target_link_libraries(library_dependencies INTERFACE PkgConfig::TROCHOID_OPENCL)
+  target_link_libraries(trochoid_dependencies INTERFACE PkgConfig::TROCHOID_OPENCL)
 endif()
 
 pkg_check_modules(TROCHOID_OPENEXR IMPORTED_TARGET OpenEXR>=3)
 option(TROCHOID_EXR "Read and write EXR images, which needs OpenEXR 3" ${TROCHOID_OPENEXR_FOUND})
 if(TROCHOID_EXR)
   pkg_check_modules(TROCHOID_OPENEXR REQUIRED IMPORTED_TARGET OpenEXR>=3)
-  target_link_libraries(library_dependencies INTERFACE PkgConfig::TROCHOID_OPENEXR)
+  target_link_libraries(trochoid_dependencies INTERFACE PkgConfig::TROCHOID_OPENEXR)
 else()
   message(STATUS "Left out: EXR images (TROCHOID_EXR is off)")
 endif()
-target_compile_definitions(library_dependencies INTERFACE TROCHOID_EXR=$<BOOL:${TROCHOID_EXR}>)
+target_compile_definitions(trochoid_dependencies INTERFACE TROCHOID_EXR=$<BOOL:${TROCHOID_EXR}>)
 
 # The rest are for the programs.
 if(NOT TROCHOID_BUILD_PROGRAMS)

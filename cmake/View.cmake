@@ -5,7 +5,7 @@ if(TROCHOID_VIEW)
 endif()
 
 if(TROCHOID_VIEW AND VIEW_FOUND)
-  find_sources(view_sources ${PROJECT_SOURCE_DIR}/host/view)
+  trochoid_find_sources(view_sources ${PROJECT_SOURCE_DIR}/host/view)
   add_executable(trochoid-view ${view_sources})
   # Later versions would warn about the file and colour choosers, which 4.8 has no other form of.
   target_compile_definitions(trochoid-view PRIVATE GDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8 G_LOG_DOMAIN="trochoid")

@@ -5,9 +5,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 # Tests may also reach the library's internals.
 add_library(test_base INTERFACE)
 target_include_directories(test_base INTERFACE . ${PROJECT_SOURCE_DIR}/host ${PROJECT_SOURCE_DIR}/kernels)
-target_link_libraries(test_base INTERFACE program_base library_dependencies PkgConfig::CMOCKA)
+target_link_libraries(test_base INTERFACE program_base trochoid_dependencies PkgConfig::CMOCKA)
 
-find_sources(support_sources support)
+trochoid_find_sources(support_sources support)
 if(support_sources)
   add_library(test_support STATIC ${support_sources})
   target_link_libraries(test_support PUBLIC test_base)
@@ -18,11 +18,11 @@ set(test_environment
   XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 
 # A stand-in for Metal, which the library opens in place of the framework. A Mac's pictures use the real one.
-find_sources(stand_in_sources metal)
+trochoid_find_sources(stand_in_sources metal)
 add_library(metal_stand_in MODULE ${stand_in_sources})
 target_include_directories(metal_stand_in PRIVATE ${PROJECT_SOURCE_DIR}/host ${PROJECT_SOURCE_DIR}/host/include)
 target_link_libraries(metal_stand_in PRIVATE base_dependencies ${CMAKE_DL_LIBS})
-embed_folder(metal_stand_in embedded_stand_in ${CMAKE_CURRENT_SOURCE_DIR}/metal/include)
+trochoid_embed_folder(metal_stand_in embedded_stand_in ${CMAKE_CURRENT_SOURCE_DIR}/metal/include)
 add_dependencies(test_support metal_stand_in)
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
