@@ -12,7 +12,7 @@ static void view_says_that_it_was_not_built(void **state) {
     g_autoptr(GFile) to = g_file_new_for_path(copy);
     assert_true(g_file_copy(from, to, G_FILE_COPY_NONE, NULL, NULL, NULL, NULL));
     g_setenv("TROCHOID_PROGRAM", copy, TRUE);
-    program_fails(program, "view ocean", 1, "built without GTK");
+    program_fails(program, "view ocean", 1, "install the trochoid-view package");
     g_setenv("TROCHOID_PROGRAM", original, TRUE);
 }
 
