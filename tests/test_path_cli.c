@@ -124,6 +124,18 @@ static void a_sky_file_lights_the_sea(void **state) {
     assert_float_equal(behind[0], 5.0f, 1e-4f);
 }
 
+static void work_under_a_changed_sky_file_is_not_kept(void **state) {
+    const char *film = "film ocean --method path --size 40x24 --samples 1 --seconds 1 --fps 1 --json "
+                       "--set path.sky_file=sky.exr -o %d.png";
+    write_sky(*state, "sky.exr", 2.0f, 5.0f);
+    program_succeeds(*state, SMALL "--samples 1 --set path.sky_file=sky.exr -o a.exr");
+    program_succeeds(*state, film);
+    assert_non_null(strstr(program_succeeds(*state, film), "\"kept\": 1"));
+    write_sky(*state, "sky.exr", 5.0f, 2.0f);
+    assert_non_null(strstr(program_succeeds(*state, film), "\"kept\": 0"));
+    program_refuses(*state, "render a.exr --continue --samples 2 -o b.exr", "path.sky_file has changed");
+}
+
 static void bad_sky_files_are_refused(void **state) {
     write_sky(*state, "nan.exr", 1.0f, NAN);
     program_write(*state, "text.exr", "no image");
@@ -144,6 +156,7 @@ int main(void) {
         PROGRAM_TEST(goals_end_a_render),
         PROGRAM_TEST(an_interrupt_saves_the_picture),
         PROGRAM_TEST(a_sky_file_lights_the_sea),
+        PROGRAM_TEST(work_under_a_changed_sky_file_is_not_kept),
         PROGRAM_TEST(bad_sky_files_are_refused),
     };
     return trc_image_check_exr(NULL) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

@@ -52,6 +52,10 @@ static bool check_continued(const char *source, const trc_scene *scene, const tr
     if (change)
         return trc_fail(error, TRC_ERROR_INPUT,
                         "%s differs from that of '%s'; leave out the change, or --continue", change, source);
+    if (record.sky_changed)
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "path.sky_file has changed since '%s' was drawn; restore it, or leave out --continue",
+                        source);
     goal->taken = record.frame.samples;
     return goal->samples >= goal->taken ||
            trc_fail(error, TRC_ERROR_INPUT, "'%s' has %d samples already; give --samples as the new total",

@@ -150,5 +150,5 @@ bool trc_film_picture_exists(const trc_film_picture *picture, const char *path) 
     g_autofree char *wanted = trc_scene_to_yaml(picture->scene);
     trc_scene_free(record.scene);
     return g_str_equal(recorded, wanted) && same_frame(&record.frame, &picture->frame) &&
-           g_str_equal(record.version, trc_version()) && png_is_whole(path);
+           g_str_equal(record.version, trc_version()) && !record.sky_changed && png_is_whole(path);
 }

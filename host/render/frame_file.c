@@ -2,6 +2,7 @@
 #include "common/error.h"
 #include "media/exr_file.h"
 #include "render/metrics_filters.h"
+#include "scene/scene.h"
 #include "scene/values.h"
 #include "trochoid/image.h"
 
@@ -20,6 +21,16 @@ static const char *const CHANNELS[] = {"R",        "G",        "B",      "varian
                                        "albedo.B", "foam.Y",   "water.Y"};
 G_STATIC_ASSERT(G_N_ELEMENTS(CHANNELS) * sizeof(float) == sizeof(trc_path_pixel));
 
+// Of the sky file that lights the frame; NULL if none does, or it cannot be read. The caller frees it.
+static char *sky_hash(const trc_scene *scene, const trc_frame *frame) {
+    const char *path = scene_settings(scene)->path.sky_file;
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    return frame->method == TRC_METHOD_PATH && *path && g_file_get_contents(path, &bytes, &size, NULL)
+               ? g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size)
+               : NULL;
+}
+
 // Writes an EXR of `floats`, or where that is NULL, a PNG of `rgba`.
 static bool write_recorded(trc_output *output, const trc_scene *scene, const trc_frame *frame,
                            const trc_device_info *device, const uint8_t *rgba, const FloatImage *floats,
@@ -31,7 +42,9 @@ static bool write_recorded(trc_output *output, const trc_scene *scene, const trc
     NumberText height = number_text(frame->height);
     NumberText time = number_text(frame->time);
     NumberText samples = number_text(frame->samples);
-    const ImageText texts[] = {
+    g_autofree char *sky = sky_hash(scene, frame);
+    const bool has_shader = trc_frame_has_shader(scene, frame);
+    ImageText texts[] = {
         {"Software", software},
         {FIELD("format"), format.text},
         {FIELD("version"), trc_version()},
@@ -45,10 +58,14 @@ static bool write_recorded(trc_output *output, const trc_scene *scene, const trc
         {FIELD("device"), device ? device->name : ""},
         {FIELD("api"), device ? device->api : ""},
         {FIELD("driver"), device ? device->driver : ""},
-        {FIELD("shader"), trc_scene_shader_name(scene)},
-        {FIELD("shader-sha256"), trc_scene_shader_hash(scene)},
+        {FIELD("shader"), has_shader ? trc_scene_shader_name(scene) : NULL},
+        {FIELD("shader-sha256"), has_shader ? trc_scene_shader_hash(scene) : NULL},
+        {FIELD("sky-sha256"), sky},
     };
-    size_t count = G_N_ELEMENTS(texts) - (trc_frame_has_shader(scene, frame) ? 0 : 2);
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        if (texts[i].text)
+            texts[count++] = texts[i];
     Picture picture = {frame->width, frame->height, rgba, texts, count};
     return floats ? write_exr(output, floats, texts, count, error) : write_png(output, &picture, error);
 }
@@ -147,7 +164,12 @@ static bool parse_record(GHashTable *texts, trc_image_record *record, trc_error 
         return refuse_field(FIELD("scene"), error);
     g_autofree char *plain_name = g_path_get_basename(name);
     record->scene = scene_from_record(plain_name, text_field(texts, FIELD("parameters")), error);
-    return record->scene != NULL;
+    if (!record->scene)
+        return false;
+    const char *recorded_sky = text_field(texts, FIELD("sky-sha256"));
+    g_autofree char *sky = *recorded_sky ? sky_hash(record->scene, &record->frame) : NULL;
+    record->sky_changed = *recorded_sky && g_strcmp0(sky, recorded_sky) != 0;
+    return true;
 }
 
 bool trc_image_read_record(const char *path, trc_image_record *record, trc_error *error) {

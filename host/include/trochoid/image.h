@@ -33,6 +33,7 @@ typedef struct trc_image_record {
     char driver[128];
     char shader[256]; // the name of the Metal shader that drew it, or empty
     char version[32]; // of the library that drew it
+    bool sky_changed; // the sky file that lit it no longer holds what it did
 } trc_image_record;
 
 // Whether trc_scene_open would take `source` as an image, which then also records a frame.
