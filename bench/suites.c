@@ -26,7 +26,11 @@ static const SuiteRow STANDARD[] = {
      .axes = {.methods = RIVALS, .sizes = "1920x1080,3840x2160", .grids = "96,192,384,768,1536,3072"}},
     {.scene = "ocean",
      .axes = {.methods = MESHES, .sizes = "1280x720,2560x1440", .grids = "192,384,768,1536"}},
-    {.scene = "ocean", .axes = {.methods = MESHES, .waves = "1,4,16,32,64,256", .grids = "192,384,768,1536"}},
+    {.scene = "ocean", .axes = {.methods = "march,grid", .sizes = "7680x4320"}},
+    {.scene = "ocean", .axes = {.methods = "path", .samples = "16"}},
+    {.scene = "ocean", .axes = {.methods = MESHES, .waves = "1,16,32,64", .grids = "192,384,768,1536"}},
+    {.scene = "ocean", .axes = {.methods = MESHES, .waves = "256", .grids = "384,768"}},
+    {.scene = "ocean", .axes = {.waves = "512"}},
     {STORM, .axes = {.methods = RIVALS}},
     {.scene = NULL, .axes = {.methods = MESHES}},
     {.scene = "pond", .axes = {.sizes = "3840x2160"}},
@@ -38,6 +42,8 @@ static const SuiteRow STANDARD[] = {
     {FILM_AS(pipe)},
     {FILM_AS(read_back)},
 };
+
+static const SuiteRow BY_OPENCL[] = {{.scene = "ocean", .axes = {.sizes = "1920x1080,3840x2160"}}};
 
 static const SuiteRow SCALING[] = {
     {.scene = "ocean", .axes = {.methods = RIVALS, .grids = "32,64,128,256,384,512,1024,2048,4096"}},
@@ -57,11 +63,17 @@ static const SuiteRow FILM[] = {
     {.scene = "ocean", .workload = &mp4_apart_workload},
 };
 
+#define ROWS(table) .rows = (table), .row_count = G_N_ELEMENTS(table)
+#define EFFORT(most, frames, quiet)                                                                          \
+    { .min_seconds = 0.05, .max_seconds = (most), .min_frames = (frames), .noise = (quiet) }
+
+static const Suite STANDARD_BY_OPENCL = {"standard", EFFORT(0.25, 100, 0.005), ROWS(BY_OPENCL)};
+
 static const Suite SUITES[] = {
-    {"quick", {0.05, 0.4, 20, 0.01}, QUICK, G_N_ELEMENTS(QUICK)},
-    {"standard", {0.05, 0.25, 100, 0.005}, STANDARD, G_N_ELEMENTS(STANDARD)},
-    {"scaling", {0.05, 0.4, 100, 0.005}, SCALING, G_N_ELEMENTS(SCALING)},
-    {"film", {0.05, 0.4, 100, 0.005}, FILM, G_N_ELEMENTS(FILM)},
+    {"quick", EFFORT(0.4, 20, 0.01), ROWS(QUICK)},
+    {"standard", EFFORT(0.25, 100, 0.005), ROWS(STANDARD), .by_opencl = &STANDARD_BY_OPENCL},
+    {"scaling", EFFORT(0.4, 100, 0.005), ROWS(SCALING)},
+    {"film", EFFORT(0.4, 100, 0.005), ROWS(FILM)},
 };
 
 const Suite *suite_at(size_t index) {

@@ -20,6 +20,7 @@ typedef struct Suite {
     Effort effort;
     const SuiteRow *rows;
     size_t row_count;
+    const struct Suite *by_opencl; // NULL, or what a GPU with a better API also runs through OpenCL
 } Suite;
 
 const Suite *suite_at(size_t index); // NULL past the last

@@ -50,10 +50,12 @@ static bool measure(const Arguments *arguments, trc_error *error) {
     if (!plans)
         return false;
     g_autoptr(RunRecord) all = NULL;
-    const size_t together = option_given(arguments, "output") ? plans->len : 1;
-    for (size_t i = 0; i < plans->len; i += together)
+    for (size_t i = 0, together = 0; i < plans->len; i += together) {
+        const bool has_second = i + 1 < plans->len && g_array_index(plans, Plan, i + 1).is_second_api;
+        together = option_given(arguments, "output") ? plans->len : 1U + has_second;
         if (!run_plans(&g_array_index(plans, Plan, i), together, arguments, &all, error))
             return false;
+    }
     return all && conclude(all, arguments, error);
 }
 

@@ -102,7 +102,7 @@ static bool keep_methods(Plan *plan, char **names, trc_error *error) {
         if (!workload_of(bench_case)->draws || !kept[bench_case->frame.method])
             g_array_remove_index(plan->cases, i);
     }
-    return plan->cases->len > 0 ||
+    return plan->cases->len > 0 || plan->is_second_api ||
            trc_fail(error, TRC_ERROR_INPUT, "suite %s has no case by that --method; leave out --suite",
                     plan->suite->name);
 }
@@ -212,20 +212,40 @@ static void plan_clear(void *plan) {
     g_ptr_array_unref(((Plan *)plan)->scenes);
 }
 
-static bool add_plan(GArray *plans, const Arguments *arguments, const trc_device_info *device,
-                     trc_error *error) {
+// Puts `start` at `index` and gives it its cases, unless its device has a plan already.
+static bool add_plan(GArray *plans, guint index, Plan start, const Arguments *arguments, trc_error *error) {
     for (guint i = 0; i < plans->len; i++)
-        if (g_str_equal(g_array_index(plans, Plan, i).device.id, device->id))
+        if (g_str_equal(g_array_index(plans, Plan, i).device.id, start.device.id))
             return true;
-    const Plan empty = {.device = *device,
-                        .cases = g_array_new(FALSE, FALSE, sizeof(BenchCase)),
-                        .scenes = g_ptr_array_new_with_free_func(free_scene)};
-    g_array_append_val(plans, empty);
-    Plan *plan = &g_array_index(plans, Plan, plans->len - 1);
+    start.cases = g_array_new(FALSE, FALSE, sizeof(BenchCase));
+    start.scenes = g_ptr_array_new_with_free_func(free_scene);
+    g_array_insert_val(plans, index, start);
+    Plan *plan = &g_array_index(plans, Plan, index);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const Planner planner = {.plan = plan, .names = names, .error = error};
-    return choose_suite(plan, arguments, error) && choose_effort(plan, arguments, error) &&
-           (plan->suite ? add_suite : add_options)(planner, arguments);
+    const bool added = (plan->suite || choose_suite(plan, arguments, error)) &&
+                       choose_effort(plan, arguments, error) &&
+                       (plan->suite ? add_suite : add_options)(planner, arguments);
+    if (plan->cases->len == 0)
+        g_array_remove_index(plans, index);
+    return added;
+}
+
+// Follows the plan at `index` with its suite's cases for OpenCL, if that is not its own API.
+static bool add_opencl_plan(GArray *plans, guint index, const Arguments *arguments, trc_error *error) {
+    const Plan lead = g_array_index(plans, Plan, index);
+    if (!lead.suite || !lead.suite->by_opencl || !g_str_equal(lead.device.api, "cuda"))
+        return true;
+    g_autoptr(trc_device_list) all = trc_devices_find(NULL, error);
+    if (!all)
+        return false;
+    for (const trc_device_info *other = all->devices; other < all->devices + all->count; other++)
+        if (other->physical == lead.device.physical && g_str_equal(other->api, "opencl"))
+            return add_plan(plans, index + 1,
+                            (Plan){*other, .suite = lead.suite->by_opencl, .is_second_api = true}, arguments,
+                            error);
+    remark(arguments, "leaving out the cases by OpenCL, which does not offer %s", lead.device.id);
+    return true;
 }
 
 GArray *bench_plans(const Arguments *arguments, trc_error *error) {
@@ -239,8 +259,11 @@ GArray *bench_plans(const Arguments *arguments, trc_error *error) {
         if (!found)
             return NULL;
         for (size_t i = 0; i < found->count; i++)
-            if (!add_plan(plans, arguments, &found->devices[i], error))
+            if (!add_plan(plans, plans->len, (Plan){.device = found->devices[i]}, arguments, error))
                 return NULL;
     }
+    for (guint i = plans->len; i-- > 0;)
+        if (!add_opencl_plan(plans, i, arguments, error))
+            return NULL;
     return g_steal_pointer(&plans);
 }

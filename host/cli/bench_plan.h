@@ -8,11 +8,12 @@ typedef struct Plan {
     trc_device_info device;
     const Suite *suite; // NULL where the options give the axes
     Effort effort;
-    GArray *cases;     // of BenchCase, with each family's together
-    GPtrArray *scenes; // theirs
+    GArray *cases;      // of BenchCase, with each family's together
+    GPtrArray *scenes;  // theirs
+    bool is_second_api; // of the device of the plan before it, whose file it shares
 } Plan;
 
-// One Plan for each device, which the array owns.
+// One Plan for each device and API, which the array owns.
 GArray *bench_plans(const Arguments *arguments, trc_error *error);
 
 // Refuses the first of `names`, which end with NULL, that is given beside the option `other`.

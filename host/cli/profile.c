@@ -110,8 +110,7 @@ static bool run(const Arguments *arguments, trc_error *error) {
         !open_output(&outputs.trace, outputs.trace_path, arguments, error) ||
         !open_output(&outputs.heat, outputs.heat_path, arguments, error))
         return false;
-    const char *named = option_text(arguments, "output");
-    FILE *stream = named && (g_str_equal(named, "-") || is_standard_output(named)) ? stderr : stdout;
+    FILE *stream = summary_stream(option_text(arguments, "output"));
     g_autofree float *counts =
         (float *)new_pixels((Size){profile.frame.width, profile.frame.height}, sizeof *counts, error);
     if (!counts || !measure(&profile, scene, option_text(arguments, "device"), counts, error))
