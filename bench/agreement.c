@@ -3,7 +3,6 @@
 #include <glib.h>
 #include <stdlib.h>
 
-static const double EXACT_PSNR = 55;        // dB
 static const double EXACT_SHARE_OFF = 2e-4; // of all pixels
 
 void agreement_add(Agreement *agreement, size_t pixel, const uint8_t expected[4], const uint8_t actual[4]) {

@@ -6,6 +6,8 @@
 // A pixel is off when one of its channels differs by more than this.
 enum { AGREEMENT_OFF_LEVELS = TRC_OFF_LEVELS };
 
+enum { EXACT_PSNR = 55 }; // dB that an exact method reaches
+
 // Running totals; start from zero.
 typedef struct Agreement {
     size_t pixels, off;

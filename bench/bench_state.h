@@ -19,10 +19,11 @@ struct Bench {
     void *output; // of case_run
     size_t output_size;
     char *family;              // as case_family, of the exact pictures
-    GHashTable *exact;         // a name to a trc_reference of that picture, which has passed its check
+    GHashTable *exact;         // a name to a trc_reference of that picture
     GHashTable *compile_times; // a name for a set of kernels to the seconds that getting them took
     MethodFacts methods[TRC_METHOD_COUNT];
-    bool warm; // whether a case has been timed
+    bool warm;         // whether a case has been timed
+    bool trusts_march; // while set, exact pictures are not put to the oracle
 };
 
 // On a clock that never goes back.

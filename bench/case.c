@@ -136,3 +136,11 @@ bool case_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseR
     return case_compile(bench, bench_case, &record->compile_seconds, error) &&
            workload_of(bench_case)->check(bench, bench_case, moments, record, error);
 }
+
+bool case_check_against_march(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                              trc_error *error) {
+    bench->trusts_march = true;
+    const bool right = case_check(bench, bench_case, moments, record, error);
+    bench->trusts_march = false;
+    return right;
+}

@@ -24,8 +24,9 @@ typedef struct BenchCase {
 // When to stop timing. The seconds are the wall clock's.
 typedef struct Effort {
     double min_seconds, max_seconds;
-    int min_frames; // unless `max_seconds` pass first
-    double noise;   // that is small enough: see Statistics
+    int min_frames;  // unless `max_seconds` pass first
+    double noise;    // that is small enough: see Statistics
+    double too_slow; // a median over this ends the case after one round; 0 for none
 } Effort;
 
 // 0.1 to 1 s, 200 frames, 0.5 %.
@@ -44,17 +45,25 @@ int shader_fine_grid(const trc_frame *frame);
 // Equal for cases that differ only in method and grid, and so are compared. The caller frees it.
 char *case_family(const BenchCase *bench_case);
 
+// Wave counts from this one up share their kernels.
+enum { MANY_WAVES = 9 };
+
 // Saves time, where a driver allows it, by compiling the cases' kernels side by side. A failure shows later.
 void bench_precompile(Bench *bench, const BenchCase *cases, size_t count);
 
 // A record of the case's axes and device, for the two calls below to fill.
 CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_case);
 
-// Draws the case at `moments` different times, and sets `flip` and `foam_apart`. A wrong picture fails with
-// TRC_ERROR_DEVICE; a coarse grid's error is not wrong. The exact pictures of the last scene, wave count and
-// size are kept, so vary the method and grid fastest.
+// Draws the case at `moments` different times, and sets `flip`, `psnr` and `foam_apart`. A wrong picture
+// fails with TRC_ERROR_DEVICE; a coarse grid's error is not wrong. The exact pictures of the last scene, wave
+// count and size are kept, so vary the method and grid fastest.
 bool case_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
                 trc_error *error);
+
+// The same without the oracle, whose time grows with the square of the wave count. For a caller that has
+// checked `march` already.
+bool case_check_against_march(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                              trc_error *error);
 
 // Warms up, times frames until the noise is small, and sets the record's times, memory and warning.
 bool case_time(Bench *bench, const BenchCase *bench_case, Effort effort, CaseRecord *record,

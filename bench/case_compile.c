@@ -7,8 +7,10 @@ enum { MOST_COMPILERS = 16 };
 
 // Cases with equal names need the same kernels, as a rule. Any others are compiled while a case is checked.
 static char *kernels_name(const BenchCase *bench_case) {
-    return g_strdup_printf("%s %d %d %d %d", workload_of(bench_case)->name, (int)bench_case->frame.method,
-                           (int)scene_number(bench_case->scene, "waves"),
+    const int waves = (int)scene_number(bench_case->scene, "waves");
+    const trc_method method = bench_case->frame.method;
+    return g_strdup_printf("%s %d %d %d %d", workload_of(bench_case)->name, (int)method,
+                           method == TRC_METHOD_RASTER ? waves : MIN(waves, MANY_WAVES),
                            (int)scene_number(bench_case->scene, "look"), bench_case->frame.samples > 1);
 }
 
@@ -68,8 +70,8 @@ void bench_precompile(Bench *bench, const BenchCase *cases, size_t count) {
     for (size_t i = 0; i < count; i++) {
         g_autofree char *name = kernels_name(&cases[i]);
         // The rasterizer's pipelines are not kept on disk.
-        if (g_hash_table_contains(tasks, name) || !workload_of(&cases[i])->run ||
-            cases[i].frame.method == TRC_METHOD_RASTER)
+        if (g_hash_table_contains(tasks, name) || g_hash_table_contains(bench->compile_times, name) ||
+            !workload_of(&cases[i])->run || cases[i].frame.method == TRC_METHOD_RASTER)
             continue;
         Compilation *task = g_memdup2(&(Compilation){&cases[i], NAN}, sizeof *task);
         g_hash_table_insert(tasks, g_steal_pointer(&name), task);

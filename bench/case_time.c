@@ -119,7 +119,7 @@ static bool run_film(Trial *trial) {
                         &trial->entrant->error))
         return false;
     if (!workload->frames && trial->rounds == 0 && seconds < FILM_EFFORT && trial->batch < LONGEST_FILM) {
-        trial->batch *= 4;
+        trial->batch = (size_t)((double)trial->batch * CLAMP(1.3 * FILM_EFFORT / seconds, 1.5, 8));
         return true;
     }
     seconds /= (double)trial->batch;
@@ -135,7 +135,8 @@ static bool has_settled(const Trial *trial, Effort effort) {
     const CaseRecord *record = &trial->entrant->record;
     const bool quiet = trial->spent >= effort.min_seconds && record->frames >= effort.min_frames &&
                        record->seconds.noise <= effort.noise;
-    return trial->rounds >= LEAST_ROUNDS && (quiet || trial->spent >= effort.max_seconds);
+    return (effort.too_slow > 0 && record->seconds.median > effort.too_slow) ||
+           (trial->rounds >= LEAST_ROUNDS && (quiet || trial->spent >= effort.max_seconds));
 }
 
 static void note_warnings(CaseRecord *record, unsigned troubles) {
@@ -160,7 +161,7 @@ static void finish(Trial *trial) {
     if (entrant->error.status != TRC_OK) {
         record->frames = 0;
         record->seconds = case_record_blank().seconds;
-        record->host_seconds = record->whole_seconds = record->flip = NAN;
+        record->host_seconds = record->whole_seconds = record->flip = record->psnr = NAN;
         SET_TEXT(record->failure, entrant->error.message);
         return;
     }

@@ -14,22 +14,18 @@ bool method_has_grid(trc_method method) {
     return method == TRC_METHOD_RASTER || method == TRC_METHOD_GRID;
 }
 
-static bool flip_from(Bench *bench, trc_reference *reference, const BenchCase *shot, double *flip,
-                      trc_error *error) {
+static bool differ(Bench *bench, trc_reference *reference, const BenchCase *shot, trc_difference *difference,
+                   trc_error *error) {
     const uint8_t *rgba = reference ? case_run(bench, shot, shot->frame.time, error) : NULL;
-    trc_difference difference;
-    if (!rgba || !trc_reference_compare(reference, rgba, &difference, NULL, error))
-        return false;
-    *flip = difference.flip;
-    return true;
+    return rgba && trc_reference_compare(reference, rgba, difference, NULL, error);
 }
 
-static bool flip_between(Bench *bench, const BenchCase *one, const BenchCase *other, double *flip,
-                         trc_error *error) {
+static bool compare_cases(Bench *bench, const BenchCase *one, const BenchCase *other,
+                          trc_difference *difference, trc_error *error) {
     const uint8_t *rgba = case_run(bench, one, one->frame.time, error);
     trc_reference *reference =
         rgba ? trc_reference_new(bench->renderer, rgba, one->frame.width, one->frame.height, error) : NULL;
-    const bool compared = flip_from(bench, reference, other, flip, error);
+    const bool compared = differ(bench, reference, other, difference, error);
     trc_reference_free(reference);
     return compared;
 }
@@ -43,11 +39,11 @@ static bool mesh_allowance(Bench *bench, const BenchCase *shot, double *allowed,
     BenchCase coarse[] = {*shot, *shot};
     coarse[0].scene = scenes[0];
     coarse[1].scene = scenes[1];
-    double flip = 0;
-    const bool compared = flip_between(bench, &coarse[0], &coarse[1], &flip, error);
+    trc_difference found = {0};
+    const bool compared = compare_cases(bench, &coarse[0], &coarse[1], &found, error);
     trc_scene_free(scenes[0]);
     trc_scene_free(scenes[1]);
-    *allowed += (2 * half < SHAPELESS_GRID ? 2 : 1) * flip;
+    *allowed += (2 * half < SHAPELESS_GRID ? 2 : 1) * found.flip;
     return compared;
 }
 
@@ -56,26 +52,26 @@ static bool rough_allowance(Bench *bench, const BenchCase *shot, double *allowed
     trc_scene *calm = scene_with(shot->scene, "height", 0);
     BenchCase flat = {.scene = calm, .frame = shot->frame, .workload = shot->workload};
     flat.frame.method = TRC_METHOD_MARCH;
-    double flip = 0;
-    const bool compared = flip_from(bench, exact_picture(bench, shot, error), &flat, &flip, error);
+    trc_difference found = {0};
+    const bool compared = differ(bench, exact_picture(bench, shot, error), &flat, &found, error);
     trc_scene_free(calm);
-    *allowed += ROUGH_SHARE * flip;
+    *allowed += ROUGH_SHARE * found.flip;
     return compared;
 }
 
-static bool check_one_sample(Bench *bench, const BenchCase *shot, double *flip, trc_error *error) {
+static bool check_one_sample(Bench *bench, const BenchCase *shot, trc_difference *found, trc_error *error) {
     const trc_method method = shot->frame.method;
     trc_reference *exact = exact_picture(bench, shot, error);
-    *flip = 0;
-    if (method == TRC_METHOD_MARCH || !flip_from(bench, exact, shot, flip, error))
+    *found = (trc_difference){.psnr = INFINITY};
+    if (method == TRC_METHOD_MARCH || !differ(bench, exact, shot, found, error))
         return exact && method == TRC_METHOD_MARCH;
     double allowed = method == TRC_METHOD_RASTER ? RASTER_FLIP_FLOOR : FLIP_FLOOR;
-    if (*flip > allowed &&
+    if (found->flip > allowed &&
         !(method_has_grid(method) ? mesh_allowance : rough_allowance)(bench, shot, &allowed, error))
         return false;
-    return *flip <= allowed ||
+    return found->flip <= allowed ||
            wrong_picture(shot, error, "its FLIP from the exact one is %.4f, where %.4f at most is expected",
-                         *flip, allowed);
+                         found->flip, allowed);
 }
 
 static bool colour_of(Bench *bench, const BenchCase *shot, Vector *colour, trc_error *error) {
@@ -97,14 +93,13 @@ static bool check_samples(Bench *bench, const BenchCase *shot, const BenchCase *
            wrong_picture(shot, error, "its samples move the mean colour by %.1f levels", levels);
 }
 
-static bool check_moment(Bench *bench, const BenchCase *shot, double *flip, trc_error *error) {
+static bool check_moment(Bench *bench, const BenchCase *shot, trc_difference *found, trc_error *error) {
     BenchCase single = *shot;
     single.frame.samples = 1;
-    if (!check_one_sample(bench, &single, flip, error))
+    if (!check_one_sample(bench, &single, found, error))
         return false;
-    return shot->frame.samples == 1 ||
-           (check_samples(bench, shot, &single, error) &&
-            flip_from(bench, exact_picture(bench, shot, error), shot, flip, error));
+    return shot->frame.samples == 1 || (check_samples(bench, shot, &single, error) &&
+                                        differ(bench, exact_picture(bench, shot, error), shot, found, error));
 }
 
 static bool check_moments(Bench *bench, BenchCase shot, size_t moments, CaseRecord *record,
@@ -113,11 +108,13 @@ static bool check_moments(Bench *bench, BenchCase shot, size_t moments, CaseReco
     shot.scene = bare ? bare : shot.scene;
     bool right = true;
     record->flip = 0;
+    record->psnr = INFINITY;
     for (size_t moment = 0; right && moment < moments; moment++) {
-        double flip = 0;
+        trc_difference found = {0};
         shot.frame.time = case_check_time(moment);
-        right = check_moment(bench, &shot, &flip, error);
-        record->flip += flip / (double)moments;
+        right = check_moment(bench, &shot, &found, error);
+        record->flip += found.flip / (double)moments;
+        record->psnr = fmin(record->psnr, found.psnr);
     }
     trc_scene_free(bare);
     return right;

@@ -62,14 +62,16 @@ static const uint8_t *draw_by_march(Bench *bench, BenchCase march, trc_error *er
                               ? case_run(bench, &march, march.frame.time, error)
                               : NULL;
     // The oracle has one ray a pixel. Callers check that picture first.
-    return rgba && (march.frame.samples > 1 || agrees_with_oracle(&march, rgba, error)) ? rgba : NULL;
+    const bool trusted = bench->trusts_march || march.frame.samples > 1;
+    return rgba && (trusted || agrees_with_oracle(&march, rgba, error)) ? rgba : NULL;
 }
 
 trc_reference *exact_picture(Bench *bench, const BenchCase *bench_case, trc_error *error) {
     const trc_frame *frame = &bench_case->frame;
     const bool by_shader = trc_frame_has_shader(bench_case->scene, frame);
-    g_autofree char *name = g_strdup_printf(
-        "%a %a %d %d", frame->time, scene_number(bench_case->scene, "foam"), frame->samples, by_shader);
+    g_autofree char *name =
+        g_strdup_printf("%a %a %d %d %d", frame->time, scene_number(bench_case->scene, "foam"),
+                        frame->samples, by_shader, bench->trusts_march);
     trc_reference *exact = g_hash_table_lookup(bench->exact, name);
     if (exact)
         return exact;

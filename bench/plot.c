@@ -225,12 +225,19 @@ static void add_points(PlotScript *script, const Plot *plot, guint index, double
     for (guint i = series->first; series->stroke <= STROKE_DASHED && i < series->first + series->count; i++) {
         const Point *point = point_at(plot, i);
         const double y = point->y > 0 ? point->y : zero;
+        const bool is_labelled = plot->x.kind != AXIS_STEPS && point->label[0];
+        const bool stands_out = is_labelled && series->count == 1;
         script_add(script,
-                   "set object circle at {g},{g} size screen 0.0042 front fc {c} fs solid border lc {c}\n",
-                   point->x, y, series->colour, 0xffffff);
-        if (plot->x.kind != AXIS_STEPS && point->label[0])
-            script_add(script, "set label {s} at {g},{g} offset 0.7,0.5 front font ',11' tc {c}\n",
-                       point->label, point->x, y, series->colour);
+                   "set object circle at {g},{g} size screen {g} front fc {c} fs solid border lc {c}\n",
+                   point->x, y, stands_out ? 0.008 : 0.0042, series->colour, 0xffffff);
+        if (!is_labelled)
+            continue;
+        script_add(script, "set label {s} at {g},{g} front tc {c} ", point->label, point->x, y,
+                   series->colour);
+        // A line's labels are above and to its right, so a lone point's keeps below and to the left.
+        script_add(script, !stands_out    ? "offset 0.7,0.5 font ',11'\n"
+                           : point->y > 0 ? "right offset -1,-0.5 font ',13'\n"
+                                          : "offset 1.3,0.8 font ',15'\n");
     }
     script_add(script, "$series{d} << END\n", (int)index);
     for (guint i = series->first; series->stroke != STROKE_LEVEL && i < series->first + series->count; i++)

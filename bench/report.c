@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include "agreement.h"
 #include "raster_caveat.h"
 #include "report_plots.h"
 
@@ -99,7 +100,7 @@ static void add_provenance(Page *page, const Sheet *sheet) {
                   "These times are imported: another program measured them, and no picture was checked.");
     if (!sheet->run->complete)
         page_note(page, "This run stopped before its last case.");
-    if (raster_caveat(first->device))
+    if (raster_caveat(first->device) && !sheet->is_second_api)
         page_note(page, raster_caveat(first->device));
 }
 
@@ -120,8 +121,8 @@ static void add_crossing(Table *table, const GPtrArray *grids, const CaseRecord 
     const Words in_quality =
         match ? words("%d%s, at %s march's time", match->grid, match == coarsest ? " or less" : "",
                       words_for_ratio(match, march).text)
-        : isnan(finest->flip) ? words("not recorded")
-                              : words("over %d, which reaches FLIP %.4f", finest->grid, finest->flip);
+        : isnan(finest->psnr) ? words("not recorded")
+                              : words("over %d, which reaches %.1f dB", finest->grid, finest->psnr);
     table_add(table, words_for_setting(march, 0).text, finest->method, in_time.text, in_quality.text, NULL);
 }
 
@@ -140,8 +141,8 @@ static void add_crossings(Page *page, const GPtrArray *settings) {
     page_heading(page, 3, "Where the rasterizers match march");
     page_paragraph(
         page, words("As fast is interpolated between the grids that were timed. As good is the coarsest of "
-                    "them within FLIP %g of the exact picture.",
-                    MATCHING_FLIP)
+                    "them that reaches %d dB against the exact picture, as march must.",
+                    EXACT_PSNR)
                   .text);
     page_table(page, &table, NULL);
 }
@@ -159,20 +160,21 @@ static void add_time_plots(Page *page, const Sheet *sheet, Axis axis, const char
 
 static void add_frames(Page *page, const GPtrArray *settings) {
     g_auto(Table) table =
-        table_new("frame\tmethod\t>median\t>p99\t>over march\t>with read-back\t>Mrays/s\t>FLIP");
+        table_new("frame\tmethod\t>median\t>p99\t>over march\t>with read-back\t>Mrays/s\t>FLIP\t>dB");
     bool has_foam_apart = false;
     for (guint i = 0; i < settings->len; i++) {
         const GPtrArray *group = settings->pdata[i];
         for (guint c = 0; c < group->len; c++) {
             const CaseRecord *record = case_at(group, c);
             has_foam_apart |= record->foam_apart;
-            table_add(
-                &table, c ? "" : words_for_setting(record, 0).text, words_for_method(record).text,
-                words_for_seconds(record->seconds.median).text, words_for_seconds(record->seconds.p99).text,
-                words_for_ratio(record, case_by_method(group, "march")).text,
-                words_for_seconds(record->whole_seconds).text,
-                words_for_figure(record->items_per_second / 1e6).text,
-                words("%s%s", words_for_flip(record->flip).text, record->foam_apart ? " †" : "").text, NULL);
+            table_add(&table, c ? "" : words_for_setting(record, 0).text, words_for_method(record).text,
+                      words_for_seconds(record->seconds.median).text,
+                      words_for_seconds(record->seconds.p99).text,
+                      words_for_ratio(record, case_by_method(group, "march")).text,
+                      words_for_seconds(record->whole_seconds).text,
+                      words_for_figure(record->items_per_second / 1e6).text,
+                      words("%s%s", words_for_flip(record->flip).text, record->foam_apart ? " †" : "").text,
+                      words_for_figure(record->psnr).text, NULL);
         }
     }
     page_table(page, &table,

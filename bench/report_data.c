@@ -1,5 +1,6 @@
 #include "report_data.h"
 
+#include "agreement.h"
 #include "failure.h"
 
 #include <math.h>
@@ -27,15 +28,19 @@ void shelf_free(Shelf *shelf) {
 }
 
 static Sheet *sheet_for(Shelf *shelf, const RunRecord *run, const CaseRecord *record, const char *path) {
+    bool is_second_api = false;
     for (guint i = shelf->sheets->len; i-- > 0;) {
         Sheet *sheet = shelf->sheets->pdata[i];
         const CaseRecord *first = case_at(sheet->cases, 0);
-        if (sheet->run == run && g_str_equal(first->device, record->device) &&
-            g_str_equal(first->device_id, record->device_id))
+        if (sheet->run != run || !g_str_equal(first->device, record->device))
+            continue;
+        if (g_str_equal(first->device_id, record->device_id))
             return sheet;
+        is_second_api = !cases_share_api(first, record);
     }
     Sheet *sheet = g_new(Sheet, 1);
     *sheet = (Sheet){.run = run, .file = g_filename_display_basename(path), .cases = g_ptr_array_new()};
+    sheet->is_second_api = is_second_api;
     g_ptr_array_add(shelf->sheets, sheet);
     return sheet;
 }
@@ -85,8 +90,11 @@ static bool read_path(Shelf *shelf, const char *path, GHashTable *seen, trc_erro
     return true;
 }
 
-static const CaseRecord *first_case(const Shelf *shelf, guint index) {
-    return case_at(((const Sheet *)shelf->sheets->pdata[index])->cases, 0);
+static Words plain_title(const Shelf *shelf, guint index) {
+    const Sheet *sheet = shelf->sheets->pdata[index];
+    const CaseRecord *first = case_at(sheet->cases, 0);
+    const char *api = g_str_has_prefix(first->device_id, "opencl:") ? "OpenCL" : first->device_id;
+    return sheet->is_second_api ? words("%s by %s", first->device, api) : words("%s", first->device);
 }
 
 static int gpus_first(gconstpointer a, gconstpointer b) {
@@ -95,15 +103,15 @@ static int gpus_first(gconstpointer a, gconstpointer b) {
 
 static void give_titles(Shelf *shelf) {
     for (guint i = 0; i < shelf->sheets->len; i++) {
-        const char *device = first_case(shelf, i)->device;
+        const Words device = plain_title(shelf, i);
         int namesakes = 0;
         int number = 0;
         for (guint j = 0; j < shelf->sheets->len; j++) {
-            namesakes += g_str_equal(first_case(shelf, j)->device, device);
+            namesakes += g_str_equal(plain_title(shelf, j).text, device.text);
             number = j == i ? namesakes : number;
         }
         ((Sheet *)shelf->sheets->pdata[i])->title =
-            namesakes > 1 ? g_strdup_printf("%s (%d)", device, number) : g_strdup(device);
+            namesakes > 1 ? g_strdup_printf("%s (%d)", device.text, number) : g_strdup(device.text);
     }
 }
 
@@ -130,6 +138,10 @@ Shelf *shelf_read(const char *const *paths, const char *except, trc_error *error
 bool case_is_timed_frame(const CaseRecord *record) {
     return !case_record_failed(record) && record->method[0] && record->width && record->height &&
            record->waves;
+}
+
+bool cases_share_api(const CaseRecord *a, const CaseRecord *b) {
+    return strncmp(a->device_id, b->device_id, strcspn(a->device_id, ":") + 1) == 0;
 }
 
 bool cases_match(const CaseRecord *a, const CaseRecord *b, unsigned axes) {
@@ -244,7 +256,7 @@ Crossing crossing_of(const GPtrArray *grids, const CaseRecord *march) {
     Crossing crossing = {0};
     for (guint i = 0; i < grids->len; i++) {
         const CaseRecord *at = case_at(grids, i);
-        if (!crossing.in_quality && at->flip <= MATCHING_FLIP)
+        if (!crossing.in_quality && (at->psnr >= EXACT_PSNR || at->flip == 0))
             crossing.in_quality = at;
         if (at->seconds.median > march->seconds.median)
             continue;

@@ -7,9 +7,10 @@
 // One device in one run: the only cases between which a ratio means anything.
 typedef struct Sheet {
     const RunRecord *run;
-    char *file;       // its name, without the folder
-    char *title;      // the device's name, numbered if another sheet has it too
-    GPtrArray *cases; // of CaseRecord; never empty
+    char *file;         // its name, without the folder
+    char *title;        // the device's name, numbered if another sheet has it too
+    bool is_second_api; // the run has this device through another API too, on an earlier sheet
+    GPtrArray *cases;   // of CaseRecord; never empty
 } Sheet;
 
 typedef struct Shelf {
@@ -29,6 +30,9 @@ static inline const CaseRecord *case_at(const GPtrArray *cases, guint index) {
 
 // Whether it is a frame that passed, and so has a time to plot.
 bool case_is_timed_frame(const CaseRecord *record);
+
+// Whether their devices were opened through the same API, whichever drew them.
+bool cases_share_api(const CaseRecord *a, const CaseRecord *b);
 
 // The ways in which two cases can differ, as flags.
 typedef enum Axis {
@@ -57,15 +61,12 @@ Words words_for_setting(const CaseRecord *record, unsigned axes);
 Words words_for_method(const CaseRecord *record); // "march", "raster 384"
 Words words_for_size(const CaseRecord *record);
 
-// No grid is exact, so one counts as matching march's quality from this FLIP down.
-#define MATCHING_FLIP 0.002
-
 // Where a rasterizer meets march.
 typedef struct Crossing {
     // The finest grid as fast as march, interpolated between two that were timed. 0 if every grid is slower,
     // and INFINITY if even the finest is not.
     double grid_in_time;
-    const CaseRecord *in_quality; // the coarsest that reaches MATCHING_FLIP, or NULL
+    const CaseRecord *in_quality; // the coarsest that reaches EXACT_PSNR, or NULL
 } Crossing;
 
 // `grids` are the cases of one method in order of grid; `march` is of the same sheet and setting.

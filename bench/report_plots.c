@@ -23,6 +23,10 @@ static Words subtitle_of(const Sheet *sheet, const CaseRecord *record, unsigned 
                  record->imported ? " · imported" : "");
 }
 
+static bool is_vestigial(const CaseRecord *record) {
+    return g_str_equal(record->method, "raster") && raster_caveat(record->device);
+}
+
 static void add_rate_bar(Plot *plot, const char *name, const CaseRecord *record, const char *remark) {
     const double rate = 1 / record->seconds.median;
     plot_add_bar(
@@ -41,7 +45,7 @@ static void add_method_bar(Plot *plot, const CaseRecord *record, const CaseRecor
     if (!isnan(record->flip))
         g_strv_builder_add(
             parts, record->flip == 0 ? "exact" : words("FLIP %s", words_for_flip(record->flip).text).text);
-    if (g_str_equal(record->method, "raster") && raster_caveat(record->device))
+    if (is_vestigial(record))
         g_strv_builder_add(parts, "vestigial raster hardware");
     g_auto(GStrv) list = g_strv_builder_end(parts);
     g_autofree char *remark = g_strjoinv(" · ", list);
@@ -92,9 +96,13 @@ Plot *plot_of_error(const Sheet *sheet, const GPtrArray *group) {
     for (guint i = 0; i < judged->len; i++) {
         const CaseRecord *record = case_at(judged, i);
         if (record == case_by_method(judged, record->method))
-            plot_add_series(plot, record->method, colour_of(record), STROKE_SOLID);
-        plot_add_point(plot, record->seconds.median, record->flip,
-                       record->grid ? words("%d", record->grid).text : NULL);
+            plot_add_series(plot, is_vestigial(record) ? "raster (vestigial)" : record->method,
+                            colour_of(record), STROKE_SOLID);
+        plot_add_point(
+            plot, record->seconds.median, record->flip,
+            record->grid
+                ? words("%d", record->grid).text
+                : words("%s, %s", record->method, words_for_seconds(record->seconds.median).text).text);
     }
     return plot;
 }

@@ -75,6 +75,7 @@ static const Field CASE_FIELDS[] = {
     FIELD(CaseRecord, "items_per_second", FIELD_NUMBER, items_per_second),
     FIELD(CaseRecord, "memory", FIELD_NUMBER, memory),
     FIELD(CaseRecord, "flip", FIELD_NUMBER, flip),
+    FIELD(CaseRecord, "psnr", FIELD_NUMBER, psnr),
     FIELD(CaseRecord, "foam_apart", FIELD_FLAG, foam_apart),
     FIELD(CaseRecord, "timer", FIELD_TEXT, timer),
     FIELD(CaseRecord, "timer_ratio", FIELD_NUMBER, timer_ratio),

@@ -36,7 +36,8 @@ typedef struct CaseRecord {
     double memory;           // bytes on the device
 
     double flip;     // against the exact picture with the same waves: the mean over the times checked
-    bool foam_apart; // the compiler alters the foam's noise, so `flip` is at foam 0
+    double psnr;     // dB, likewise: the least. Files leave out the infinity of equal pictures.
+    bool foam_apart; // the compiler alters the foam's noise, so those two are at foam 0
 
     char timer[16];     // "device", or "wall" where the device's failed its check
     double timer_ratio; // device time over wall time

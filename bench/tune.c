@@ -7,6 +7,9 @@
 enum { COARSEST_GRID = 16, LONGEST_STRIDE = 4 }; // a longer stride could land on a frame that takes minutes
 static const double NOISE = 0.02;                // a finer grid must gain this much to count as cheaper
 
+enum { FEW_WAVES = 8 };
+static const double NEAR = 1.5; // budgets
+
 typedef struct Search {
     const TuneGoal *goal;
     const TuneMeter *meter;
@@ -49,8 +52,9 @@ static GArray *with_octaves(GArray *steps, int first, int last, int per_octave) 
     return steps;
 }
 
-GArray *tune_wave_steps(int own) {
-    return with_octaves(with_octaves(with_step(NULL, own), 1, 8, 4), 8, TRC_MAX_WAVES, 2);
+GArray *tune_wave_steps(int own, int most) {
+    GArray *steps = with_octaves(with_octaves(with_step(NULL, own), 1, 8, 4), 8, TRC_MAX_WAVES, 2);
+    return with_step(g_array_set_size(steps, (guint)step_index(steps, most)), most);
 }
 
 GArray *tune_grid_steps(int own) {
@@ -75,7 +79,7 @@ static GArray *wave_steps(const Search *search) {
     if (search->meter->saved)
         return saved_steps(search, 0);
     return search->goal->pins_waves ? with_step(NULL, search->goal->waves)
-                                    : tune_wave_steps(search->goal->waves);
+                                    : tune_wave_steps(search->goal->waves, search->goal->most_waves);
 }
 
 static GArray *grid_steps(const Search *search) {
@@ -219,12 +223,29 @@ static int cheapest_grid(Search *search, TunePoint row) {
     return fits(search, grid) && !is_too_coarse(search, grid) ? grid : row.grid;
 }
 
+// The fewest waves make the sharpest crests, which can be the slowest to draw. So before it gives up, a
+// search that came near tries the small counts that it strode over.
+static void try_skipped_counts(Search *search, const GArray *counts) {
+    bool is_tried[FEW_WAVES] = {false};
+    bool came_near = false;
+    for (guint i = 0; i < search->rows->len; i++) {
+        const TuneFigures *figures = &g_array_index(search->rows, TuneRow, i).figures;
+        came_near |= figures->p99 <= NEAR * search->goal->budget;
+        if (figures->point.waves < FEW_WAVES)
+            is_tried[figures->point.waves] = true;
+    }
+    for (int i = step_index(counts, FEW_WAVES); came_near && i-- > 0;)
+        if (!is_tried[step_at(counts, i)] && is_feasible(search, step_at(counts, i)))
+            return;
+}
+
 // One pass over what is known, measuring what is not. NULL if nothing meets the goal.
 static TuneFigures *find_winner(Search *search) {
     g_array_set_size(search->rows, 0);
     search->grid_hint = search->goal->grid;
     g_autoptr(GArray) counts = wave_steps(search);
-    last_that(search, is_feasible, counts, search->goal->waves);
+    if (last_that(search, is_feasible, counts, search->goal->waves) < 0)
+        try_skipped_counts(search, counts);
     for (guint i = search->rows->len; i-- > 0;) {
         const TuneRow *row = &g_array_index(search->rows, TuneRow, i);
         if (row->is_within_error)

@@ -28,6 +28,7 @@ typedef struct TuneGoal {
     double error;    // the most FLIP allowed
     int waves, grid; // the scene's own, where the search starts
     bool pins_waves, pins_grid;
+    int most_waves; // that the scene can have
 } TuneGoal;
 
 typedef struct TuneFigures {
@@ -60,5 +61,5 @@ bool tune_method(Tuning *tuning, const TuneGoal *goal, const TuneMeter *meter, t
 const TuneRow *tuning_nearest(const Tuning *tuning);
 
 // The steps that the search may take, ascending, as int. They include `own`. The caller frees them.
-GArray *tune_wave_steps(int own);
+GArray *tune_wave_steps(int own, int most);
 GArray *tune_grid_steps(int own);

@@ -7,7 +7,9 @@
 #include <string.h>
 
 enum { MOMENTS = 3 }; // at which FLIP is measured
-static const Effort GLANCE = {.min_seconds = 0.02, .max_seconds = 0.1, .min_frames = 200, .noise = 0.02};
+static const Effort GLANCE = {.min_seconds = 0.02, .max_seconds = 0.06, .min_frames = 200, .noise = 0.02};
+static const double UNEVEN = 5;      // medians; a p99 over this hints at another program
+static const double HOPELESS = 1.25; // budgets; a median over this needs no second look
 
 void gauge_clear(Gauge *gauge) {
     bench_close(gauge->bench);
@@ -40,8 +42,10 @@ static const Sheet *choose_sheet(const Shelf *shelf, const char *path, const cha
         if (g_str_equal(title, wanted))
             return sheet;
         g_string_append_printf(titles, "%s'%s'", i ? ", " : "", sheet->title);
-        if (strstr(title, wanted) || g_str_equal(first->device_id, wanted) ||
-            (g_str_equal(wanted, "cpu") && !first->is_gpu)) {
+        const bool is_named = strstr(title, wanted) || g_str_equal(first->device_id, wanted) ||
+                              (g_str_equal(wanted, "cpu") && !first->is_gpu);
+        // A name that covers both of a device's APIs means its first.
+        if (is_named && !(sheet->is_second_api && found && found->run == sheet->run)) {
             found = sheet;
             matches++;
         }
@@ -110,47 +114,97 @@ static const CaseRecord *saved_case(const Gauge *gauge, TunePoint point) {
     return NULL;
 }
 
-// Times the point with that effort, or with none, checks its picture.
-static bool measure(Gauge *gauge, TunePoint point, const Effort *effort, CaseRecord *record,
-                    trc_error *error) {
+// Compiles, side by side, the kernels of this wave count, and on cores that are left those of its neighbours.
+static void compile_ahead(Gauge *gauge, int waves) {
+    static const trc_method METHODS[] = {TRC_METHOD_MARCH, TRC_METHOD_GRID};
+    waves = MIN(waves, MANY_WAVES);
+    if (gauge->compiled[waves])
+        return;
+    const bool is_alone = gauge->goal->pins_waves || gauge->cases;
+    const size_t room = is_alone ? 1 : g_get_num_processors();
+    BenchCase cases[G_N_ELEMENTS(METHODS) * MANY_WAVES];
+    size_t count = 0;
+    for (int step = 0; step < 2 * MANY_WAVES && count < room; step++) {
+        const int near = waves + (step % 2 ? (step + 1) / 2 : -step / 2);
+        if (near < 1 || near > MANY_WAVES || gauge->compiled[near])
+            continue;
+        gauge->compiled[near] = true;
+        for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++)
+            cases[count++] = (BenchCase){
+                .scene = scene_with(gauge->scene, "waves", near),
+                .frame = {
+                    .width = 640, .height = 360, .method = METHODS[i], .samples = gauge->frame.samples}};
+    }
+    bench_precompile(gauge->bench, cases, count);
+    for (size_t i = 0; i < count; i++)
+        trc_scene_free((trc_scene *)cases[i].scene);
+}
+
+typedef enum Task { TASK_GLANCE, TASK_TIME, TASK_CHECK, TASK_FLIP } Task;
+
+static bool measure(Gauge *gauge, TunePoint point, Task task, CaseRecord *record, trc_error *error) {
+    compile_ahead(gauge, point.waves);
     trc_scene *scene = scene_at_point(gauge->scene, point);
     BenchCase bench_case = {.scene = scene, .frame = gauge->frame};
     bench_case.frame.method = point.method;
     *record = case_describe(trc_renderer_device(bench_renderer(gauge->bench)), &bench_case);
-    const bool measured = effort ? case_time(gauge->bench, &bench_case, *effort, record, error)
-                                 : case_check(gauge->bench, &bench_case, MOMENTS, record, error);
+    Effort effort = task == TASK_TIME ? effort_defaults() : GLANCE;
+    effort.too_slow = HOPELESS * gauge->goal->budget;
+    const bool measured = task == TASK_CHECK ? case_check(gauge->bench, &bench_case, 1, record, error)
+                          : task == TASK_FLIP
+                              ? case_check_against_march(gauge->bench, &bench_case, MOMENTS, record, error)
+                              : case_time(gauge->bench, &bench_case, effort, record, error);
     trc_scene_free(scene);
     return measured;
 }
 
 static bool p99_of(void *context, TunePoint point, bool carefully, double *seconds, trc_error *error) {
-    const CaseRecord *saved = saved_case(context, point);
-    const Effort effort = carefully ? effort_defaults() : GLANCE;
+    Gauge *gauge = context;
+    const CaseRecord *saved = saved_case(gauge, point);
     CaseRecord record;
-    if (!saved && !measure(context, point, &effort, &record, error)) {
+    if (!saved && !measure(gauge, point, carefully ? TASK_TIME : TASK_GLANCE, &record, error)) {
         *seconds = INFINITY;
         return error->status == TRC_ERROR_MEMORY;
     }
-    *seconds = (saved ? saved : &record)->seconds.p99;
+    const CaseRecord *timed = saved ? saved : &record;
+    *seconds = timed->seconds.p99;
+    if (timed->warning[0])
+        SET_TEXT(gauge->warning, timed->warning);
+    else if (timed->seconds.p99 > UNEVEN * timed->seconds.median)
+        SET_TEXT(gauge->warning, "some frames took far longer than others, as when the device is busy");
     return true;
 }
 
+// Puts `march` to the oracle, once for each wave count. A user's shader is its own measure.
+static bool check_march(Gauge *gauge, TunePoint point, trc_error *error) {
+    const TunePoint march = {TRC_METHOD_MARCH, MIN(point.waves, MOST_CHECKED_WAVES), 0};
+    if (gauge->checked[march.waves] ||
+        trc_frame_has_shader(gauge->scene, &(trc_frame){.method = point.method}))
+        return true;
+    CaseRecord record;
+    gauge->checked[march.waves] = measure(gauge, march, TASK_CHECK, &record, error);
+    return gauge->checked[march.waves];
+}
+
 static bool flip_of(void *context, TunePoint point, double *flip, trc_error *error) {
-    const CaseRecord *saved = saved_case(context, point);
+    Gauge *gauge = context;
+    const CaseRecord *saved = saved_case(gauge, point);
     if (saved && !isnan(saved->flip)) {
         *flip = saved->flip;
         return true;
     }
     // An imported time has no picture. The grid's error is the same on any rasterizer, so draw it here.
     if (saved && point.grid)
-        point.method = trc_scene_shader_name(((Gauge *)context)->scene) ? TRC_METHOD_RASTER : TRC_METHOD_GRID;
-    CaseRecord record;
-    if (!gauge_open(context, error) || !measure(context, point, NULL, &record, error))
+        point.method = trc_scene_shader_name(gauge->scene) ? TRC_METHOD_RASTER : TRC_METHOD_GRID;
+    CaseRecord record = {.flip = 0}; // `march` draws the exact picture
+    if (!gauge_open(gauge, error) || !check_march(gauge, point, error) ||
+        (point.method != TRC_METHOD_MARCH && !measure(gauge, point, TASK_FLIP, &record, error)))
         return false;
     *flip = record.flip;
     return true;
 }
 
-TuneMeter gauge_meter(Gauge *gauge) {
+TuneMeter gauge_meter(Gauge *gauge, const TuneGoal *goal) {
+    gauge->goal = goal;
     return (TuneMeter){p99_of, flip_of, gauge, gauge->points};
 }

@@ -5,6 +5,9 @@
 #include "report_data.h"
 #include "tune.h"
 
+// Beyond this many waves the oracle takes seconds, so `march` is checked at this count instead.
+enum { MOST_CHECKED_WAVES = 128 };
+
 // Set the first three; the rest start at 0.
 typedef struct Gauge {
     const trc_scene *scene;
@@ -14,6 +17,9 @@ typedef struct Gauge {
     Shelf *shelf;
     GPtrArray *cases; // of CaseRecord: the saved ones that apply
     GArray *points;   // of TunePoint, one for each of them
+    const TuneGoal *goal;
+    char warning[256];                                              // the last that a timing gave, or ""
+    bool compiled[MANY_WAVES + 1], checked[MOST_CHECKED_WAVES + 1]; // by wave count
 } Gauge;
 
 void gauge_clear(Gauge *gauge);
@@ -28,7 +34,7 @@ bool gauge_load(Gauge *gauge, const char *path, const char *device, bool has_siz
 // The rest need one of the two calls above.
 bool gauge_offers(const Gauge *gauge, trc_method method);
 const char *gauge_device_name(const Gauge *gauge);
-TuneMeter gauge_meter(Gauge *gauge);
+TuneMeter gauge_meter(Gauge *gauge, const TuneGoal *goal);
 
 // The scene with the point's waves and grid. The caller frees it.
 trc_scene *scene_at_point(const trc_scene *scene, TunePoint point);

@@ -3,7 +3,6 @@
 #include "failure.h"
 
 #include <math.h>
-#include <string.h>
 
 // Two runs of one build on one GPU differ by less than this, though by more than each run's own noise.
 static const double TOLERANCE = 0.05;
@@ -36,14 +35,12 @@ static Verdict judge(const Sheet *sheet, const CaseRecord *before, const CaseRec
 // The baseline's sheet of the same model and API; of several, the one in the same slot.
 static const Sheet *counterpart(const Sheet *sheet, const Shelf *baseline) {
     const CaseRecord *ours = case_at(sheet->cases, 0);
-    const size_t api_length = strcspn(ours->device_id, ":");
     const Sheet *found = NULL;
     for (guint i = 0; i < baseline->sheets->len; i++) {
         const Sheet *other = baseline->sheets->pdata[i];
         const CaseRecord *theirs = case_at(other->cases, 0);
         if (g_str_equal(ours->device, theirs->device) && ours->imported == theirs->imported &&
-            strncmp(ours->device_id, theirs->device_id, api_length) == 0 &&
-            (!found || g_str_equal(ours->device_id, theirs->device_id)))
+            cases_share_api(ours, theirs) && (!found || g_str_equal(ours->device_id, theirs->device_id)))
             found = other;
     }
     return found;

@@ -106,13 +106,15 @@ static void a_wrong_picture_is_a_failure(void **state) {
 static void a_coarse_grid_is_not_wrong_and_has_more_error(void **state) {
     g_auto(Rig) rig;
     rig_open(&rig, *state, TRC_METHOD_GRID, FAULT_NONE, 1);
-    double finer = 0;
+    double finer = 0, finer_psnr = 55;
     for (const char *const *grid = (const char *[]){"384", "96", "16", NULL}; *grid; grid++) {
         assert_true(trc_scene_set(rig.shot.scene, "grid", *grid, NULL));
         assert_true(rig_check(&rig));
         assert_true(rig.record.flip > 2 * finer);
         assert_false(rig.record.foam_apart);
+        assert_true(rig.record.psnr > 10 && rig.record.psnr < finer_psnr - 5);
         finer = rig.record.flip;
+        finer_psnr = rig.record.psnr;
     }
 }
 

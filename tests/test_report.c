@@ -44,8 +44,36 @@ static void names_stay_text(void **state) {
     assert_non_null(strstr(program_succeeds(program, "report a.json -o -"), "\\<script\\>"));
 }
 
+static void add_case(GString *cases, const char *id, int grid, int us, int psnr) {
+    g_string_append_printf(
+        cases,
+        "%s{\"name\": \"%s %d\", \"workload\": \"frame\", \"method\": \"%s\", \"scene\": \"ocean\", "
+        "\"width\": 64, \"height\": 36, \"waves\": 8, \"samples\": 1, \"grid\": %d, \"device\": \"GPU\", "
+        "\"device_id\": \"%s\", \"median_time\": %d, \"p99_time\": %d, \"flip\": 0.001, \"psnr\": %d}",
+        cases->len ? ", " : "", id, grid, grid ? "grid" : "march", grid, id, us, us, psnr);
+}
+
+static void crossings_are_found_within_one_api(void **state) {
+    g_autoptr(GString) cases = g_string_new(NULL);
+    add_case(cases, "cuda:0", 0, 20, 99);
+    add_case(cases, "cuda:0", 100, 10, 54);
+    add_case(cases, "cuda:0", 400, 40, 55);
+    add_case(cases, "cuda:0", 800, 80, 60);
+    add_case(cases, "opencl:0", 0, 30, 99);
+    g_string_append(g_string_prepend(cases, "{\"context\": {\"format_version\": 1}, \"benchmarks\": ["),
+                    "]}");
+    program_write(*state, "a.json", cases->str);
+    const char *page = program_succeeds(*state, "report a.json -o -");
+    assert_non_null(strstr(page, "| grid | about 200 | 400, at 2.00× march's time |"));
+    assert_non_null(strstr(page, "## GPU by OpenCL\n"));
+    assert_non_null(strstr(program_succeeds(*state, "tune --from a.json --method march"), "p99 20.0 µs"));
+    assert_non_null(
+        strstr(program_succeeds(*state, "tune --from a.json --method march --device opencl"), "p99 30.0 µs"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {PROGRAM_TEST(a_slowdown_and_a_cut_file_are_caught),
-                                       PROGRAM_TEST(names_stay_text)};
+                                       PROGRAM_TEST(names_stay_text),
+                                       PROGRAM_TEST(crossings_are_found_within_one_api)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,6 +28,15 @@ static bool read_budget(const char *text, double *seconds, trc_error *error) {
                     "--budget must be a time or rate above 0, such as 2.5ms or 120fps, not '%s'", text);
 }
 
+// A scene that lists its waves has no more than those.
+static int most_waves(const trc_scene *scene) {
+    g_autoptr(trc_scene) trial = trc_scene_copy(scene);
+    int most = TRC_MAX_WAVES;
+    while (most > 1 && !trc_scene_set_numbers(trial, "waves", &(double){most}, 1, NULL))
+        most--;
+    return most;
+}
+
 static bool read_goal(const Arguments *arguments, const trc_scene *scene, TuneGoal *goal, trc_error *error) {
     const char *budget = option_text(arguments, "budget");
     *goal = (TuneGoal){.budget = INFINITY,
@@ -35,7 +44,8 @@ static bool read_goal(const Arguments *arguments, const trc_scene *scene, TuneGo
                        .waves = (int)scene_number(scene, "waves"),
                        .grid = (int)scene_number(scene, "grid"),
                        .pins_waves = !budget || option_given(arguments, "waves"),
-                       .pins_grid = option_given(arguments, "grid")};
+                       .pins_grid = option_given(arguments, "grid"),
+                       .most_waves = most_waves(scene)};
     return (!budget || read_budget(budget, &goal->budget, error)) &&
            option_number(arguments, "error", 0, 1, &goal->error, error);
 }
@@ -71,7 +81,7 @@ static bool search(const Arguments *arguments, Gauge *gauge, const TuneGoal *goa
     g_auto(GStrv) names = option_list(arguments, "method", usual, error);
     if (!names)
         return false;
-    const TuneMeter meter = gauge_meter(gauge);
+    const TuneMeter meter = gauge_meter(gauge, goal);
     for (char **name = names; *name; name++) {
         trc_method method = TRC_METHOD_MARCH;
         if (!trc_method_parse(*name, &method, error))
@@ -240,6 +250,8 @@ static bool run(const Arguments *arguments, trc_error *error) {
         remark(arguments,
                "only a Mac can draw %s, so what was drawn here is the scene's sea, at its settings",
                shader_path);
+    if (gauge.warning[0])
+        remark(arguments, "these times may be off: %s", gauge.warning);
     if (tuning.winners->len == 0)
         return trc_fail(error, TRC_ERROR_DEVICE,
                         "nothing fits; the nearest is %s. Raise --budget or --error, or lower --size",
