@@ -9,6 +9,8 @@ typedef struct Bench Bench;
 // `device` is as for trc_renderer_open.
 Bench *bench_open(const char *device, trc_error *error);
 void bench_close(Bench *bench);
+// Whether its device has stopped answering, so that every later case would fail.
+bool bench_is_lost(Bench *bench);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bench, bench_close)
 trc_renderer *bench_renderer(const Bench *bench);
 

@@ -3,7 +3,6 @@
 #include "failure.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 
@@ -27,30 +26,31 @@ char *results_folder(const char *vendor, const char *device) {
     return g_build_filename("results", maker, name, NULL);
 }
 
-static bool refuse_folder(const char *folder, trc_error *error) {
-    return trc_fail(error, TRC_ERROR_INPUT, "cannot write in %s: %s; name another file with -o", folder,
-                    g_strerror(errno));
-}
-
 bool results_make_folder(const char *folder, trc_error *error) {
-    return (g_mkdir_with_parents(folder, 0777) == 0 && g_access(folder, W_OK) == 0) ||
-           refuse_folder(folder, error);
+    if (g_mkdir_with_parents(folder, 0777) != 0 || g_access(folder, W_OK) != 0)
+        return trc_fail(error, errno == ENOSPC ? TRC_ERROR_IO : TRC_ERROR_INPUT,
+                        "cannot write in %s: %s; name another file with -o", folder, g_strerror(errno));
+    g_autofree char *inside = g_build_filename(folder, "any", NULL);
+    trc_output_tidy(inside);
+    return true;
 }
 
-char *results_claim_path(const RunRecord *run, const char *folder, trc_error *error) {
+char *results_write_new(const RunRecord *run, const char *folder, trc_error *error) {
     g_autofree char *stem = g_strdup_printf("%s/%.10s-%s", folder, run->date, run->suite);
     for (unsigned number = 1;; number++) {
         g_autofree char *path =
             number == 1 ? g_strdup_printf("%s.json", stem) : g_strdup_printf("%s-%u.json", stem, number);
-        const int file = g_open(path, O_WRONLY | O_CREAT | O_EXCL, 0666);
-        if (file >= 0) {
-            g_close(file, NULL);
-            return g_steal_pointer(&path);
-        }
-        if (errno != EEXIST) {
-            refuse_folder(folder, error);
+        if (g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            continue;
+        trc_output *output = trc_output_open(path, error);
+        if (!output)
             return NULL;
-        }
+        results_print(run, trc_output_stream(output));
+        bool taken = false;
+        if (trc_output_commit_new(output, &taken, error))
+            return g_steal_pointer(&path);
+        if (!taken)
+            return NULL;
     }
 }
 

@@ -7,9 +7,9 @@
 char *results_folder(const char *vendor, const char *device);
 bool results_make_folder(const char *folder, trc_error *error);
 
-// Makes an empty "<date>-<suite>.json" in `folder`, or "<date>-<suite>-2.json" and so on, that no other run
-// has or can take. The caller frees the path.
-char *results_claim_path(const RunRecord *run, const char *folder, trc_error *error);
+// Writes the run in `folder` as "<date>-<suite>.json", or "<date>-<suite>-2.json" and so on, under a name
+// that no other run has. The caller frees the path.
+char *results_write_new(const RunRecord *run, const char *folder, trc_error *error);
 
 // The path of a run in `folder` that has the plan of `run` and did not end, or NULL. The caller frees it.
 char *results_find_unfinished(const RunRecord *run, const char *folder);

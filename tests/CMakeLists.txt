@@ -13,6 +13,17 @@ if(support_sources)
   target_link_libraries(test_support PUBLIC test_base)
 endif()
 
+add_subdirectory(fuzz)
+if(NOT APPLE)
+  add_subdirectory(drivers)
+endif()
+
+# Programs that are run by hand or by .ci/.
+foreach(tool every_kernel soak)
+  add_executable(${tool} tools/${tool}.c)
+  target_link_libraries(${tool} PRIVATE test_base)
+endforeach()
+
 set(test_environment
   TROCHOID_PROGRAM=${PROJECT_BINARY_DIR}/trochoid
   XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)

@@ -14,16 +14,6 @@ static void need(const char *tool) {
         skip();
 }
 
-// Runs a shell line in the program's folder, with the program on the PATH, and returns what it printed.
-static const char *shell(Program *program, const char *line) {
-    const char *chosen = g_getenv("TROCHOID_PROGRAM");
-    g_autofree char *path = g_canonicalize_filename(chosen ? chosen : "build/trochoid", NULL);
-    const char *words[] = {"sh", "-c", "PATH=${0%/*}:$PATH; eval \"$1\"", path, line, NULL};
-    if (program_finish(program, g_subprocess_launcher_spawnv(program->launcher, words, NULL)) != 0)
-        fail_msg("%s: status %d: %s", line, program->status, program->err);
-    return program->out;
-}
-
 static void assert_has(const char *text, const char *part) {
     if (!strstr(text, part))
         fail_msg("no \"%s\" in:\n%s", part, text);
@@ -46,12 +36,12 @@ static void a_frame_is_the_render_of_its_moment_at_any_rate(void **state) {
 static void a_rerun_redoes_only_what_is_missing_damaged_or_different(void **state) {
     Program *program = *state;
     program_succeeds(program, SMALL "--seconds 1 --fps 6 -o out/%d.png");
-    shell(
+    program_shell(
         program,
         "cp -r out clean && rm out/1.png && head -c -5 clean/2.png >out/2.png && cp clean/4.png out/3.png && "
         "printf XXXX | dd of=out/4.png bs=1 seek=$(($(wc -c <out/4.png) - 99)) conv=notrunc");
     assert_has(program_succeeds(program, SMALL "--seconds 1 --fps 6 -o out/%d.png --json"), "\"kept\": 2");
-    shell(program, "diff -r clean out");
+    program_shell(program, "diff -r clean out");
     assert_has(program_succeeds(program, SMALL "--seconds 0.5 --fps 6 --set heat=1 -o out/%d.png --json"),
                "\"kept\": 0");
     assert_has(program->err, "out/3.png lies past");
@@ -62,27 +52,29 @@ static void gnu_parallel_makes_the_shards_and_ffmpeg_joins_them(void **state) {
     need("ffmpeg");
     Program *program = *state;
     program_succeeds(program, SMALL "--seconds 2 --fps 5 --loop -o whole/%05d.png");
-    shell(program, "PARALLEL_HOME=$PWD parallel trochoid " SMALL
-                   "--seconds 2 --fps 5 --loop --shard {}/3 -o out/%05d.png ::: 0 1 2 && "
-                   "diff -r whole out && trochoid sound ocean --seconds 2 --loop -o surf.wav && "
-                   "ffmpeg -nostdin -framerate 5 -i out/%05d.png -i surf.wav -vf "
-                   "scale=out_color_matrix=bt709 -pix_fmt yuv420p "
-                   "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 18 ocean.mp4");
+    program_shell(program, "PARALLEL_HOME=$PWD parallel trochoid " SMALL
+                           "--seconds 2 --fps 5 --loop --shard {}/3 -o out/%05d.png ::: 0 1 2 && "
+                           "diff -r whole out && trochoid sound ocean --seconds 2 --loop -o surf.wav && "
+                           "ffmpeg -nostdin -framerate 5 -i out/%05d.png -i surf.wav -vf "
+                           "scale=out_color_matrix=bt709 -pix_fmt yuv420p "
+                           "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 18 ocean.mp4");
     assert_string_equal(
-        shell(program, "ffprobe -v error -show_entries stream=codec_type,duration -of csv=p=0 ocean.mp4"),
+        program_shell(program,
+                      "ffprobe -v error -show_entries stream=codec_type,duration -of csv=p=0 ocean.mp4"),
         "video,2.000000\naudio,2.000000\n");
 }
 
 static void y4m_goes_to_a_file_or_standard_output(void **state) {
     static const char HEADER[] = "YUV4MPEG2 W5 H3 F2997:100 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n";
     Program *program = *state;
-    shell(program,
-          "for o in a.y4m -; do trochoid film ocean --size 5x3 --seconds 0.1 --fps 29.97 -o $o >b.y4m; done");
+    program_shell(
+        program,
+        "for o in a.y4m -; do trochoid film ocean --size 5x3 --seconds 0.1 --fps 29.97 -o $o >b.y4m; done");
     assert_true(program_files_equal(program, "a.y4m", "b.y4m"));
     g_autoptr(GBytes) video = program_read(program, "a.y4m");
     assert_int_equal(g_bytes_get_size(video), strlen(HEADER) + 3 * (strlen("FRAME\n") + 15 + 2 * 6));
     assert_memory_equal(g_bytes_get_data(video, NULL), HEADER, strlen(HEADER));
-    shell(program, "trochoid " SMALL "-o - | head -c 1");
+    program_shell(program, "trochoid " SMALL "-o - | head -c 1");
     assert_string_equal(program->err, "trochoid: writing '/dev/stdout' failed: Broken pipe\n");
 }
 
@@ -118,15 +110,17 @@ static void a_minute_of_mp4_is_tagged_and_stays_in_step(void **state) {
     Program *program = *state;
     program_succeeds(program, SMALL);
     assert_string_equal(
-        shell(program, "ffprobe -v error -of csv=p=0 -show_entries stream=codec_name,start_time,duration,"
-                       "color_range,color_space,color_transfer,color_primaries ocean.mp4"),
+        program_shell(program,
+                      "ffprobe -v error -of csv=p=0 -show_entries stream=codec_name,start_time,duration,"
+                      "color_range,color_space,color_transfer,color_primaries ocean.mp4"),
         "h264,tv,bt709,bt709,bt709,0.000000,60.000000\naac,0.000000,60.000000\n");
-    assert_string_equal(shell(program, "ffprobe -v error -select_streams v -of csv=p=0 -show_entries "
-                                       "frame=pts_time ocean.mp4 | grep . | sed -n '3600,$p'"),
+    assert_string_equal(program_shell(program, "ffprobe -v error -select_streams v -of csv=p=0 -show_entries "
+                                               "frame=pts_time ocean.mp4 | grep . | sed -n '3600,$p'"),
                         "59.983333\n");
     program_succeeds(program, "sound ocean --start 59.75 --seconds 0.25 -o end.wav");
-    shell(program, "ffmpeg -nostdin -i ocean.mp4 -i end.wav -map 0:a -ss 59.75 -ac 1 -f f32le film.pcm -map "
-                   "1 -ac 1 -f f32le end.pcm");
+    program_shell(program,
+                  "ffmpeg -nostdin -i ocean.mp4 -i end.wav -map 0:a -ss 59.75 -ac 1 -f f32le film.pcm -map "
+                  "1 -ac 1 -f f32le end.pcm");
     assert_int_equal(lag_of(program, "end.pcm", "film.pcm", 2400), 0);
 }
 
@@ -136,9 +130,9 @@ static void a_decoded_frame_has_the_colour_of_the_png(void **state) {
     Program *program = *state;
     program_succeeds(program, "film ocean --size 640x360 --samples 1 --start 47 --seconds 0.1");
     program_succeeds(program, "render ocean --size 640x360 --time 47.05 -o still.png");
-    shell(program, "ffmpeg -nostdin -i ocean.mp4 -i still.png -map 0:v -ss 0.05 -frames 1 "
-                   "-sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24 -f rawvideo film.rgb "
-                   "-map 1 -pix_fmt rgb24 -f rawvideo still.rgb");
+    program_shell(program, "ffmpeg -nostdin -i ocean.mp4 -i still.png -map 0:v -ss 0.05 -frames 1 "
+                           "-sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24 -f rawvideo film.rgb "
+                           "-map 1 -pix_fmt rgb24 -f rawvideo still.rgb");
     for (size_t channel = 0; channel < 3; channel++)
         assert_true(fabs(mean_of(program, "film.rgb", channel) - mean_of(program, "still.rgb", channel)) <=
                     1);
@@ -175,7 +169,8 @@ static void a_full_disk_is_reported(void **state) {
     Program *program = *state;
     if (!g_file_test("/dev/full", G_FILE_TEST_EXISTS))
         skip();
-    shell(program, "for e in wav flac ogg y4m mp4; do ln -s /dev/full a.$e; done; ln -s /dev/full 3.png");
+    program_shell(program,
+                  "for e in wav flac ogg y4m mp4; do ln -s /dev/full a.$e; done; ln -s /dev/full 3.png");
     static const char *const LINES[] = {"sound ocean -o a.wav", "sound ocean -o a.flac",
                                         "sound ocean -o a.ogg", SMALL "-o a.y4m", SMALL "-o %d.png"};
     for (size_t i = 0; i < G_N_ELEMENTS(LINES); i++)
@@ -189,8 +184,9 @@ static void interrupt_film(Program *program, const char *name) {
     program_write(program, name, "earlier");
     unsigned files = program_file_count(program);
     GSubprocess *process = program_start(program, line);
-    shell(program,
-          "for i in $(seq 1000); do set -- .trochoid-*; test -s \"$1\" && exit; sleep 0.02; done; exit 1");
+    program_shell(
+        program,
+        "for i in $(seq 1000); do set -- .trochoid-*; test -s \"$1\" && exit; sleep 0.02; done; exit 1");
     g_subprocess_send_signal(process, SIGINT);
     assert_int_equal(program_finish(program, process), 128 + SIGINT);
     assert_string_equal(program->err, "trochoid: interrupted\n");

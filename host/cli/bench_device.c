@@ -37,6 +37,9 @@ static bool save_case(Entrant *entrant, void *context) {
     progress_update(&run->progress, (double)++run->ended / run->cases->len);
     if (is_left_out(run, entrant))
         return true;
+    if (run->bench && entrant->error.status == TRC_ERROR_DEVICE && bench_is_lost(run->bench))
+        return trc_fail(run->error, TRC_ERROR_DEVICE, "%s; the same command resumes this run",
+                        entrant->error.message);
     g_array_append_val(run->file->run->cases, entrant->record);
     return run_file_save(run->file, run->error);
 }

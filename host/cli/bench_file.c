@@ -128,12 +128,8 @@ bool run_file_save(RunFile *file, trc_error *error) {
     if (file->stream.stream)
         return true;
     interrupt_defer();
-    const bool claims = !file->path;
-    if (claims)
-        file->path = results_claim_path(file->run, file->folder, error);
-    const bool saved = file->path && results_write(file->run, file->path, error);
-    if (!saved && claims && file->path)
-        g_unlink(file->path);
+    const bool saved = file->path ? results_write(file->run, file->path, error)
+                                  : (file->path = results_write_new(file->run, file->folder, error)) != NULL;
     interrupt_allow();
     return saved;
 }

@@ -5,7 +5,7 @@
 
 #include <sys/stat.h>
 
-bool destination_open(Destination *destination, const char *path, trc_error *error) {
+bool destination_open_in_batch(Destination *destination, const char *path, trc_error *error) {
     *destination = (Destination){.stream = stdout};
     if (!path || g_str_equal(path, "-"))
         return true;
@@ -22,6 +22,14 @@ bool destination_open(Destination *destination, const char *path, trc_error *err
     if (!destination->file)
         return false;
     destination->stream = trc_output_stream(destination->file);
+    return true;
+}
+
+bool destination_open(Destination *destination, const char *path, trc_error *error) {
+    if (!destination_open_in_batch(destination, path, error))
+        return false;
+    if (destination->file && trc_output_leftover(destination->file))
+        trc_output_tidy(path);
     return true;
 }
 

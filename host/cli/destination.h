@@ -13,6 +13,8 @@ typedef struct Destination {
 
 // `path` NULL or "-" is standard output. Open it before the work, so that a bad path is refused at once.
 bool destination_open(Destination *destination, const char *path, trc_error *error);
+// For one of many files in a folder, on which the caller has used trc_output_tidy.
+bool destination_open_in_batch(Destination *destination, const char *path, trc_error *error);
 
 // Opens -o, or standard output. Refuses an -o that is one of the operands, which the result would destroy.
 bool destination_open_result(Destination *destination, const Arguments *arguments, trc_error *error);

@@ -71,7 +71,7 @@ static bool write_frame(void *data, const trc_film_picture *picture, trc_error *
     FrameFiles *files = data;
     g_autofree char *path = frame_files_path(files, picture->index);
     g_auto(Destination) out = {0};
-    if (!make_folder_for(path, error) || !destination_open(&out, path, error) ||
+    if (!make_folder_for(path, error) || !destination_open_in_batch(&out, path, error) ||
         !trc_image_write_png(out.file, picture->scene, &picture->frame, picture->device, picture->pixels,
                              error) ||
         !destination_commit(&out, error))
@@ -84,5 +84,6 @@ bool frame_files_write(FrameFiles *files, const trc_film *film, const trc_crew *
     g_autofree char *first = frame_files_path(files, files->shard);
     trc_film_sink sink = {TRC_PIXELS_RGBA,     .shard = files->shard, .shards = files->shards,
                           .wants = is_missing, .take = write_frame,   .user = files};
+    trc_output_tidy(first);
     return make_folder_for(first, error) && trc_film_draw(film, crew, &sink, error);
 }

@@ -117,5 +117,8 @@ void devices_number_physical(trc_device_info *devices, size_t count);
 
 void kernel_free(Kernel *kernel);
 
+// Ends the message of a driver's call that failed for no cause that the user gave.
+#define LOST_MEND "the device or its driver failed, so try again or use another device"
+
 // Fails with TRC_ERROR_COMPILE, keeping the start of the compiler's log.
 bool fail_to_compile(trc_error *error, const char *file, const char *log);

@@ -2,6 +2,7 @@
 
 #include "common/error.h"
 #include "common/library.h"
+#include "device/backend.h"
 
 #include <glib.h>
 
@@ -70,6 +71,6 @@ bool cuda_check(const CudaDriver *driver, int result, const char *action, trc_er
     if (result == CUDA_OUT_OF_MEMORY)
         return fail(error, TRC_ERROR_MEMORY,
                     "CUDA could not %s: out of memory; ask for less, or free the GPU", action);
-    return !result || fail(error, TRC_ERROR_DEVICE, "CUDA could not %s: %s (error %d)", action,
+    return !result || fail(error, TRC_ERROR_DEVICE, "CUDA could not %s: %s (error %d); " LOST_MEND, action,
                            describe(driver, result), result);
 }

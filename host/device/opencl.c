@@ -19,7 +19,7 @@ static bool check(cl_int result, const char *action, trc_error *error) {
         return fail(error, TRC_ERROR_MEMORY,
                     "OpenCL could not %s: out of memory; ask for less, or free the device", action);
     return result == CL_SUCCESS ||
-           fail(error, TRC_ERROR_DEVICE, "OpenCL could not %s (error %d)", action, result);
+           fail(error, TRC_ERROR_DEVICE, "OpenCL could not %s (error %d); " LOST_MEND, action, result);
 }
 
 static void opencl_close(Context context) {

@@ -2,9 +2,9 @@
 
 #include "common/error.h"
 #include "device/backend.h"
+#include "device/pocl.h"
 
 #include <string.h>
-#include <unistd.h>
 
 // From cl_khr_device_uuid and cl_khr_pci_bus_info, which Apple's headers lack.
 enum { DEVICE_UUID = 0x106A, DEVICE_PCI_BUS_INFO = 0x410F };
@@ -99,19 +99,7 @@ static int compare_rank(const void *a, const void *b) {
     return rank(a) - rank(b);
 }
 
-// PoCL takes its settings only from the environment. Those that the user has made stand.
-static void configure_pocl(void) {
-    // It would compile each kernel twice: for the binary that is cached, then for the first launch.
-    g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", false);
-    // It offers no device unless it can write its own cache. Turning that off is no way out: processes
-    // that load one binary then delete each other's files.
-    g_autofree char *scratch = g_build_filename(g_get_user_cache_dir(), "pocl", "kcache", NULL);
-    if (g_mkdir_with_parents(scratch, 0700) != 0 || access(scratch, W_OK) != 0)
-        g_setenv("POCL_CACHE_DIR", g_get_tmp_dir(), false);
-}
-
-GArray *opencl_devices(void) {
-    configure_pocl();
+static GArray *find_devices(void) {
     GArray *devices = g_array_new(false, false, sizeof(OpenclDevice));
     cl_uint count = 0;
     if (clGetPlatformIDs(0, NULL, &count) != CL_SUCCESS || !count)
@@ -124,6 +112,15 @@ GArray *opencl_devices(void) {
     }
     g_array_sort(devices, compare_rank); // stable
     return devices;
+}
+
+static void start_drivers(void) {
+    g_array_unref(find_devices());
+}
+
+GArray *opencl_devices(void) {
+    pocl_start(start_drivers);
+    return find_devices();
 }
 
 void opencl_list(GArray *devices, trc_error *why) {

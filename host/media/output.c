@@ -1,6 +1,7 @@
 #include "trochoid/output.h"
 
 #include "common/error.h"
+#include "common/leftovers.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define TEMPORARY_STEM ".trochoid-"
 enum { MAX_LINKS = 40 };
 
 struct trc_output {
@@ -47,7 +49,7 @@ static int open_temporary(trc_output *output, const struct stat *replaced) {
     g_autofree char *folder = g_path_get_dirname(output->target);
     g_autofree char *name = g_path_get_basename(output->path);
     const char *extension = strrchr(name, '.');
-    char *temporary = g_strconcat(folder, "/.trochoid-XXXXXX", extension, NULL);
+    char *temporary = leftover_template(folder, TEMPORARY_STEM, extension);
     mode_t mode = replaced ? replaced->st_mode & 0777 : 0666;
     int descriptor = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, (int)mode);
     if (descriptor < 0) {
@@ -93,6 +95,12 @@ trc_output *trc_output_open(const char *path, trc_error *error) {
     return NULL;
 }
 
+void trc_output_tidy(const char *path) {
+    g_autofree char *target = follow_links(path);
+    g_autofree char *folder = g_path_get_dirname(target);
+    leftovers_remove(folder, TEMPORARY_STEM);
+}
+
 const char *trc_output_path(const trc_output *output) {
     return output->path;
 }
@@ -119,7 +127,7 @@ bool trc_output_write(trc_output *output, const void *bytes, size_t size, trc_er
 }
 
 // Returns 0, or the errno of the step that failed.
-static int put_in_place(trc_output *output) {
+static int finish_writing(trc_output *output) {
     if (fflush(output->stream) != 0)
         return errno;
     if (ferror(output->stream))
@@ -127,19 +135,42 @@ static int put_in_place(trc_output *output) {
     // Only an earlier file is worth the wait: a crash must leave either it or the whole new one.
     if (output->replaces && fsync(fileno(output->stream)) != 0 && errno != EINVAL)
         return errno;
-    if (fclose(g_steal_pointer(&output->stream)) != 0)
-        return errno;
+    return fclose(g_steal_pointer(&output->stream)) != 0 ? errno : 0;
+}
+
+static int put_in_place(trc_output *output) {
     if (output->temporary && rename(output->temporary, output->target) != 0)
         return errno;
     g_free(g_steal_pointer(&output->temporary));
     return 0;
 }
 
-bool trc_output_commit(trc_output *output, trc_error *error) {
-    int cause = put_in_place(output);
+// Unlike a rename, a link fails where the name is taken. Some disks have no links.
+static int put_in_empty_place(trc_output *output) {
+    if (!output->temporary || output->replaces)
+        return EEXIST;
+    if (link(output->temporary, output->target) == 0)
+        return 0;
+    return errno == EEXIST ? EEXIST : put_in_place(output);
+}
+
+static int commit(trc_output *output, int (*place)(trc_output *), trc_error *error) {
+    int cause = finish_writing(output);
+    if (!cause)
+        cause = place(output);
     if (cause)
         fail_writing(output, cause, error);
     trc_output_abort(output);
+    return cause;
+}
+
+bool trc_output_commit(trc_output *output, trc_error *error) {
+    return commit(output, put_in_place, error) == 0;
+}
+
+bool trc_output_commit_new(trc_output *output, bool *taken, trc_error *error) {
+    int cause = commit(output, put_in_empty_place, error);
+    *taken = cause == EEXIST;
     return cause == 0;
 }
 

@@ -1,6 +1,7 @@
 #include "media/png_file.h"
 
 #include "common/error.h"
+#include "media/png_reader.h"
 #include "trochoid/pixels.h"
 
 #include <errno.h>
@@ -123,7 +124,7 @@ bool png_is_whole(const char *path) {
     if (!file)
         return false;
     Job job = {.path = path};
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &job, on_error, on_warning);
+    png_structp png = png_reader_new(&job, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     bool whole = info && try_skim(png, info, file);
     png_destroy_read_struct(&png, &info, NULL);
@@ -176,7 +177,7 @@ GHashTable *read_png_texts(const char *path, const char *wanted, trc_error *erro
         return NULL;
     }
     Job job = {.path = path, .error = error};
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &job, on_error, on_warning);
+    png_structp png = png_reader_new(&job, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     bool read = info ? try_read_chunks(png, info, file, wanted)
                      : fail(error, TRC_ERROR_MEMORY, "out of memory reading '%s'", path);

@@ -1,5 +1,6 @@
 #include "common/error.h"
 #include "media/png_read_colour.h"
+#include "media/png_reader.h"
 #include "trochoid/render.h"
 
 #include <errno.h>
@@ -8,6 +9,7 @@
 #include <sys/stat.h>
 
 enum { SIGNATURE_BYTES = 8, CHUNK_HEAD_BYTES = 8, CHUNK_TAIL_BYTES = 4, OPAQUE = 255 };
+enum { BEST_DEFLATE = 1032 }; // bytes that one compressed byte can stand for
 
 struct trc_png {
     char *path;
@@ -55,6 +57,8 @@ static bool check_complete(const trc_png *png) {
     struct stat status;
     if (fstat(fileno(png->file), &status) != 0 || !S_ISREG(status.st_mode))
         return true;
+    if ((off_t)png_get_rowbytes(png->decoder, png->chunks) * png->info.height / BEST_DEFLATE > status.st_size)
+        return refuse_damaged(png, "it is too short for the pixels that it claims");
     off_t resume = ftello(png->file);
     png_byte head[CHUNK_HEAD_BYTES];
     for (off_t at = SIGNATURE_BYTES; fseeko(png->file, at, SEEK_SET) == 0 &&
@@ -68,7 +72,7 @@ static bool check_complete(const trc_png *png) {
 }
 
 static bool read_header(trc_png *png) {
-    png->decoder = png_create_read_struct(PNG_LIBPNG_VER_STRING, png, on_error, on_warning);
+    png->decoder = png_reader_new(png, on_error, on_warning);
     png->chunks = png_create_info_struct(png->decoder);
     if (!png->chunks)
         return fail(png->error, TRC_ERROR_MEMORY, "out of memory reading '%s'", png->path);

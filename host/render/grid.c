@@ -21,8 +21,8 @@ typedef struct Rasterizer {
     Kernel *patch_kernel, *tile_kernel;
 } Rasterizer;
 
-// Bounds on one batch: its corners then take 128 MiB, and its bins as much.
-enum { MOST_PATCHES = 1 << 16, MOST_BIN_WORDS = 1 << 25 };
+// The most that one batch's corners take, and likewise its bins.
+static const size_t BATCH_BYTES = (size_t)128 << 20;
 // The work-items that CUDA should fit on a multiprocessor, by sparing registers.
 enum { RESIDENT_ITEMS = 1280 };
 
@@ -50,8 +50,10 @@ static void plan_strip(Rasterizer *job, const Strip *strip) {
     plan->patches_across = groups_for(job->mesh.columns, PATCH_SQUARES);
     job->patches = plan->patches_across * groups_for(job->mesh.rows, PATCH_SQUARES);
 
-    int binned = 32 * MAX(MOST_BIN_WORDS / (plan->tiles_across * job->tile_rows), 1);
-    int most = (int)CLAMP(launch_work(job->renderer) / PATCH_CORNERS, 1, MIN(MOST_PATCHES, binned));
+    size_t room = MIN(BATCH_BYTES, device_limits(job->renderer->device)->buffer_size / 2);
+    int binned = 32 * MAX((int)(room / sizeof(U32)) / (plan->tiles_across * job->tile_rows), 1);
+    int held = (int)(room / (PATCH_CORNERS * sizeof(Vertex)));
+    int most = (int)CLAMP(launch_work(job->renderer) / PATCH_CORNERS, 1, MIN(held, binned));
     job->batch = groups_for(job->patches, groups_for(job->patches, most));
     plan->bin_words = 1 + groups_for(job->batch, 32);
 }

@@ -13,6 +13,8 @@
 
 // Bounds device memory for any frame, and keeps pixel indices within an int. 8K fits.
 static const size_t STRIP_PIXELS = (size_t)1 << 25;
+// The most that any method keeps for a pixel in one buffer.
+static const size_t MOST_PIXEL_BYTES = 64;
 
 static void free_timer(void *timer) {
     timer_free(timer);
@@ -86,7 +88,7 @@ bool renderer_prepare(trc_renderer *renderer, const trc_scene *scene, const trc_
 
 Strip renderer_strip(const trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                      int high_row) {
-    size_t pixels = MIN(STRIP_PIXELS, device_limits(renderer->device)->buffer_size / sizeof(Mean));
+    size_t pixels = MIN(STRIP_PIXELS, device_limits(renderer->device)->buffer_size / MOST_PIXEL_BYTES);
     int rows = (int)CLAMP(pixels / (size_t)frame->width, 1, (size_t)high_row);
     return (Strip){scene, frame, high_row - rows, high_row};
 }

@@ -83,6 +83,10 @@ const char *program_succeeds(Program *program, const char *line) {
 
 void program_fails(Program *program, const char *line, int status, const char *cause) {
     program_run(program, line);
+    program_expect_failure(program, line, status, cause);
+}
+
+void program_expect_failure(const Program *program, const char *line, int status, const char *cause) {
     const char *end = strchr(program->err, '\n');
     if (program->status != status || *program->out || !end || end[1] || !strstr(program->err, cause))
         fail_msg("trochoid %s: expected status %d and one line with \"%s\", got status %d and:\n%s%s", line,
@@ -91,6 +95,18 @@ void program_fails(Program *program, const char *line, int status, const char *c
 
 void program_refuses(Program *program, const char *line, const char *cause) {
     program_fails(program, line, 2, cause);
+}
+
+const char *program_shell(Program *program, const char *line) {
+    g_autofree char *path = program_file();
+    const char *words[] = {"sh", "-c", "PATH=${0%/*}:$PATH; eval \"$1\"", path, line, NULL};
+    if (program_finish(program, g_subprocess_launcher_spawnv(program->launcher, words, NULL)) != 0)
+        fail_msg("%s: status %d: %s", line, program->status, program->err);
+    return program->out;
+}
+
+void program_setenv(Program *program, const char *variable, const char *value) {
+    g_subprocess_launcher_setenv(program->launcher, variable, value, TRUE);
 }
 
 char *program_path(const Program *program, const char *name) {

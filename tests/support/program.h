@@ -35,6 +35,15 @@ const char *program_succeeds(Program *program, const char *line);
 void program_fails(Program *program, const char *line, int status, const char *cause);
 void program_refuses(Program *program, const char *line, const char *cause); // status 2
 
+// As program_fails, for the run of `line` that has just ended.
+void program_expect_failure(const Program *program, const char *line, int status, const char *cause);
+
+// Runs a shell line in the folder, with the program on the PATH. Otherwise as program_succeeds.
+const char *program_shell(Program *program, const char *line);
+
+// For later runs.
+void program_setenv(Program *program, const char *variable, const char *value);
+
 // Files in the folder. The caller frees what these return.
 char *program_path(const Program *program, const char *name);
 void program_write(const Program *program, const char *name, const char *text);

@@ -13,6 +13,10 @@ typedef struct trc_output trc_output;
 // What cannot be replaced, such as /dev/stdout, /dev/null or a FIFO, is written directly.
 TRC_API trc_output *trc_output_open(const char *path, trc_error *error);
 
+// Removes the temporary files that killed processes of this machine left beside `path`. It reads the whole
+// folder, so call it once for a batch of files.
+TRC_API void trc_output_tidy(const char *path);
+
 // The path as it was given. The output owns the text.
 TRC_API const char *trc_output_path(const trc_output *output);
 
@@ -27,6 +31,8 @@ TRC_API const char *trc_output_leftover(const trc_output *output);
 
 // Puts the file in place. Frees the output, even when it fails, which leaves any earlier file whole.
 TRC_API bool trc_output_commit(trc_output *output, trc_error *error);
+// The same, but fails and sets `taken` where the path names a file already, even one made meanwhile.
+TRC_API bool trc_output_commit_new(trc_output *output, bool *taken, trc_error *error);
 // Removes the temporary file and frees the output, which may be NULL.
 TRC_API void trc_output_abort(trc_output *output);
 

@@ -1,0 +1,14 @@
+// Temporary files and folders whose names tell which process made them, so that those of one that was
+// killed can be removed later.
+#pragma once
+
+// A template for g_mkstemp or g_mkdtemp, whose name starts with `stem`. `extension` may be NULL. The caller
+// frees it.
+char *leftover_template(const char *folder, const char *stem, const char *extension);
+
+// Removes what this user's ended processes left. Whether another machine's have ended cannot be known, so
+// theirs stay.
+void leftovers_remove(const char *folder, const char *stem);
+
+// Removes a file, or a folder with all in it. Links are not followed.
+void remove_tree(const char *path);

@@ -1,0 +1,28 @@
+// Preloaded in front of the real OpenCL. Faults: memory and lost.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
+#define CL_TARGET_OPENCL_VERSION 120
+
+#include "fault.h"
+
+#include <CL/cl.h>
+#include <dlfcn.h>
+
+#define REAL(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
+                      cl_int *errcode_ret) {
+    if (!fault_strikes("memory"))
+        return REAL(clCreateBuffer)(context, flags, size, host_ptr, errcode_ret);
+    *errcode_ret = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return NULL;
+}
+
+// Kernels run unwatched, so a loss shows when their results are read.
+cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
+                           size_t offset, size_t size, void *ptr, cl_uint num_events_in_wait_list,
+                           const cl_event *event_wait_list, cl_event *event) {
+    if (fault_strikes("lost"))
+        return CL_OUT_OF_RESOURCES;
+    return REAL(clEnqueueReadBuffer)(command_queue, buffer, blocking_read, offset, size, ptr,
+                                     num_events_in_wait_list, event_wait_list, event);
+}

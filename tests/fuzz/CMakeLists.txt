@@ -1,0 +1,15 @@
+# libFuzzer targets. They link only in a build of the preset `fuzz`; elsewhere they serve the lint.
+add_custom_target(fuzzers)
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS fuzz_sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source} fuzz.c)
+  target_link_libraries(${name} PRIVATE test_base)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name})
+endforeach()
+
+list(FILTER cli_sources EXCLUDE REGEX /main\\.c$)
+get_target_property(cli_libraries trochoid LINK_LIBRARIES)
+target_sources(fuzz_options PRIVATE ${cli_sources})
+target_link_libraries(fuzz_options PRIVATE ${cli_libraries})

@@ -1,0 +1,140 @@
+// every_kernel DEVICE [faulty]: launches every kernel on a tiny job, for Oclgrind or compute-sanitizer to
+// watch, and fails if one in kernels/*.cl was not launched. Run it from the repository root.
+// With `faulty` it launches only a kernel that races and overruns, which the watcher must report.
+#include "device/backend.h"
+#include "measure.h"
+#include "render/film_yuv.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { WIDTH = 13, HEIGHT = 9, PIXELS = WIDTH * HEIGHT };
+
+typedef struct Job {
+    const char *scene; // YAML
+    trc_method method;
+    int samples;
+} Job;
+
+#define ABOVE "\ncamera: {eye: [0, 6, -2], aim: [0, 0, 0], zoom: 0.7}"
+
+static const Job JOBS[] = {
+    {"base: ocean", TRC_METHOD_MARCH, 1},
+    {"waves: 65", TRC_METHOD_MARCH, 2},
+    {"base: ocean" ABOVE, TRC_METHOD_MARCH, 1},
+    {"base: pond", TRC_METHOD_MARCH, 1},
+    {"base: open-sea\nwaves: 72", TRC_METHOD_MARCH, 1},
+    {"grid: 24", TRC_METHOD_GRID, 1},
+    {"grid: 2\nextent: sheet", TRC_METHOD_GRID, 2},
+    {"base: ocean", TRC_METHOD_TEXTBOOK, 1},
+    {"base: ocean", TRC_METHOD_PATH, 2},
+};
+
+static trc_error error;
+static trc_renderer *renderer;
+static GHashTable *launched; // of "FILE ENTRY"
+
+static void need(bool succeeded) {
+    if (succeeded)
+        return;
+    fprintf(stderr, "every_kernel: %s\n%s\n", error.message, error.detail);
+    exit(EXIT_FAILURE);
+}
+
+static bool note_launch(void *context G_GNUC_UNUSED, const Launch *launch, trc_error *launch_error) {
+    const KernelSpec *spec = kernel_spec(launch->kernel);
+    g_hash_table_add(launched, g_strjoin(" ", spec->file, spec->entry, NULL));
+    return device_launch(renderer->device, launch, launch_error);
+}
+
+static trc_scene *scene_of(const char *yaml) {
+    trc_scene *scene = trc_scene_from_yaml("job", yaml, &error);
+    need(scene);
+    return scene;
+}
+
+static void draw(const Job *job, uint8_t *rgba) {
+    trc_scene *scene = scene_of(job->scene);
+    need(trc_render(renderer, scene, &(trc_frame){WIDTH, HEIGHT, 47, job->method, job->samples}, rgba,
+                    &error));
+    trc_scene_free(scene);
+}
+
+static void compare(const uint8_t *rgba, const uint8_t *other) {
+    uint8_t map[PIXELS];
+    trc_reference *reference = trc_reference_new(renderer, rgba, WIDTH, HEIGHT, &error);
+    need(reference && trc_reference_compare(reference, other, &(trc_difference){0}, map, &error));
+    trc_reference_free(reference);
+}
+
+static void run_the_rest(void) {
+    trc_scene *scene = scene_of("base: ocean");
+    const trc_frame frame = {WIDTH, HEIGHT, 47, TRC_METHOD_MARCH, 1};
+    uint8_t planes[2 * PIXELS];
+    float counts[PIXELS];
+    double seconds = 0;
+    need(render_yuv(renderer, scene, &frame, planes, &error));
+    need(trc_sound(renderer, scene, &(trc_sound_block){-5, 37, TRC_SOUND_RATE}, &error));
+    need(trc_probe(renderer, scene, TRC_PROBE_WORLD, &(trc_probe_point){1, 2, 3}, 1, &(trc_surface_point){0},
+                   &error));
+    need(trc_measure_frames(renderer, scene, &frame, &frame.time, 1, &seconds, &error)); // on a GPU, peak.cl
+    need(trc_profile_work(renderer, scene, &frame, counts, &(trc_work){0}, &error));     // ends the watch
+    trc_scene_free(scene);
+}
+
+static bool file_was_launched(const char *name) {
+    g_autofree char *path = g_build_filename("kernels", name, NULL), *source = NULL;
+    g_autoptr(GRegex) entries = g_regex_new("\\bKERNEL\\s+(\\w+)\\s*\\(", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    bool all = g_file_get_contents(path, &source, NULL, NULL) && g_regex_match(entries, source, 0, &match);
+    for (; all && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *entry = g_match_info_fetch(match, 1), *key = g_strjoin(" ", name, entry, NULL);
+        all = g_hash_table_contains(launched, key);
+    }
+    if (!all)
+        fprintf(stderr, "every_kernel: a kernel of %s was not launched; add a job for it\n", path);
+    return all;
+}
+
+static bool all_were_launched(void) {
+    g_autoptr(GDir) folder = g_dir_open("kernels", 0, NULL);
+    bool all = folder != NULL;
+    if (!folder)
+        fputs("every_kernel: there is no kernels/ here; run it from the repository root\n", stderr);
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        all &= !g_str_has_suffix(name, ".cl") || file_was_launched(name);
+    return all;
+}
+
+static bool launch_all(void) {
+    static uint8_t pictures[G_N_ELEMENTS(JOBS)][4 * PIXELS];
+    launched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    device_watch(renderer->device, (LaunchWatcher){.launch = note_launch});
+    for (size_t i = 0; i < G_N_ELEMENTS(JOBS); i++)
+        draw(&JOBS[i], pictures[i]);
+    compare(pictures[0], pictures[1]);
+    run_the_rest();
+    printf("launched %u kernels on %s\n", g_hash_table_size(launched), device_info(renderer->device)->name);
+    return all_were_launched();
+}
+
+static bool launch_faulty(void) {
+    const KernelSpec spec = {.file = "faulty.cl",
+                             .entry = "faulty",
+                             .group_size = 2,
+                             .source = "KERNEL faulty(GLOBAL int *word) { word[0] = ITEM; word[1] = 0; }"};
+    need(buffer_reserve(renderer->device, &renderer->pixels, sizeof(int), &error));
+    const Launch launch = {
+        device_kernel(renderer->device, &spec, &error), {1, 1}, &BUFFER_ARGUMENT(renderer->pixels), 1};
+    need(launch.kernel && device_launch(renderer->device, &launch, &error) &&
+         device_finish(renderer->device, &error));
+    return true;
+}
+
+int main(int argc, char **argv) {
+    renderer = trc_renderer_open(argc > 1 ? argv[1] : NULL, &error);
+    need(renderer);
+    const bool passed = argc > 2 && g_str_equal(argv[2], "faulty") ? launch_faulty() : launch_all();
+    trc_renderer_close(renderer);
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
