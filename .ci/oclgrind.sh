@@ -11,7 +11,7 @@ simulate() {
     local log=$build/oclgrind-$1.log
     rm -f "$log"
     oclgrind --data-races --check-api --local-mem-size "$2" --max-errors 10 --log "$log" \
-        "$build/tests/every_kernel" Oclgrind "${@:3}" || return
+        --build-options -DON_OCLGRIND "$build/tests/every_kernel" Oclgrind "${@:3}" || return
     [[ -e $log && ! -s $log ]] || { cat "$log"; return 1; }
 }
 

@@ -58,7 +58,7 @@ static bool check_complete(const trc_png *png) {
     if (fstat(fileno(png->file), &status) != 0 || !S_ISREG(status.st_mode))
         return true;
     if ((off_t)png_get_rowbytes(png->decoder, png->chunks) * png->info.height / BEST_DEFLATE > status.st_size)
-        return refuse_damaged(png, "it is too short for the pixels that it claims");
+        return refuse_damaged(png, "it is cut short, or claims more pixels than it holds");
     off_t resume = ftello(png->file);
     png_byte head[CHUNK_HEAD_BYTES];
     for (off_t at = SIGNATURE_BYTES; fseeko(png->file, at, SEEK_SET) == 0 &&
