@@ -34,7 +34,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 
 # The C and C++ files in the folders named, so that adding a file needs no edit here.
-function(find_sources result)
+function(trochoid_find_sources result)
   list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE c_patterns)
   list(TRANSFORM ARGN APPEND /*.cc OUTPUT_VARIABLE cxx_patterns)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${c_patterns} ${cxx_patterns})

@@ -1,13 +1,13 @@
 # trochoid_embed_folder(TARGET SYMBOL FOLDER) compiles every file under FOLDER into TARGET, as the table
 # `const EmbeddedFile SYMBOL[]` of host/common/embedded.h.
-function(embed_folder target symbol folder)
+function(trochoid_embed_folder target symbol folder)
   file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)
   list(FILTER names EXCLUDE REGEX "(^|/)[.#]|~$") # what editors and file managers leave behind
   trochoid_embed_files(${target} ${symbol} ${folder} ${names})
 endfunction()
 
 # trochoid_embed_files(TARGET SYMBOL FOLDER NAME...) does so for the files named, which the build may generate.
-function(embed_files target symbol folder)
+function(trochoid_embed_files target symbol folder)
   set(names ${ARGN})
   list(SORT names)
   list(TRANSFORM names PREPEND ${folder}/ OUTPUT_VARIABLE paths)

@@ -10,7 +10,7 @@ if(TARGET trochoid-view)
 endif()
 
 # Installs what `trochoid ARGUMENT...` writes, so that it cannot differ from the program.
-function(install_printed name folder)
+function(trochoid_install_printed name folder)
   set(file ${PROJECT_BINARY_DIR}/install/${name})
   add_custom_command(
     OUTPUT ${file}
