@@ -38,7 +38,7 @@ static void add_verdicts(Page *page, const GArray *verdicts) {
 static bool add_shared_row(Table *table, const Shelf *shelf, guint index, const CaseRecord *like) {
     int holders = 0;
     for (guint i = 0; i < shelf->sheets->len; i++) {
-        const bool holds = sheet_find(shelf->sheets->pdata[i], like);
+        const bool holds = sheet_find(shelf->sheets->pdata[i], shelf->sheets->pdata[index], like);
         if (holds && i < index)
             return false;
         holders += holds;
@@ -47,7 +47,7 @@ static bool add_shared_row(Table *table, const Shelf *shelf, guint index, const 
         return false;
     table_add(table, words_for_setting(like, 0).text, words_for_method(like).text, NULL);
     for (guint i = 0; i < shelf->sheets->len; i++) {
-        const CaseRecord *record = sheet_find(shelf->sheets->pdata[i], like);
+        const CaseRecord *record = sheet_find(shelf->sheets->pdata[i], shelf->sheets->pdata[index], like);
         table_add(table,
                   !record                      ? "-"
                   : case_record_failed(record) ? "failed"
@@ -65,7 +65,9 @@ static void add_side_by_side(Page *page, const Shelf *shelf) {
     }
     g_auto(Table) table = table_new(headings->str);
     const CaseRecord *first = NULL;
+    const Sheet *home = NULL; // of `first`
     for (guint i = 0; i < shelf->sheets->len; i++) {
+        home = first ? home : shelf->sheets->pdata[i];
         g_autoptr(GPtrArray) groups =
             cases_grouped(((const Sheet *)shelf->sheets->pdata[i])->cases, BY_METHOD | BY_GRID);
         for (guint g = 0; g < groups->len; g++)
@@ -78,7 +80,7 @@ static void add_side_by_side(Page *page, const Shelf *shelf) {
         page_paragraph(page, "No two of these runs have a case in common.");
         return;
     }
-    add_plot(page, NULL, plot_of_devices(shelf, first), "devices");
+    add_plot(page, NULL, plot_of_devices(shelf, home, first), "devices");
     page_table(page, &table, "Median frame time of every case that two runs share");
 }
 
@@ -183,15 +185,25 @@ static void add_frames(Page *page, const GPtrArray *settings) {
         page_paragraph(page, "† Measured without foam, since this compiler alters the foam's noise.");
 }
 
+// A film's time is that of one of its frames.
+static Words words_for_rate(const CaseRecord *record) {
+    if (g_str_equal(record->timer, "processor"))
+        return words("(processor time)");
+    if (g_str_equal(record->timer, "host"))
+        return words("%s frames", words_for_figure(1 / record->seconds.median).text);
+    return words("%s million %s", words_for_figure(record->items_per_second / 1e6).text,
+                 g_str_equal(record->workload, "sound") ? "samples" : "points");
+}
+
 static void add_other_work(Page *page, const Sheet *sheet) {
-    g_auto(Table) table = table_new("workload\tscene\t>median\t>p99\t>million items a second");
+    g_auto(Table) table = table_new("workload\tscene\t>median\t>p99\t>with read-back\t>a second");
     for (guint i = 0; i < sheet->cases->len; i++) {
         const CaseRecord *record = case_at(sheet->cases, i);
         if (!case_record_failed(record) && !case_is_timed_frame(record))
             table_add(&table, record->workload, words_for_setting(record, 0).text,
                       words_for_seconds(record->seconds.median).text,
                       words_for_seconds(record->seconds.p99).text,
-                      words_for_figure(record->items_per_second / 1e6).text, NULL);
+                      words_for_seconds(record->whole_seconds).text, words_for_rate(record).text, NULL);
     }
     page_table(page, &table, NULL);
 }

@@ -154,6 +154,18 @@ bool cases_match(const CaseRecord *a, const CaseRecord *b, unsigned axes) {
            g_str_equal(a->workload, b->workload);
 }
 
+const CaseRecord *sheet_find(const Sheet *sheet, const Sheet *home, const CaseRecord *like) {
+    for (guint i = 0; sheet && i < sheet->cases->len; i++) {
+        const CaseRecord *record = case_at(sheet->cases, i);
+        // A version that adds a parameter changes every scene's hash, and an imported case knows only a name.
+        const bool by_name =
+            record->imported || like->imported || !g_str_equal(sheet->run->version, home->run->version);
+        if (cases_match(record, like, by_name ? BY_VERSION : 0))
+            return record;
+    }
+    return NULL;
+}
+
 static int method_rank(const CaseRecord *record) {
     trc_method method = TRC_METHOD_COUNT; // one that this version does not know goes last
     trc_method_parse(record->method, &method, NULL);

@@ -46,6 +46,9 @@ typedef enum Axis {
 // Whether the two differ in nothing but `axes` and their device.
 bool cases_match(const CaseRecord *a, const CaseRecord *b, unsigned axes);
 
+// The case of `sheet`, which may be NULL, that matches `like` of the sheet `home`; or NULL.
+const CaseRecord *sheet_find(const Sheet *sheet, const Sheet *home, const CaseRecord *like);
+
 // The timed frames among `cases`, in groups within which only `axes` vary. Each group is a GPtrArray of cases
 // in order of method, grid, waves and pixels. Groups nearest to the default frame come first.
 GPtrArray *cases_grouped(const GPtrArray *cases, unsigned axes);

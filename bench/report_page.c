@@ -4,13 +4,14 @@
 
 #include <string.h>
 
-static const char STYLE[] = "body{max-width:58rem;margin-inline:auto;overflow-wrap:break-word}"
-                            "h2{margin-top:3rem;padding-top:1.5rem;border-top:1px solid var(--line)}"
-                            "h3{margin-top:2rem}figure{margin:1rem 0}th{color:var(--quiet)}"
-                            "figure svg{display:block;width:100%;height:auto;border:1px solid var(--line);"
-                            "border-radius:8px;box-sizing:border-box}"
-                            ".wide{overflow-x:auto;margin:1rem 0}.wide table{font-size:.9rem;margin:0}"
-                            "td.number{white-space:nowrap}summary{cursor:pointer;margin-top:1.5rem}";
+static const char STYLE[] =
+    "body{max-width:62rem;margin-inline:auto;overflow-wrap:break-word}"
+    "h2{margin-top:3rem;padding-top:1.5rem;border-top:1px solid var(--line)}"
+    "h3{margin-top:2rem}figure{margin:1rem 0}th{color:var(--quiet)}"
+    "figure svg{display:block;width:100%;height:auto;border:1px solid var(--line);"
+    "border-radius:8px;box-sizing:border-box}"
+    ".wide{overflow-x:auto;margin:1rem 0}.wide table{font-size:.9rem;margin:0}"
+    "td.number,td:nth-child(2){white-space:nowrap}summary{cursor:pointer;margin-top:1.5rem}";
 
 static void add_markdown(Page *page, const char *before, const char *text, const char *after) {
     g_autofree char *line = one_line(text);

@@ -157,24 +157,14 @@ Plot *plot_of_time(const Sheet *sheet, const GPtrArray *group, Axis axis) {
     return has_line ? g_steal_pointer(&plot) : NULL;
 }
 
-const CaseRecord *sheet_find(const Sheet *sheet, const CaseRecord *like) {
-    for (guint i = 0; i < sheet->cases->len; i++) {
-        const CaseRecord *record = case_at(sheet->cases, i);
-        // An imported case does not know its scene's parameters.
-        if (cases_match(record, like, record->imported || like->imported ? BY_VERSION : 0))
-            return record;
-    }
-    return NULL;
-}
-
-Plot *plot_of_devices(const Shelf *shelf, const CaseRecord *like) {
+Plot *plot_of_devices(const Shelf *shelf, const Sheet *home, const CaseRecord *like) {
     g_autoptr(Plot) plot =
         plot_new_bars("Frames a second, by device",
                       words("%s · %s", words_for_method(like).text, words_for_setting(like, 0).text).text);
     int bars = 0;
     for (guint i = 0; i < shelf->sheets->len; i++) {
         const Sheet *sheet = shelf->sheets->pdata[i];
-        const CaseRecord *record = sheet_find(sheet, like);
+        const CaseRecord *record = sheet_find(sheet, home, like);
         if (!record || case_record_failed(record))
             continue;
         add_rate_bar(plot, sheet->title, record, sheet->file);

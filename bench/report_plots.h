@@ -12,7 +12,4 @@ Plot *plot_of_error(const Sheet *sheet, const GPtrArray *group);
 Plot *plot_of_time(const Sheet *sheet, const GPtrArray *group, Axis axis);
 
 // One case on each sheet that has it.
-Plot *plot_of_devices(const Shelf *shelf, const CaseRecord *like);
-
-// The sheet's case that is `like` on another device, or NULL.
-const CaseRecord *sheet_find(const Sheet *sheet, const CaseRecord *like);
+Plot *plot_of_devices(const Shelf *shelf, const Sheet *home, const CaseRecord *like);

@@ -13,6 +13,7 @@
 static const SuiteRow QUICK[] = {
     {.scene = "ocean", .axes = {.methods = RIVALS, .sizes = "640x360", .grids = "96,192,384"}},
     {.scene = "ocean", .axes = {.methods = MESHES, .sizes = "1280x720"}},
+    {.scene = "ocean"}, // the case by which a report ranks devices
     {.scene = "ocean", .axes = {.methods = MESHES, .sizes = "640x360", .waves = "32"}},
     {STORM, .axes = {.methods = MESHES, .sizes = "640x360"}},
     {.scene = "pond", .axes = {.methods = MESHES, .sizes = "640x360"}},

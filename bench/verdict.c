@@ -46,25 +46,15 @@ static const Sheet *counterpart(const Sheet *sheet, const Shelf *baseline) {
     return found;
 }
 
-static const CaseRecord *find_case(const Sheet *sheet, const CaseRecord *like, unsigned axes) {
-    for (guint i = 0; sheet && i < sheet->cases->len; i++)
-        if (cases_match(case_at(sheet->cases, i), like, axes))
-            return case_at(sheet->cases, i);
-    return NULL;
-}
-
 static void judge_sheet(GArray *verdicts, const Sheet *sheet, const Sheet *earlier) {
-    // A version that adds a parameter changes every scene's hash.
-    const unsigned axes =
-        earlier && !g_str_equal(sheet->run->version, earlier->run->version) ? BY_VERSION : 0;
     for (guint i = 0; i < sheet->cases->len; i++) {
         const Verdict verdict =
-            judge(sheet, find_case(earlier, case_at(sheet->cases, i), axes), case_at(sheet->cases, i));
+            judge(sheet, sheet_find(earlier, sheet, case_at(sheet->cases, i)), case_at(sheet->cases, i));
         g_array_append_val(verdicts, verdict);
     }
     for (guint i = 0; earlier && i < earlier->cases->len; i++) {
         const Verdict verdict = judge(sheet, case_at(earlier->cases, i), NULL);
-        if (verdict.kind == VERDICT_MISSING && !find_case(sheet, verdict.before, axes))
+        if (verdict.kind == VERDICT_MISSING && !sheet_find(sheet, earlier, verdict.before))
             g_array_append_val(verdicts, verdict);
     }
 }
