@@ -28,7 +28,7 @@ static const SuiteRow STANDARD[] = {
     {.scene = "ocean",
      .axes = {.methods = MESHES, .sizes = "1280x720,2560x1440", .grids = "192,384,768,1536"}},
     {.scene = "ocean", .axes = {.methods = "march,grid", .sizes = "7680x4320"}},
-    {.scene = "ocean", .axes = {.methods = "path", .samples = "16"}},
+    {.scene = "ocean", .axes = {.methods = "path", .samples = "4"}},
     {.scene = "ocean", .axes = {.methods = MESHES, .waves = "1,16,32,64", .grids = "192,384,768,1536"}},
     {.scene = "ocean", .axes = {.methods = MESHES, .waves = "256", .grids = "384,768"}},
     {.scene = "ocean", .axes = {.waves = "512"}},
