@@ -94,6 +94,7 @@ static void saved_times_tune_a_shader(void **state) {
                "SEA_WAVES[WAVES] = {\r\n"));
     assert_int_equal(program_run(program, "tune --from a.json --budget 0.5ms"), 1);
     assert_non_null(strstr(program->err, "nothing fits; the nearest is raster, 6 waves"));
+    program_refuses(program, "tune --from a.json --method march --grid 96", "--grid changes only");
     program_refuses(program, "tune --budget 2", "--budget");
     program_refuses(program, "tune --shader a.metal -o a.metal", "replace");
 }

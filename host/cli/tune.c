@@ -70,6 +70,23 @@ static bool check_saved_shader(const Gauge *gauge, const char *hash, trc_error *
     return true;
 }
 
+// Before any of them is searched.
+static bool check_methods(char **names, const TuneGoal *goal, trc_error *error) {
+    bool has_grid = false;
+    for (char **name = names; *name; name++) {
+        trc_method method = TRC_METHOD_MARCH;
+        if (!trc_method_parse(*name, &method, error))
+            return false;
+        if (method == TRC_METHOD_PATH)
+            return trc_fail(
+                error, TRC_ERROR_INPUT,
+                "path draws another picture, and has no FLIP to tune by; choose march, raster or grid");
+        has_grid |= method_has_grid(method);
+    }
+    return has_grid || !goal->pins_grid ||
+           trc_fail(error, TRC_ERROR_INPUT, "--grid changes only raster and grid; add one to --method");
+}
+
 static bool search(const Arguments *arguments, Gauge *gauge, const TuneGoal *goal, Tuning *tuning,
                    trc_error *error) {
     // A shader's answer is a rasterizer's, and so is the cheapest grid.
@@ -79,17 +96,12 @@ static bool search(const Arguments *arguments, Gauge *gauge, const TuneGoal *goa
                         : isfinite(goal->budget) || !has_grids ? "march,raster,grid"
                                                                : "raster,grid";
     g_auto(GStrv) names = option_list(arguments, "method", usual, error);
-    if (!names)
+    if (!names || !check_methods(names, goal, error))
         return false;
     const TuneMeter meter = gauge_meter(gauge, goal);
     for (char **name = names; *name; name++) {
         trc_method method = TRC_METHOD_MARCH;
-        if (!trc_method_parse(*name, &method, error))
-            return false;
-        if (method == TRC_METHOD_PATH)
-            return trc_fail(
-                error, TRC_ERROR_INPUT,
-                "path draws another picture, and has no FLIP to tune by; choose march, raster or grid");
+        trc_method_parse(*name, &method, NULL);
         if (!gauge_offers(gauge, method) && option_given(arguments, "method"))
             return trc_fail(error, TRC_ERROR_INPUT, "%s is not available for %s; choose another --method",
                             *name, gauge_device_name(gauge));
