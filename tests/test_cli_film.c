@@ -47,6 +47,12 @@ static void a_rerun_redoes_only_what_is_missing_damaged_or_different(void **stat
     assert_has(program->err, "out/3.png lies past");
 }
 
+static void the_scene_file_is_never_replaced(void **state) {
+    program_write(*state, "sea", "base: ocean\n");
+    program_refuses(*state, "film sea --size 32x18 --seconds 0.1 -o sea", "would replace the input");
+    program_refuses(*state, "sound sea --seconds 0.1 -o sea", "would replace the input");
+}
+
 static void gnu_parallel_makes_the_shards_and_ffmpeg_joins_them(void **state) {
     need("parallel");
     need("ffmpeg");
@@ -201,6 +207,7 @@ static void ctrl_c_leaves_the_earlier_film(void **state) {
 }
 
 static void bad_requests_are_refused(void **state) {
+    program_refuses(*state, "film ocean --sweep grid -o a.y4m", "march has no grid to sweep");
     static const char *const CASES[][2] = {
         {SMALL "-o a.avi", ".avi"},
         {SMALL "-o a.png", "frame's number"},
@@ -239,6 +246,7 @@ int main(void) {
         PROGRAM_TEST(a_missing_or_dying_ffmpeg_leaves_the_earlier_film),
         PROGRAM_TEST(a_full_disk_is_reported),
         PROGRAM_TEST(ctrl_c_leaves_the_earlier_film),
+        PROGRAM_TEST(the_scene_file_is_never_replaced),
         PROGRAM_TEST(bad_requests_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

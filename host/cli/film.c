@@ -47,7 +47,7 @@ static bool open_output(Job *job, const Arguments *arguments, trc_error *error) 
                         extension);
     if (shard)
         return trc_fail(error, TRC_ERROR_INPUT, "--shard needs numbered frames; give -o out/%%05d.png");
-    if (!destination_open(&job->out, job->path, error))
+    if (!check_spares_operands(job->path, arguments, error) || !destination_open(&job->out, job->path, error))
         return false;
     return !isatty(fileno(job->out.stream)) ||
            trc_fail(error, TRC_ERROR_INPUT, "video would garble the terminal; pipe it, or give -o a file");

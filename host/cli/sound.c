@@ -39,7 +39,8 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_autofree char *path = given ? g_strdup(given) : g_strconcat(trc_scene_name(scene), ".wav", NULL);
     trc_audio_format format = TRC_AUDIO_WAV;
     g_auto(Destination) out = {0};
-    if (!choose_format(path, &format, error) || !destination_open(&out, path, error))
+    if (!choose_format(path, &format, error) || !check_spares_operands(path, arguments, error) ||
+        !destination_open(&out, path, error))
         return false;
     g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
     g_auto(Progress) progress = progress_start(arguments, "sound");

@@ -113,8 +113,18 @@ bool trc_film_check_timeline(const trc_film *film, trc_error *error) {
     return true;
 }
 
+static bool check_grid_sweep(const trc_film *film, trc_error *error) {
+    bool shows_grid = film->frame.method == TRC_METHOD_RASTER || film->frame.method == TRC_METHOD_GRID ||
+                      scene_settings(film->scene)->look == LOOK_MESH;
+    for (size_t i = 0; !shows_grid && i < film->sweep_count; i++)
+        if (g_str_equal(film->sweeps[i].parameter->key, "grid"))
+            return fail(error, TRC_ERROR_INPUT, "%s has no grid to sweep; give --method raster or grid",
+                        trc_method_name(film->frame.method));
+    return true;
+}
+
 bool trc_film_check(const trc_film *film, trc_error *error) {
-    if (!trc_film_check_timeline(film, error))
+    if (!trc_film_check_timeline(film, error) || !check_grid_sweep(film, error))
         return false;
     int64_t count = trc_film_frame_count(film);
     if (count > TRC_MAX_FILM_FRAMES)
