@@ -71,7 +71,7 @@ typedef struct Save {
 static gboolean finish_save(void *data) {
     Save *save = data;
     report_save(save->view, save->path, save->saved, &save->error);
-    save->view->saves--;
+    save->view->saves_writing--;
     painting_release(save->painting);
     g_free(save->path);
     g_free(save);
@@ -91,20 +91,15 @@ static void *write_frame(void *data) {
     return NULL;
 }
 
-void save_frame_when_sharp(View *view) {
-    if (view->frame_path && view_is_sharp(view)) {
-        Save *save = g_new0(Save, 1);
-        save->view = view;
-        save->painting = g_atomic_rc_box_acquire(view->shown);
-        save->path = g_steal_pointer(&view->frame_path);
-        view->saves++;
-        g_thread_unref(g_thread_new("save", write_frame, save));
-    } else if (view->frame_path && view->failing) {
-        trc_error error;
-        trc_fail(&error, TRC_ERROR_INPUT, "%s", gtk_label_get_text(view->messages[MESSAGE_DRAWING]));
-        report_save(view, view->frame_path, false, &error);
-        g_clear_pointer(&view->frame_path, g_free);
+void save_painting(View *view, Painting *painting, const char *path) {
+    if (!painting->drawn) {
+        report_save(view, path, false, &painting->error);
+        return;
     }
+    Save *save = g_new0(Save, 1);
+    *save = (Save){.view = view, .painting = g_atomic_rc_box_acquire(painting), .path = g_strdup(path)};
+    view->saves_writing++;
+    g_thread_unref(g_thread_new("save", write_frame, save));
 }
 
 static void save_frame(View *view, const char *path) {
@@ -113,11 +108,12 @@ static void save_frame(View *view, const char *path) {
     if (!g_str_has_suffix(lower, ".png")) {
         trc_fail(&error, TRC_ERROR_INPUT, "the window saves PNG files; end '%s' with .png", path);
         report_save(view, path, false, &error);
-        return;
+    } else if (view_is_sharp(view)) {
+        save_painting(view, view->shown, path);
+    } else {
+        view_say(view, MESSAGE_NOTICE, "Drawing the frame to save…");
+        pacer_draw_to_save(view, path);
     }
-    g_free(view->frame_path);
-    view->frame_path = g_strdup(path);
-    save_frame_when_sharp(view);
 }
 
 void choose_where_to_save_frame(View *view) {

@@ -130,9 +130,11 @@ static void run(View *view) {
     Interrupt interrupts[] = {{.number = SIGINT}, {.number = SIGTERM}};
     for (size_t i = 0; i < G_N_ELEMENTS(interrupts); i++)
         g_unix_signal_add(interrupts[i].number, note_interrupt, &interrupts[i]);
-    while (view->saves || (!interrupts[0].arrived && !interrupts[1].arrived &&
-                           (gtk_widget_get_visible(GTK_WIDGET(view->window)) || view->frame_path)))
+    while (view->saves_writing || (!interrupts[0].arrived && !interrupts[1].arrived &&
+                                   (gtk_widget_get_visible(GTK_WIDGET(view->window)) || view->saves_drawing)))
         g_main_context_iteration(NULL, TRUE);
+    if (view->saves_drawing)
+        fputs("Not saved: interrupted before the frame was drawn\n", stderr);
     for (size_t i = 0; i < G_N_ELEMENTS(interrupts); i++)
         if (interrupts[i].arrived) {
             signal(interrupts[i].number, SIG_DFL);

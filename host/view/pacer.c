@@ -16,7 +16,8 @@ typedef struct Pacer {
     double scale;      // for moving pictures
     double recent[RECENT];
     int recent_count;
-    int pass; // samples to add at a time
+    int pass;       // samples to add at a time
+    GQueue to_save; // paintings not yet begun
 } Pacer;
 
 static int wanted_samples(const View *view, trc_method method) {
@@ -104,6 +105,8 @@ static gboolean move(GtkWidget *stage G_GNUC_UNUSED, GdkFrameClock *clock G_GNUC
 void pacer_wake(View *view) {
     Pacer *pacer = view->pacer;
     g_clear_handle_id(&pacer->timer, g_source_remove);
+    if (!pacer->busy && pacer->to_save.length)
+        submit(view, g_queue_pop_head(&pacer->to_save));
     if (pacer->busy || pacer->tick || view->width < 1 || view->height < 1)
         return;
     if (view->clock.playing || pacer->revision != view->revision) {
@@ -119,6 +122,18 @@ void pacer_wake(View *view) {
     } else if (any_lacks_samples(view, true)) {
         refine(view);
     }
+}
+
+void pacer_draw_to_save(View *view, const char *path) {
+    Pacer *pacer = view->pacer;
+    if (pacer->tick)
+        gtk_widget_remove_tick_callback(view->stage, pacer->tick);
+    pacer->tick = 0;
+    Painting *painting = plan(view, 1, false);
+    painting->save_path = g_strdup(path);
+    g_queue_push_tail(&pacer->to_save, painting);
+    view->saves_drawing++;
+    pacer_wake(view);
 }
 
 // The mean, with a frame that waited for a compiler counted as only a slow one.
@@ -164,6 +179,10 @@ static void finished(void *user, Painting *painting) {
     View *view = user;
     view->failing = !painting->drawn;
     view_say(view, MESSAGE_DRAWING, view->failing ? painting->error.message : NULL);
+    if (painting->save_path) {
+        view->saves_drawing--;
+        save_painting(view, painting, painting->save_path);
+    }
     if (painting->drawn) {
         accept(view, painting);
     } else {
@@ -176,7 +195,6 @@ static void finished(void *user, Painting *painting) {
     }
     view->pacer->busy = false;
     pacer_wake(view);
-    save_frame_when_sharp(view);
 }
 
 double pacer_busy_seconds(const View *view) {

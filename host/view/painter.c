@@ -21,6 +21,7 @@ struct Painter {
 static void painting_clear(void *data) {
     Painting *painting = data;
     trc_scene_free(painting->scene);
+    g_free(painting->save_path);
     for (int i = 0; i < SIDES; i++)
         g_bytes_unref(painting->sides[i].pixels);
 }

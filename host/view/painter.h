@@ -24,6 +24,7 @@ typedef struct Painting {
     double scale;      // its sides over the stage's
     bool moving;       // drawn in haste
     bool refines;      // `path` adds to the samples of the painting before
+    char *save_path;   // where it goes once drawn, or NULL
 
     bool drawn;
     trc_error error;

@@ -38,8 +38,7 @@ typedef struct View {
     bool muted;
     char *silence; // why there can be no sound, or NULL
 
-    char *frame_path; // where to save the frame once it is sharp, or NULL
-    int saves;        // files being written
+    int saves_drawing, saves_writing; // frames on their way to files
 
     GtkWindow *window;
     GtkWidget *stage;
@@ -73,6 +72,8 @@ bool view_open(View *view, const char *source, trc_error *error);
 // pacer.c
 void pacer_start(View *view);
 void pacer_wake(View *view);
+// Draws the present frame sharp, ahead of all else and whatever changes meanwhile, for save_painting.
+void pacer_draw_to_save(View *view, const char *path);
 double pacer_busy_seconds(const View *view); // that the painting in hand has taken so far
 bool view_is_sharp(const View *view);        // whether the picture shown is the present one, at full size
 
@@ -85,7 +86,7 @@ void steer_sun(View *view, graphene_point_t place);
 void choose_scene_to_open(View *view);
 void choose_where_to_save_frame(View *view);
 void choose_where_to_save_scene(View *view);
-void save_frame_when_sharp(View *view);
+void save_painting(View *view, Painting *painting, const char *path); // or says why it was not drawn
 
 // command_line.c
 void copy_render_command(View *view);

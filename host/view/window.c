@@ -68,6 +68,11 @@ static void close_window(View *view) {
     gtk_window_close(view->window);
 }
 
+// The program may outlive its window, to finish saving.
+static void fall_silent(View *view) {
+    view_play(view, false);
+}
+
 static const struct {
     const char *name, *keys;
     void (*run)(View *view);
@@ -165,6 +170,7 @@ static gboolean beat(void *data) {
 void window_open(View *view, int width, int height) {
     apply_style();
     view->window = g_object_new(GTK_TYPE_WINDOW, "hide-on-close", TRUE, NULL);
+    g_signal_connect_swapped(view->window, "hide", G_CALLBACK(fall_silent), view);
     add_actions(view);
     view->stage = stage_new(view, width, height);
     GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", view->stage, NULL);
