@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -85,11 +86,21 @@ static bool add_frame(GStrvBuilder *line, const Arguments *arguments, const char
     return true;
 }
 
+// Checking the options would empty a pipe before the window read it.
+static bool check_rereadable(const char *source, trc_error *error) {
+    struct stat about;
+    return stat(source, &about) != 0 || !S_ISFIFO(about.st_mode) ||
+           trc_fail(error, TRC_ERROR_INPUT, "view rereads its scene, and '%s' is a pipe; save it as a file",
+                    source);
+}
+
 static bool run(const Arguments *arguments, trc_error *error) {
     g_autofree char *viewer = find_viewer(error);
     if (!viewer)
         return false;
     const char *source = operand(arguments, 0);
+    if (!check_rereadable(source, error))
+        return false;
     g_autoptr(GStrvBuilder) line = g_strv_builder_new();
     g_strv_builder_add(line, viewer);
     add_option(line, "--scene", source);

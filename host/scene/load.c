@@ -5,6 +5,7 @@
 #include "scene/nearest.h"
 #include "scene/values.h"
 #include "scene/wave_list.h"
+#include "scene_files.h"
 
 #include <errno.h>
 #include <math.h>
@@ -125,12 +126,16 @@ static const Entry *layer_find(const Layer *layer, const char *key) {
     return NULL;
 }
 
+static char *path_from(const char *folder, const char *source) {
+    bool beside = folder && strcmp(folder, ".") != 0 && !g_path_is_absolute(source);
+    return beside ? g_build_filename(folder, source, NULL) : g_strdup(source);
+}
+
 static Layer *layer_open(const char *source, const char *folder, trc_error *error) {
     const char *builtin = builtin_named(source);
     if (builtin)
         return layer_from_builtin(builtin, error);
-    bool beside = folder && strcmp(folder, ".") != 0 && !g_path_is_absolute(source);
-    g_autofree char *path = beside ? g_build_filename(folder, source, NULL) : g_strdup(source);
+    g_autofree char *path = path_from(folder, source);
     size_t size = 0;
     g_autofree char *text = read_bounded(path, &size, error);
     Layer *layer = text ? layer_from_text(path, text, size, error) : NULL;
@@ -262,6 +267,21 @@ trc_scene *scene_load(const char *source, trc_error *error) {
     const char *builtin = builtin_named(source);
     g_autofree char *name = file_stem(builtin ? builtin : source);
     return build_scene(name, layer_open(source, NULL, error), error);
+}
+
+char **scene_files(const char *source) {
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    g_autofree char *path = scene_is_builtin(source) ? NULL : g_strdup(source);
+    for (int links = 0; path && links <= MAX_BASE_LINKS; links++) {
+        g_strv_builder_add(files, path);
+        Layer *layer = layer_open(path, NULL, NULL);
+        g_clear_pointer(&path, g_free);
+        const Entry *base = layer ? layer_find(layer, "base") : NULL;
+        if (base && *base->value && !scene_is_builtin(base->value))
+            path = path_from(layer->folder, base->value);
+        g_clear_pointer(&layer, layer_free);
+    }
+    return g_strv_builder_end(files);
 }
 
 trc_scene *trc_scene_from_yaml(const char *name, const char *yaml, trc_error *error) {

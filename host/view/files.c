@@ -41,13 +41,8 @@ static void report_save(View *view, const char *path, bool saved, const trc_erro
     fprintf(stderr, "%s\n", text);
 }
 
-static void open_scene(View *view, const char *path) {
-    trc_error error;
-    view_settle(view, view_open(view, path, &error), &error);
-}
-
 void choose_scene_to_open(View *view) {
-    choose((Errand){view, open_scene}, "Open Scene", NULL);
+    choose((Errand){view, view_switch_to}, "Open Scene", NULL);
 }
 
 static void save_scene(View *view, const char *path) {

@@ -50,12 +50,8 @@ static void follow(void *data) {
 }
 
 static void choose_scene(Header *header) {
-    View *view = header->view;
-    trc_error error;
-    if (!view->following)
-        view_settle(
-            view, view_open(view, header->sources->pdata[gtk_drop_down_get_selected(header->scenes)], &error),
-            &error);
+    if (!header->view->following)
+        view_switch_to(header->view, header->sources->pdata[gtk_drop_down_get_selected(header->scenes)]);
 }
 
 static void choose_drawing(Header *header) {

@@ -1,4 +1,5 @@
-// Opening a scene, and reloading its file when that changes.
+// Opening a scene, and reloading it when one of its files changes.
+#include "scene_files.h"
 #include "view.h"
 
 // An editor may empty or move a file before it writes the new one.
@@ -26,9 +27,12 @@ static trc_scene *merge(View *view, const trc_scene *reloaded) {
     return merged;
 }
 
+static void watch_files(View *view);
+
 static gboolean reload(void *data) {
     View *view = data;
     view->reload_timer = 0;
+    watch_files(view);
     trc_error error;
     trc_scene *reloaded = trc_scene_open(view->source, &error);
     view_say(view, MESSAGE_FILE, reloaded ? NULL : error.message);
@@ -46,23 +50,30 @@ static void file_changed(View *view) {
     view->reload_timer = g_timeout_add(RELOAD_DELAY_MS, reload, view);
 }
 
-static bool is_builtin(const char *source) {
-    for (size_t i = 0; trc_scene_builtin(i); i++)
-        if (g_ascii_strcasecmp(source, trc_scene_builtin(i)) == 0)
-            return true;
-    return false;
+static void watch(View *view, const char *path) {
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(GError) problem = NULL;
+    GFileMonitor *monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, &problem);
+    if (!monitor) {
+        fprintf(stderr, "trochoid: %s will not reload: %s\n", path, problem->message);
+        return;
+    }
+    g_signal_connect_swapped(monitor, "changed", G_CALLBACK(file_changed), view);
+    g_ptr_array_add(view->monitors, monitor);
 }
 
-static void watch(View *view) {
-    // Edits land in the file that a symbolic link leads to.
-    g_autofree char *target = realpath(view->source, NULL);
-    g_autoptr(GFile) file = g_file_new_for_path(target ? target : view->source);
-    g_autoptr(GError) problem = NULL;
-    view->monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, &problem);
-    if (view->monitor)
-        g_signal_connect_swapped(view->monitor, "changed", G_CALLBACK(file_changed), view);
-    else
-        fprintf(stderr, "trochoid: %s will not reload: %s\n", view->source, problem->message);
+// Afresh after any change, which may have named other bases.
+static void watch_files(View *view) {
+    g_autoptr(GPtrArray) former G_GNUC_UNUSED = view->monitors;
+    view->monitors = g_ptr_array_new_with_free_func(g_object_unref);
+    g_auto(GStrv) files = scene_files(view->source);
+    for (char **file = files; *file; file++) {
+        // One editor writes through a symbolic link, and another replaces it.
+        g_autofree char *target = realpath(*file, NULL);
+        watch(view, *file);
+        if (target && !g_str_equal(target, *file))
+            watch(view, target);
+    }
 }
 
 bool view_open(View *view, const char *source, trc_error *error) {
@@ -70,14 +81,28 @@ bool view_open(View *view, const char *source, trc_error *error) {
     if (!opened)
         return false;
     adopt(view, opened, trc_scene_copy(opened));
-    g_clear_object(&view->monitor);
-    g_clear_handle_id(&view->reload_timer, g_source_remove);
-    if (view->window)
-        view_say(view, MESSAGE_FILE, NULL);
+    g_auto(GStrv) files = scene_files(source);
+    g_autofree char *here = g_get_current_dir();
     g_free(view->source);
-    bool is_file = !is_builtin(source);
-    view->source = is_file ? g_canonicalize_filename(source, NULL) : g_ascii_strdown(source, -1);
-    if (is_file)
-        watch(view);
+    // A `..` stays, since after a symbolic link it does not undo the name before it.
+    view->source = !*files                      ? g_ascii_strdown(source, -1)
+                   : g_path_is_absolute(source) ? g_strdup(source)
+                                                : g_build_filename(here, source, NULL);
+    g_clear_handle_id(&view->reload_timer, g_source_remove);
+    watch_files(view);
     return true;
+}
+
+void view_switch_to(View *view, const char *source) {
+    trc_error error;
+    bool opened = view_open(view, source, &error);
+    trc_image_record record;
+    if (opened && trc_source_is_image(source) && trc_image_read_record(source, &record, NULL)) {
+        view->clock = (Clock){.time = record.frame.time};
+        view->methods[0] = record.frame.method;
+        trc_scene_free(record.scene);
+    }
+    if (opened)
+        view_say(view, MESSAGE_FILE, NULL);
+    view_settle(view, opened, &error);
 }

@@ -18,7 +18,7 @@ typedef struct View {
     char *source;          // a built-in name or an absolute path
     trc_scene *opened;     // as the source gives it
     trc_scene *scene;      // with the user's changes
-    GFileMonitor *monitor; // NULL for a built-in scene
+    GPtrArray *monitors; // of the files that it is read from
     trc_device_list *devices;
     const trc_device_info *device;
     trc_method methods[SIDES];
@@ -68,6 +68,7 @@ const char **scene_changes(const trc_scene *scene, const trc_scene *base);
 
 // source.c
 bool view_open(View *view, const char *source, trc_error *error);
+void view_switch_to(View *view, const char *source); // once the window is open
 
 // pacer.c
 void pacer_start(View *view);
