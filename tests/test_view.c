@@ -40,6 +40,12 @@ static uint8_t *await_copied_frame(const Window *window, trc_image_record *recor
     return rgba;
 }
 
+static void expect_clean_end(const Window *window) {
+    AWAIT(window_has_ended(window));
+    assert_true(g_subprocess_wait_check(window->process, NULL, NULL));
+    assert_false(window_said(window, "-CRITICAL"));
+}
+
 static void sliders_change_the_picture_and_what_is_saved(void **state) {
     Window *window = *state;
     g_auto(Shot) shot = ocean_at(12.5);
@@ -65,8 +71,23 @@ static void sliders_change_the_picture_and_what_is_saved(void **state) {
     assert_memory_equal(again, saved, shot_pixels(&shot) * 4);
 
     desktop_do(window->desktop, "key ctrl+q");
-    assert_true(g_subprocess_wait_check(window->process, NULL, NULL));
-    assert_false(window_said(window, "-CRITICAL"));
+    expect_clean_end(window);
+}
+
+// So many samples keep a CPU drawing while the keys are pressed.
+static void a_frame_is_saved_though_the_user_plays_on_and_leaves(void **state) {
+    Window *window = *state;
+    window_start(window, "ocean --time 5 --samples 400");
+    window_choose(window, "ctrl+s", "slow.png");
+    desktop_do(window->desktop, "key space ctrl+q");
+    expect_clean_end(window);
+    g_autofree char *path = program_path(window->program, "slow.png");
+    trc_image_record record;
+    assert_true(trc_image_read_record(path, &record, NULL));
+    trc_scene_free(record.scene);
+    assert_true(record.frame.time == 5);
+    assert_int_equal(record.frame.samples, 400);
+    assert_int_equal(record.frame.width, STAGE_WIDTH);
 }
 
 // The mean column of the brightest water.
@@ -108,19 +129,19 @@ static void the_pointer_moves_sun_camera_and_time(void **state) {
 
 enum { RUN = 64 }; // pairs of samples, which identify a moment of the surf
 
-// Copies the first sound after the opening silence, if enough has been played.
+// Copies the first sound that no silence breaks, if enough has been played.
 static bool hear(const Window *window, float run[2 * RUN]) {
     g_autoptr(GBytes) heard = program_read(window->program, "heard");
-    size_t size = 0, first = 0;
+    size_t size = 0, unbroken = 0;
     const float *samples = g_bytes_get_data(heard, &size);
-    size_t count = size / sizeof *samples;
-    while (first < count && samples[first] == 0)
-        first++;
-    first -= first % 2;
-    if (count - first < 2 * RUN)
-        return false;
-    memcpy(run, samples + first, 2 * RUN * sizeof *run);
-    return true;
+    for (size_t end = 2; end <= size / sizeof *samples; end += 2) {
+        unbroken = samples[end - 1] == 0 ? 0 : unbroken + 1;
+        if (unbroken == RUN) {
+            memcpy(run, samples + end - 2 * RUN, 2 * RUN * sizeof *run);
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_surf_between(const Window *window, const trc_scene *scene, const float *run, double from,
@@ -145,6 +166,8 @@ static void it_plays_with_sound_and_pause_holds_it(void **state) {
     window_open(window, "ocean --time 1000", &shot);
     g_autofree uint8_t *first = shot_render(&shot, window->renderer);
     float run[2 * RUN];
+    g_autofree char *heard = program_path(window->program, "heard");
+    AWAIT(g_file_test(heard, G_FILE_TEST_EXISTS));
     assert_false(hear(window, run));
     desktop_do(window->desktop, "key space");
     AWAIT(!window_shows(window, first, WATER) && hear(window, run));
@@ -193,6 +216,28 @@ static void a_file_reloads_and_its_faults_keep_the_picture(void **state) {
                 g_subprocess_get_if_signaled(window->process));
 }
 
+static void bases_and_links_reload_too(void **state) {
+    Window *window = *state;
+    program_shell(window->program, "mkdir kept && echo 'base: kept/calm.yaml' >kept/sea.yaml && "
+                                   "echo 'height: 0.5' >kept/calm.yaml && ln -s kept/sea.yaml sea.yaml");
+    g_auto(Shot) shot = ocean_at(3);
+    shot_set(&shot, "height=0.5");
+    window_open(window, "sea.yaml --time 3", &shot);
+    program_shell(window->program, "echo 'height: 0.75' >kept/calm.yaml");
+    shot_set(&shot, "height=0.75");
+    window_await_shot(window, &shot);
+
+    program_write(window->program, "kept/sea.yaml", "base: later.yaml\n");
+    AWAIT(window_said(window, "later.yaml"));
+    program_write(window->program, "later.yaml", "height: 1.25\n");
+    shot_set(&shot, "height=1.25");
+    window_await_shot(window, &shot);
+
+    program_write(window->program, "sea.yaml", "height: 1.5\n"); // in place of the link
+    shot_set(&shot, "height=1.5");
+    window_await_shot(window, &shot);
+}
+
 static void path_refines_beside_a_wipe_without_a_sound_device(void **state) {
     Window *window = *state;
     g_subprocess_launcher_setenv(window->program->launcher, "SDL_DISKAUDIOFILE", "no/such/folder", TRUE);
@@ -216,6 +261,7 @@ static void it_says_why_it_cannot_open(void **state) {
     program_refuses(program, "view ocean --set hieght=2", "did you mean 'height'");
     program_refuses(program, "view ocean --wipe rastre", "unknown method");
     program_refuses(program, "view ocean --size 20000x10", "smaller --size");
+    program_refuses(program, "view /dev/stdin", "is a pipe");
     g_subprocess_launcher_unsetenv(program->launcher, "DISPLAY");
     program_fails(program, "view ocean", 1, "cannot open a display");
 }
@@ -240,9 +286,11 @@ int main(void) {
     }
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(sliders_change_the_picture_and_what_is_saved),
+        WINDOW_TEST(a_frame_is_saved_though_the_user_plays_on_and_leaves),
         WINDOW_TEST(the_pointer_moves_sun_camera_and_time),
         WINDOW_TEST(it_plays_with_sound_and_pause_holds_it),
         WINDOW_TEST(a_file_reloads_and_its_faults_keep_the_picture),
+        WINDOW_TEST(bases_and_links_reload_too),
         WINDOW_TEST(path_refines_beside_a_wipe_without_a_sound_device),
         WINDOW_TEST(it_says_why_it_cannot_open),
     };

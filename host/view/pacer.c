@@ -102,11 +102,26 @@ static gboolean move(GtkWidget *stage G_GNUC_UNUSED, GdkFrameClock *clock G_GNUC
     return G_SOURCE_REMOVE;
 }
 
+static void end_save(View *view, Painting *painting, const char *path) {
+    view->saves_drawing--;
+    save_painting(view, painting, path);
+}
+
+// The painting that it waited behind may have been this very frame.
+static void begin_save(View *view, Painting *painting) {
+    if (!view_is_sharp(view) || painting->revision != view->revision) {
+        submit(view, painting);
+        return;
+    }
+    end_save(view, view->shown, painting->save_path);
+    painting_release(painting);
+}
+
 void pacer_wake(View *view) {
     Pacer *pacer = view->pacer;
     g_clear_handle_id(&pacer->timer, g_source_remove);
-    if (!pacer->busy && pacer->to_save.length)
-        submit(view, g_queue_pop_head(&pacer->to_save));
+    while (!pacer->busy && pacer->to_save.length)
+        begin_save(view, g_queue_pop_head(&pacer->to_save));
     if (pacer->busy || pacer->tick || view->width < 1 || view->height < 1)
         return;
     if (view->clock.playing || pacer->revision != view->revision) {
@@ -179,10 +194,8 @@ static void finished(void *user, Painting *painting) {
     View *view = user;
     view->failing = !painting->drawn;
     view_say(view, MESSAGE_DRAWING, view->failing ? painting->error.message : NULL);
-    if (painting->save_path) {
-        view->saves_drawing--;
-        save_painting(view, painting, painting->save_path);
-    }
+    if (painting->save_path)
+        end_save(view, painting, painting->save_path);
     if (painting->drawn) {
         accept(view, painting);
     } else {

@@ -10,7 +10,7 @@
 
 #define LOCALE "de_DE.UTF-8"
 
-enum { PATIENCE_SECONDS = 60, POLL_US = 20000 };
+enum { PATIENCE_SECONDS = 180, POLL_US = 20000 };
 // Words in the big-endian header of an XWD file, which a table of colours follows.
 enum { XWD_HEADER_BYTES = 0, XWD_ROW_BYTES = 12, XWD_COLOURS = 19, XWD_COLOUR_BYTES = 12 };
 
@@ -39,14 +39,22 @@ static void make_locale(const Desktop *desktop) {
     g_unsetenv("LOCPATH");
 }
 
+// On a busy machine a button may stay down for long. That must not put a slider into its fine mode.
+static void disable_long_presses(const Desktop *desktop) {
+    program_shell(desktop->home, "mkdir gtk-4.0");
+    program_write(desktop->home, "gtk-4.0/settings.ini", "[Settings]\ngtk-long-press-time=1000000\n");
+}
+
 Desktop *desktop_start(void) {
     Desktop *desktop = g_new0(Desktop, 1);
     program_setup((void **)&desktop->home);
     make_locale(desktop);
+    disable_long_presses(desktop);
     g_autofree char *size = g_strdup_printf("%dx%dx24", SCREEN_WIDTH, SCREEN_HEIGHT);
+    // With -r, a key that stays down for long does not repeat.
     desktop->server =
         g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL, "Xvfb",
-                         "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-screen", "0", size,
+                         "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-r", "-screen", "0", size,
                          "-fbdir", desktop->home->folder, NULL);
     assert_non_null(desktop->server);
     g_autoptr(GDataInputStream) said = g_data_input_stream_new(g_subprocess_get_stdout_pipe(desktop->server));

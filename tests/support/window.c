@@ -44,7 +44,7 @@ bool window_shows(const Window *window, const uint8_t *rgba, Region region) {
 }
 
 static bool locate(Window *window, const uint8_t *rgba) {
-    if (!g_subprocess_get_identifier(window->process))
+    if (window_has_ended(window))
         fail_msg("the window's program ended");
     for (window->top = 0; window->top < MOST_TOP; window->top++)
         for (window->left = 0; window->left < MOST_LEFT; window->left++)
@@ -59,9 +59,7 @@ static void focus(const Window *window, const char *title) {
     AWAIT(desktop_try(window->desktop, words));
 }
 
-void window_open(Window *window, const char *words, const Shot *shot) {
-    // Drawn first, so that the window finds the kernel compiled.
-    g_autofree uint8_t *rgba = shot_render(shot, window->renderer);
+void window_start(Window *window, const char *words) {
     GSubprocessLauncher *launcher = window->program->launcher;
     g_autofree char *out = program_path(window->program, "out"), *err = program_path(window->program, "err");
     g_subprocess_launcher_set_flags(launcher, G_SUBPROCESS_FLAGS_NONE);
@@ -74,9 +72,20 @@ void window_open(Window *window, const char *words, const Shot *shot) {
     g_subprocess_launcher_set_stderr_file_path(launcher, NULL);
     g_subprocess_launcher_set_flags(launcher, G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
                                                   G_SUBPROCESS_FLAGS_STDERR_PIPE);
-    AWAIT(locate(window, rgba));
-    desktop_do(window->desktop, "mousemove %d %d", window->left + 1, window->top + 1);
+    // Off the window, the pointer raises no tooltip.
+    desktop_do(window->desktop, "mousemove %d %d", SCREEN_WIDTH - 1, SCREEN_HEIGHT - 1);
     focus(window, "Trochoid");
+}
+
+void window_open(Window *window, const char *words, const Shot *shot) {
+    // Drawn first, so that the window finds the kernel compiled.
+    g_autofree uint8_t *rgba = shot_render(shot, window->renderer);
+    window_start(window, words);
+    AWAIT(locate(window, rgba));
+}
+
+bool window_has_ended(const Window *window) {
+    return !g_subprocess_get_identifier(window->process);
 }
 
 void window_await_shot(const Window *window, const Shot *shot) {
@@ -99,14 +108,19 @@ static int slider_start(const Window *window, int y) {
     return 0;
 }
 
-void window_push_slider(const Window *window, int index) {
+// The row of the screen on which that slider starts, or 0.
+static int slider_row(const Window *window, int index) {
     for (int y = window->top; y < SCREEN_HEIGHT; y++)
-        if (slider_start(window, y) && !slider_start(window, y - 1) && index-- == 0) {
-            window_drag(window, 1, slider_start(window, y) + SLIDER_RUN - window->left, y - window->top,
-                        SCREEN_WIDTH - 1 - window->left, y - window->top);
-            return;
-        }
-    fail_msg("too few sliders on the screen");
+        if (slider_start(window, y) && !slider_start(window, y - 1) && index-- == 0)
+            return y;
+    return 0;
+}
+
+void window_push_slider(const Window *window, int index) {
+    int x = 0, y = 0;
+    AWAIT((y = slider_row(window, index)) && (x = slider_start(window, y)));
+    window_drag(window, 1, x + SLIDER_RUN - window->left, y - window->top, SCREEN_WIDTH - 1 - window->left,
+                y - window->top);
 }
 
 static char *read_text(const Window *window, const char *name) {
@@ -121,12 +135,17 @@ bool window_said(const Window *window, const char *text) {
     return strstr(said, text) != NULL;
 }
 
-void window_save(const Window *window, const char *keys, const char *name) {
+void window_choose(const Window *window, const char *keys, const char *name) {
     desktop_do(window->desktop, "key %s", keys);
     focus(window, "^Save");
     desktop_do(window->desktop, "key ctrl+a type %s\r", name);
-    AWAIT(window_said(window, name));
+    AWAIT(!desktop_try(window->desktop, "search --onlyvisible --name ^Save"));
     focus(window, "Trochoid");
+}
+
+void window_save(const Window *window, const char *keys, const char *name) {
+    window_choose(window, keys, name);
+    AWAIT(window_said(window, name));
 }
 
 static char *line_after(const Window *window, size_t length) {

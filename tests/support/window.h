@@ -19,8 +19,11 @@ int window_setup(void **state);
 int window_teardown(void **state);
 #define WINDOW_TEST(test) cmocka_unit_test_setup_teardown(test, window_setup, window_teardown)
 
-// Starts it paused, and waits until the left half of the picture is the shot's. `words` follow `view`.
+// Starts it paused, and gives it the keys. `words` follow `view`.
+void window_start(Window *window, const char *words);
+// The same, and waits until the left of the picture is the shot's.
 void window_open(Window *window, const char *words, const Shot *shot);
+bool window_has_ended(const Window *window);
 
 // Whether that part of the picture on the screen is exactly that part of `rgba`.
 typedef struct Region {
@@ -35,6 +38,8 @@ void window_drag(const Window *window, int button, int x, int y, int to_x, int t
 // Drags that slider, counted from 0, to its right end.
 void window_push_slider(const Window *window, int index);
 // Presses the keys that bring up a file chooser, and types the name.
+void window_choose(const Window *window, const char *keys, const char *name);
+// The same, and waits until the file is saved or refused.
 void window_save(const Window *window, const char *keys, const char *name);
 // The words after "trochoid" in the command that Ctrl+C copies. The caller frees them.
 char *window_command(const Window *window);
