@@ -174,6 +174,10 @@ static void a_change_of_speed_leaves_the_waves_in_place(void **state G_GNUC_UNUS
     assert_true(trc_scene_change_speed(shot.scene, 2.25, 9000, NULL));
     assert_true(fabs(remainder(first_angle(shot.scene, 9000) - before, 2 * G_PI)) < 1e-9);
     assert_false(trc_scene_change_speed(shot.scene, 3, 9000, NULL));
+    shot_set(&shot, "loop=30");
+    before = first_angle(shot.scene, 9000);
+    assert_true(trc_scene_change_speed(shot.scene, 0.7, 9000, NULL));
+    assert_true(fabs(remainder(first_angle(shot.scene, 9000) - before, 2 * G_PI)) < 1e-9);
 }
 
 static void a_sweep_of_speed_moves_the_waves_at_that_speed(void **state G_GNUC_UNUSED) {

@@ -25,8 +25,10 @@ trc_frame trc_film_frame(const trc_film *film, int64_t index) {
 }
 
 bool trc_scene_change_speed(trc_scene *scene, double speed, double time, trc_error *error) {
-    double former = scene_settings(scene)->speed;
-    double offset = scene_settings(scene)->time_offset + time * (former - speed);
+    const Settings *settings = scene_settings(scene);
+    // Whole loops bring every wave back, at any speed.
+    double former = settings->speed, elapsed = settings->loop > 0 ? remainder(time, settings->loop) : time;
+    double offset = settings->time_offset + elapsed * (former - speed);
     if (!trc_scene_set_numbers(scene, "speed", &speed, 1, error))
         return false;
     if (trc_scene_set_numbers(scene, "time_offset", &offset, 1, error))
@@ -74,7 +76,8 @@ static bool check_sweep_ends(const trc_scene *scene, const trc_sweep *sweep, trc
     trc_scene *first = trc_scene_copy(scene), *last = trc_scene_copy(scene);
     bool valid = trc_scene_set_numbers(first, key, &sweep->from, 1, error) &&
                  trc_scene_set_numbers(last, key, &sweep->to, 1, error);
-    if (valid && scene_settings(scene)->loop > 0 && !same_frequencies(first, last))
+    if (valid && scene_settings(scene)->loop > 0 &&
+        (g_str_equal(key, "speed") || !same_frequencies(first, last)))
         valid = fail(error, TRC_ERROR_INPUT,
                      "a loop cannot sweep %s: its waves would jump from one frequency to the next; leave "
                      "out the loop or the sweep",

@@ -34,7 +34,7 @@ TRC_API trc_frame trc_film_frame(const trc_film *film, int64_t index);
 TRC_API trc_scene *trc_film_scene_at(const trc_film *film, double time, trc_error *error);
 
 // Sets `speed`, and moves `time_offset` so that the waves stand at `time` where they stood before. Under a
-// `loop`, which rounds each wave's frequency, they may still jump.
+// `loop`, which rounds each wave's frequency, that is exact only at the start of a loop.
 TRC_API bool trc_scene_change_speed(trc_scene *scene, double speed, double time, trc_error *error);
 
 // Neither needs a device. The second also checks that the camera is above the water in every frame.
