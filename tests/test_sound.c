@@ -91,6 +91,19 @@ static void flat_and_frozen_seas_give_finite_sound(void **state) {
     }
 }
 
+static double loudness_of(const char *device, const char *scene, const char *settings) {
+    g_auto(Shot) shot = shot_new(scene, 1, 1, 0);
+    shot_set(&shot, "%s", settings);
+    g_autofree float *heard = hear(device, &shot, (trc_sound_block){3 * 1000, 10 * 1000, 1000});
+    return power(heard, NULL, 10 * 1000);
+}
+
+static void calm_water_is_quieter_than_a_sea(void **state) {
+    assert_true(loudness_of(*state, "pond", "height=1") < loudness_of(*state, "ocean", "height=1") / 5);
+    assert_true(loudness_of(*state, "open-sea", "spectrum.hs=0") <
+                loudness_of(*state, "open-sea", "spectrum.hs=2") / 5);
+}
+
 // Turning the camera and the wind together, or moving one wavelength along a lone wave, changes nothing.
 static void the_ears_follow_the_camera(void **state) {
     trc_sound_block block = {7 * RATE, RATE / 2, RATE};
@@ -189,6 +202,7 @@ int main(void) {
         cmocka_unit_test(a_piece_equals_the_same_span_of_a_longer_run),
         cmocka_unit_test(another_rate_samples_the_same_sound),
         cmocka_unit_test(flat_and_frozen_seas_give_finite_sound),
+        cmocka_unit_test(calm_water_is_quieter_than_a_sea),
         cmocka_unit_test(the_ears_follow_the_camera),
         cmocka_unit_test(a_loop_repeats_with_no_click_and_no_fade),
         cmocka_unit_test(blocks_out_of_range_are_refused),

@@ -24,12 +24,22 @@ static bool check_block(const trc_sound_block *block, trc_error *error) {
                 TRC_MAX_TIME, TRC_MAX_TIME);
 }
 
-static SoundPlan plan_sound(const Settings *settings, int rate, int waves) {
+// The rumble follows the Metal shader's `height`, which is about its sea's significant height in metres.
+static float rumbling_height(const Settings *settings, const SeaState *state) {
+    if (settings->model == MODEL_SHADER)
+        return (float)settings->height;
+    float variance = 0.0f;
+    for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++)
+        variance += 0.5f * wave->amplitude * wave->amplitude;
+    return 4.0f * sqrtf(variance);
+}
+
+static SoundPlan plan_sound(const Settings *settings, int rate, const SeaState *state) {
     SoundPlan plan = {.loop = MAX(1, llround(settings->loop * rate)),
                       .sample_part = UINT64_MAX / (U64)rate,
                       .rate = rate,
-                      .waves = waves,
-                      .height = (float)settings->height,
+                      .waves = state->count,
+                      .height = rumbling_height(settings, state),
                       .foam = (float)settings->foam,
                       .volume = (float)settings->volume};
     V2 right = level_part(view_camera(settings).right), ahead = v2(-right.z, right.x);
@@ -48,7 +58,7 @@ static bool queue_sound(trc_renderer *renderer, const Settings *settings, const 
     Kernel *kernel = device_kernel(device, &spec, error);
     if (!kernel)
         return false;
-    SoundPlan plan = plan_sound(settings, block->rate, renderer->state.count);
+    SoundPlan plan = plan_sound(settings, block->rate, &renderer->state);
     int group = spec.group_size * device_lanes(device);
     int batch = (int)MIN(LAUNCH_WORK * device_info(device)->compute_units / plan.waves, block->count);
     for (; plan.place < block->count; plan.place += batch) {
