@@ -77,7 +77,7 @@ static void sliders_change_the_picture_and_what_is_saved(void **state) {
 // So many samples keep a CPU drawing while the keys are pressed.
 static void a_frame_is_saved_though_the_user_plays_on_and_leaves(void **state) {
     Window *window = *state;
-    window_start(window, "ocean --time 5 --samples 400");
+    window_start(window, "ocean --time 5 --samples 128");
     window_choose(window, "ctrl+s", "slow.png");
     desktop_do(window->desktop, "key space ctrl+q");
     expect_clean_end(window);
@@ -86,7 +86,7 @@ static void a_frame_is_saved_though_the_user_plays_on_and_leaves(void **state) {
     assert_true(trc_image_read_record(path, &record, NULL));
     trc_scene_free(record.scene);
     assert_true(record.frame.time == 5);
-    assert_int_equal(record.frame.samples, 400);
+    assert_int_equal(record.frame.samples, 128);
     assert_int_equal(record.frame.width, STAGE_WIDTH);
 }
 

@@ -47,10 +47,10 @@ void view_set_numbers(View *view, const char *key, const double *values, size_t 
     trc_error error;
     bool is_speed = g_str_equal(key, "speed");
     if (is_speed && scene_number(view->scene, "loop") > 0)
-        view_say(view, MESSAGE_NOTICE, "A loop rounds each wave's pace, so they may shift; set loop to 0 first");
-    bool changed = is_speed
-                       ? trc_scene_change_speed(view->scene, values[0], clock_time(&view->clock), &error)
-                       : trc_scene_set_numbers(view->scene, key, values, count, &error);
+        view_say(view, MESSAGE_NOTICE,
+                 "A loop rounds each wave's pace, so they may shift; set loop to 0 first");
+    bool changed = is_speed ? trc_scene_change_speed(view->scene, values[0], clock_time(&view->clock), &error)
+                            : trc_scene_set_numbers(view->scene, key, values, count, &error);
     view_settle(view, changed, &error);
 }
 

@@ -15,9 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_scene, trc_scene_free)
 typedef enum Message { MESSAGE_FILE, MESSAGE_DRAWING, MESSAGE_NOTICE, MESSAGE_KINDS } Message;
 
 typedef struct View {
-    char *source;          // a built-in name or an absolute path
-    trc_scene *opened;     // as the source gives it
-    trc_scene *scene;      // with the user's changes
+    char *source;        // a built-in name or an absolute path
+    trc_scene *opened;   // as the source gives it
+    trc_scene *scene;    // with the user's changes
     GPtrArray *monitors; // of the files that it is read from
     trc_device_list *devices;
     const trc_device_info *device;

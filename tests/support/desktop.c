@@ -54,8 +54,8 @@ Desktop *desktop_start(void) {
     // With -r, a key that stays down for long does not repeat.
     desktop->server =
         g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL, "Xvfb",
-                         "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-r", "-screen", "0", size,
-                         "-fbdir", desktop->home->folder, NULL);
+                         "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-r", "-screen", "0",
+                         size, "-fbdir", desktop->home->folder, NULL);
     assert_non_null(desktop->server);
     g_autoptr(GDataInputStream) said = g_data_input_stream_new(g_subprocess_get_stdout_pipe(desktop->server));
     g_autofree char *number = g_data_input_stream_read_line(said, NULL, NULL, NULL);
