@@ -9,14 +9,29 @@ typedef struct Header {
     GtkToggleButton *mesh;
     GPtrArray *sources; // of `scenes`: the built-in ones, then each file opened
     double shaded_look; // what the mesh gives way to
+    guint source;       // that it belongs to
 } Header;
 
-static double mesh_look(void) {
-    const char *const *looks = trc_parameter_find("look", NULL)->choices;
+static double choice_of(const char *key, const char *name) {
+    const char *const *choices = trc_parameter_find(key, NULL)->choices;
     int index = 0;
-    while (!g_str_equal(looks[index], "mesh"))
+    while (!g_str_equal(choices[index], name))
         index++;
     return index;
+}
+
+static double mesh_look(void) {
+    return choice_of("look", "mesh");
+}
+
+// The scene's own, or for one that was saved as a mesh, the look that suits its waves.
+static double first_shaded_look(const trc_scene *scene) {
+    double look = scene_number(scene, "look"), model = scene_number(scene, "model");
+    if (look != mesh_look())
+        return look;
+    return choice_of("look", model == choice_of("model", "shader") ? "ocean"
+                             : model == choice_of("model", "pond") ? "pond"
+                                                                   : "daylight");
 }
 
 static void append(GtkDropDown *list, const char *text) {
@@ -37,7 +52,11 @@ static guint place_of_source(Header *header, const char *source) {
 static void follow(void *data) {
     Header *header = data;
     const View *view = header->view;
-    gtk_drop_down_set_selected(header->scenes, place_of_source(header, view->source));
+    guint source = place_of_source(header, view->source);
+    if (source != header->source)
+        header->shaded_look = first_shaded_look(view->opened);
+    header->source = source;
+    gtk_drop_down_set_selected(header->scenes, source);
     gtk_drop_down_set_selected(header->method, view->methods[0]);
     gtk_drop_down_set_selected(header->wipe, view->sides > 1 ? view->methods[1] + 1 : 0);
     gtk_drop_down_set_selected(header->devices, (guint)(view->device - view->devices->devices));
@@ -117,9 +136,7 @@ GtkWidget *header_new(View *view) {
                        .devices = list_new("Device"),
                        .mesh = GTK_TOGGLE_BUTTON(mesh),
                        .sources = g_ptr_array_new(),
-                       .shaded_look = scene_number(view->opened, "look")};
-    if (header->shaded_look == mesh_look())
-        header->shaded_look = 0;
+                       .source = G_MAXUINT};
     fill_lists(header);
     g_signal_connect_swapped(header->scenes, "notify::selected", G_CALLBACK(choose_scene), header);
     GtkDropDown *drawing[] = {header->method, header->wipe, header->devices};
