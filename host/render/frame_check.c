@@ -34,10 +34,14 @@ static bool within_limits(const trc_frame *frame, trc_error *error) {
 static bool refuse_submerged_eye(const Settings *settings, const trc_frame *frame, const SeaState *state,
                                  trc_error *error) {
     char time[G_ASCII_DTOSTR_BUF_SIZE], water[G_ASCII_DTOSTR_BUF_SIZE], crest[G_ASCII_DTOSTR_BUF_SIZE];
+    bool beside = settings->extent == EXTENT_BASIN && (fabs(settings->eye[0]) > settings->basin[0] / 2 ||
+                                                       fabs(settings->eye[2]) > settings->basin[1] / 2);
     return fail(error, TRC_ERROR_INPUT,
-                "the camera is under the waves: at time %s the water there is at height %s; "
+                "the camera is %s: at time %s %s at height %s; "
                 "raise camera.eye above %s to clear every crest, or use --method path",
+                beside ? "too low, even beside the basin" : "under the waves",
                 g_ascii_formatd(time, sizeof time, "%.10g", frame->time),
+                beside ? "its waves would pass there" : "the water there is",
                 g_ascii_formatd(water, sizeof water, "%.3f", settings->eye[1] - state->clearance),
                 g_ascii_formatd(crest, sizeof crest, "%.2f", ceil(state->sea.crest * 100.0) / 100));
 }
