@@ -195,6 +195,22 @@ static void foam_lingers_and_fades_behind_a_crest(void **state G_GNUC_UNUSED) {
     assert_true(froth_under_eye(&shot, crest) == 0);
 }
 
+static void ripples_caustics_and_foam_come_round_in_a_loop(void **state) {
+    static const char *const SCENES[] = {"pond", "open-sea"};
+    const GPtrArray *renderers = *state;
+    for (guint device = 0; device < renderers->len; device++)
+        for (size_t i = 0; i < G_N_ELEMENTS(SCENES); i++) {
+            g_auto(Shot) shot = shot_of(SCENES[i], "loop=10 speed=0.9 foam=1 spectrum.hs=3", 160, 90);
+            g_autofree uint8_t *first = shot_render(&shot, renderers->pdata[device]);
+            shot.frame.time += 5;
+            g_autofree uint8_t *midway = shot_render(&shot, renderers->pdata[device]);
+            shot.frame.time += 5;
+            g_autofree uint8_t *again = shot_render(&shot, renderers->pdata[device]);
+            assert_true(pictures_compare(first, midway, shot_pixels(&shot)).off > shot_pixels(&shot) / 20);
+            assert_int_equal(pictures_compare(first, again, shot_pixels(&shot)).off, 0);
+        }
+}
+
 static void expect_line(Light light, Hit hit, GridPlace place, int number) {
     const float cover = line_cover(light, hit, hit.normal, place);
     if (number % 4 == 0 ? cover < 0.9f : cover > 0)
@@ -227,6 +243,7 @@ int main(void) {
                                        cmocka_unit_test(a_flat_pond_mirrors_the_sky),
                                        cmocka_unit_test(the_distance_neither_shimmers_nor_goes_flat),
                                        cmocka_unit_test(foam_lingers_and_fades_behind_a_crest),
+                                       cmocka_unit_test(ripples_caustics_and_foam_come_round_in_a_loop),
                                        cmocka_unit_test(the_mesh_look_draws_every_fourth_line)};
     return cmocka_run_group_tests(tests, renderers_open, renderers_close);
 }
