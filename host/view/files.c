@@ -16,6 +16,16 @@ static void answer(GtkNativeDialog *dialog, int response, const Errand *errand) 
     g_object_unref(dialog);
 }
 
+// A name that is taken would let two presses of Enter replace the user's own scene file, comments and all.
+static char *unused_name(const char *stem, const char *extension) {
+    char *name = g_strconcat(stem, extension, NULL);
+    for (int number = 2; g_file_test(name, G_FILE_TEST_EXISTS); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s-%d%s", stem, number, extension);
+    }
+    return name;
+}
+
 // With an extension to suggest, the chooser is for saving.
 static void choose(Errand errand, const char *title, const char *extension) {
     GtkFileChooserAction action = extension ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN;
@@ -24,7 +34,7 @@ static void choose(Errand errand, const char *title, const char *extension) {
     g_autoptr(GFile) here = g_file_new_for_path(".");
     gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), here, NULL);
     if (extension) {
-        g_autofree char *name = g_strconcat(trc_scene_name(errand.view->scene), extension, NULL);
+        g_autofree char *name = unused_name(trc_scene_name(errand.view->scene), extension);
         gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(dialog), name);
     }
     Errand *kept = g_memdup2(&errand, sizeof errand);
