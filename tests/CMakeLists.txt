@@ -45,6 +45,11 @@ foreach(source IN LISTS test_sources)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${test_environment}")
 endforeach()
 
+# The pages draw a little of everything, so they wait for the kernels that the other tests compile.
+get_directory_property(other_tests TESTS)
+list(REMOVE_ITEM other_tests test_docs)
+set_tests_properties(test_docs PROPERTIES DEPENDS "${other_tests}")
+
 if(TROCHOID_INSTALL)
   add_test(NAME test_install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/quick.sh ${PROJECT_BINARY_DIR})
   set_tests_properties(test_install PROPERTIES TIMEOUT 600
