@@ -18,7 +18,7 @@ fuzz() {
         -artifact_prefix="$work/" "$@" corpus "${seeds[@]}" </dev/null; } >log 2>&1; then
         echo "fuzz_$name: $(sed -n 's/^stat::number_of_executed_units: //p' log) inputs in $(tail -n 1 log)"
     else
-        tail -n 60 log
+        grep -v "^#[0-9]" log | tail -n 80
         echo "fuzz_$name FAILED; its log and the input are in $work"
         return 1
     fi

@@ -7,12 +7,14 @@ build=$1
 export XDG_CACHE_HOME=$build/cache
 
 # simulate NAME LOCAL_BYTES [faulty]. Oclgrind exits 0 whatever it finds, so its log decides.
+# It cannot run what LLVM makes of `restrict` in an inlined function.
 simulate() {
-    local log=$build/oclgrind-$1.log
+    local log=$build/oclgrind-$1.log status=0
     rm -f "$log"
     oclgrind --data-races --check-api --local-mem-size "$2" --max-errors 10 --log "$log" \
-        --build-options -DON_OCLGRIND "$build/tests/every_kernel" Oclgrind "${@:3}" || return
-    [[ -e $log && ! -s $log ]] || { cat "$log"; return 1; }
+        --build-options '-DON_OCLGRIND -Drestrict=' "$build/tests/every_kernel" Oclgrind "${@:3}" || status=1
+    [[ -e $log && ! -s $log ]] || { cat "$log"; status=1; }
+    return "$status"
 }
 
 if report=$(simulate faulty 32768 faulty) || [[ $report != *'data race'* || $report != *'Invalid write'* ]]; then

@@ -15,6 +15,7 @@ export ASAN_OPTIONS=$common:verify_asan_link_order=0:allocator_may_return_null=1
 export UBSAN_OPTIONS=$common:print_stacktrace=1
 export LSAN_OPTIONS="suppressions='$root/.ci/leaks.supp':print_suppressions=0"
 export G_SLICE=always-malloc
+[[ $OSTYPE == darwin* ]] || export LD_PRELOAD=$build/tests/drivers/libkeep_loaded.so
 
 status=0
 ctest --test-dir "$build" --output-on-failure --no-tests=error "$@" || status=1

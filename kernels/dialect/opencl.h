@@ -36,7 +36,7 @@ typedef long I64;
 #define GROUP_BARRIER() ((void)0)
 #else
 #define ITEM ((int)get_local_id(0))
-#define GROUP_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define GROUP_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE) // as CUDA's does
 #endif
 
 #define float_bits as_uint

@@ -25,13 +25,13 @@ FN U32 reverse_bits(U32 x) {
 #else
     x = ((x >> 1) & 0x55555555u) | ((x & 0x55555555u) << 1);
     x = ((x >> 2) & 0x33333333u) | ((x & 0x33333333u) << 2);
-#ifdef ON_OCLGRIND
-    volatile U32 hidden = x; // or LLVM makes all this one instruction, which Oclgrind lacks
-    x = hidden;
-#endif
     x = ((x >> 4) & 0x0f0f0f0fu) | ((x & 0x0f0f0f0fu) << 4);
     x = ((x >> 8) & 0x00ff00ffu) | ((x & 0x00ff00ffu) << 8);
-    return (x >> 16) | (x << 16);
+#ifdef ON_OCLGRIND
+    volatile // or LLVM makes a bit reversal or a rotation of this, and Oclgrind has neither
+#endif
+        U32 low = x >> 16;
+    return low | (x << 16);
 #endif
 }
 

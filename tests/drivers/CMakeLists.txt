@@ -9,3 +9,8 @@ file(CREATE_LINK libfaulty_cuda.so ${CMAKE_CURRENT_BINARY_DIR}/libnvrtc.so.99 SY
 add_library(faulty_opencl MODULE opencl.c)
 target_include_directories(faulty_opencl SYSTEM PRIVATE ${OPENCL_INCLUDE_DIRS})
 target_link_libraries(faulty_opencl PRIVATE ${CMAKE_DL_LIBS})
+
+# It is loaded into every program that a test starts, so it must not need a sanitizer's runtime.
+add_library(keep_loaded MODULE keep_loaded.c)
+target_compile_options(keep_loaded PRIVATE -fno-sanitize=all)
+target_link_options(keep_loaded PRIVATE -fno-sanitize=all)

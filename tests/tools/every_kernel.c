@@ -8,26 +8,28 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WIDTH = 13, HEIGHT = 9, PIXELS = WIDTH * HEIGHT };
+// Odd sides leave groups part empty. Only a tall frame is worth a sweep.
+enum { WIDTH = 13, HEIGHT = 9, PIXELS = WIDTH * HEIGHT, NARROW = 5, TALL = 401 };
 
 typedef struct Job {
     const char *scene; // YAML
-    trc_method method;
-    int samples;
+    trc_frame frame;
 } Job;
 
-#define ABOVE "\ncamera: {eye: [0, 6, -2], aim: [0, 0, 0], zoom: 0.7}"
+#define FRAME(width, height, method, samples)                                                                \
+    { width, height, 47, TRC_METHOD_##method, samples }
 
 static const Job JOBS[] = {
-    {"base: ocean", TRC_METHOD_MARCH, 1},
-    {"waves: 65", TRC_METHOD_MARCH, 2},
-    {"base: ocean" ABOVE, TRC_METHOD_MARCH, 1},
-    {"base: pond", TRC_METHOD_MARCH, 1},
-    {"base: open-sea\nwaves: 72", TRC_METHOD_MARCH, 1},
-    {"grid: 24", TRC_METHOD_GRID, 1},
-    {"grid: 2\nextent: sheet", TRC_METHOD_GRID, 2},
-    {"base: ocean", TRC_METHOD_TEXTBOOK, 1},
-    {"base: ocean", TRC_METHOD_PATH, 2},
+    {"base: ocean", FRAME(NARROW, TALL, MARCH, 1)},
+    {"base: ocean", FRAME(WIDTH, HEIGHT, MARCH, 1)},
+    {"waves: 65", FRAME(WIDTH, HEIGHT, MARCH, 2)},
+    {"base: pond", FRAME(WIDTH, HEIGHT, MARCH, 1)},
+    {"base: open-sea\nwaves: 72", FRAME(WIDTH, HEIGHT, MARCH, 1)},
+    {"grid: 24", FRAME(WIDTH, HEIGHT, GRID, 1)},
+    {"grid: 2\nextent: sheet", FRAME(3 * WIDTH, 5 * HEIGHT, GRID, 2)}, // patches too large to splat
+    {"base: ocean", FRAME(WIDTH, HEIGHT, TEXTBOOK, 1)},
+    {"base: ocean", FRAME(WIDTH, HEIGHT, PATH, 2)},
+    {"base: pond", FRAME(WIDTH, HEIGHT, PATH, 1)},
 };
 
 static trc_error error;
@@ -44,7 +46,11 @@ static void need(bool succeeded) {
 static bool note_launch(void *context G_GNUC_UNUSED, const Launch *launch, trc_error *launch_error) {
     const KernelSpec *spec = kernel_spec(launch->kernel);
     g_hash_table_add(launched, g_strjoin(" ", spec->file, spec->entry, NULL));
-    return device_launch(renderer->device, launch, launch_error);
+    Launch part = *launch;
+    // The photons of even the smallest frame would take a simulator many minutes.
+    if (g_str_equal(spec->entry, "shine") && strstr(device_info(renderer->device)->name, "Oclgrind"))
+        part.groups[1] = 1;
+    return device_launch(renderer->device, &part, launch_error);
 }
 
 static trc_scene *scene_of(const char *yaml) {
@@ -53,11 +59,13 @@ static trc_scene *scene_of(const char *yaml) {
     return scene;
 }
 
-static void draw(const Job *job, uint8_t *rgba) {
+// The caller frees the picture.
+static uint8_t *draw(const Job *job) {
     trc_scene *scene = scene_of(job->scene);
-    need(trc_render(renderer, scene, &(trc_frame){WIDTH, HEIGHT, 47, job->method, job->samples}, rgba,
-                    &error));
+    uint8_t *rgba = g_malloc_n((size_t)job->frame.width * (size_t)job->frame.height, 4);
+    need(trc_render(renderer, scene, &job->frame, rgba, &error));
     trc_scene_free(scene);
+    return rgba;
 }
 
 static void compare(const uint8_t *rgba, const uint8_t *other) {
@@ -107,12 +115,12 @@ static bool all_were_launched(void) {
 }
 
 static bool launch_all(void) {
-    static uint8_t pictures[G_N_ELEMENTS(JOBS)][4 * PIXELS];
+    g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func(g_free);
     launched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     device_watch(renderer->device, (LaunchWatcher){.launch = note_launch});
     for (size_t i = 0; i < G_N_ELEMENTS(JOBS); i++)
-        draw(&JOBS[i], pictures[i]);
-    compare(pictures[0], pictures[1]);
+        g_ptr_array_add(pictures, draw(&JOBS[i]));
+    compare(pictures->pdata[1], pictures->pdata[2]);
     run_the_rest();
     printf("launched %u kernels on %s\n", g_hash_table_size(launched), device_info(renderer->device)->name);
     return all_were_launched();

@@ -2,10 +2,12 @@
 // memory grows after the first tenth. The GPU's is read through CUDA, whichever API draws, so nothing else
 // may be using it.
 #include "common/library.h"
+#include "device/backend.h"
 #include "device/cuda_driver.h"
-#include "trochoid.h"
+#include "render/renderer.h"
 
 #include <glib.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -13,9 +15,9 @@ enum { WIDTH = 96, HEIGHT = 54, FRAMES = 100000, CYCLE = 60 };
 // Under the least leak, of one 32-byte block a frame, but over an allocator's drift.
 enum { HOST_SLACK = 1 << 20 };
 
-typedef struct Memory {
+typedef struct Usage {
     long long host, device; // bytes; the second is -1 where CUDA cannot tell
-} Memory;
+} Usage;
 
 // The context is kept, so that making it is not counted as growth.
 static long long device_memory(const trc_device_info *info) {
@@ -36,14 +38,14 @@ static long long device_memory(const trc_device_info *info) {
     return told ? (long long)(all - left) : -1;
 }
 
-static Memory memory_now(const trc_renderer *renderer) {
+static Usage memory_now(const trc_renderer *renderer) {
     const long long device = device_memory(trc_renderer_device(renderer));
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
 #ifndef __APPLE__
     usage.ru_maxrss *= 1024;
 #endif
-    return (Memory){usage.ru_maxrss, device};
+    return (Usage){usage.ru_maxrss, device};
 }
 
 // The peak would hide a leak under the compiler's own use, so Linux is asked to forget it.
@@ -70,15 +72,24 @@ static bool draw(trc_renderer *renderer, trc_scene *scene, int first, int end, t
     return true;
 }
 
+// Small writes would take thousands of frames to touch every page of the staging ring.
+static bool fill_staging(trc_renderer *renderer, trc_error *error) {
+    static const char ZEROS[STAGING_SEGMENT_SIZE / 4];
+    bool filled = buffer_reserve(renderer->device, &renderer->planes, sizeof ZEROS, error);
+    for (int i = 0; filled && i < 8 * STAGING_SEGMENTS; i++)
+        filled = buffer_write(renderer->planes, 0, ZEROS, sizeof ZEROS, error);
+    return filled;
+}
+
 static bool stays_flat(trc_renderer *renderer, trc_scene *scene, int frames, trc_error *error) {
     const int warm = MAX(frames / 10, CYCLE);
-    if (!draw(renderer, scene, 0, warm, error))
+    if (!fill_staging(renderer, error) || !draw(renderer, scene, 0, warm, error))
         return false;
     forget_peak();
-    const Memory before = memory_now(renderer);
+    const Usage before = memory_now(renderer);
     if (!draw(renderer, scene, warm, frames, error))
         return false;
-    const Memory after = memory_now(renderer);
+    const Usage after = memory_now(renderer);
     printf("%s, frame %d to %d\nhost: %lld to %lld KiB\n", trc_renderer_device(renderer)->name, warm, frames,
            before.host / 1024, after.host / 1024);
     if (before.device < 0)
