@@ -12,6 +12,8 @@ mkdir "$build/reports"
 common="log_path='$build/reports/report':exitcode=99"
 # Tests preload a driver, ask for more memory than there is, and use CUDA, which maps where ASan would guard.
 export ASAN_OPTIONS=$common:verify_asan_link_order=0:allocator_may_return_null=1:protect_shadow_gap=0
+# GCC 12's leak checker can crash on the thread-local storage of a driver that it watched being made.
+ASAN_OPTIONS+=:intercept_tls_get_addr=0
 export UBSAN_OPTIONS=$common:print_stacktrace=1
 export LSAN_OPTIONS="suppressions='$root/.ci/leaks.supp':print_suppressions=0"
 export G_SLICE=always-malloc
