@@ -80,7 +80,7 @@ static void rig_open(Rig *rig, const char *device, trc_method method, Fault faul
 
 static void rig_close(Rig *rig) {
     bench_close(rig->bench);
-    trc_scene_free(rig->shot.scene);
+    shot_clear(&rig->shot);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rig, rig_close)
 
