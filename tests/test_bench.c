@@ -45,7 +45,7 @@ static bool faulty_time(trc_renderer *renderer, const BenchCase *bench_case, con
                         size_t count, double *seconds, trc_error *error) {
     const char letter = (char)('a' + bench_case->frame.width - WIDTH);
     if (faults.turns && bench_case->frame.height == HEIGHT &&
-        !g_str_has_suffix(faults.turns->str, (char[]){letter, 0}))
+        !g_str_has_suffix(faults.turns->str, ((char[]){letter, 0})))
         g_string_append_c(faults.turns, letter);
     const bool timed = frame_workload.time(renderer, bench_case, times, count, seconds, error);
     for (size_t i = 0; i < count; i++)
