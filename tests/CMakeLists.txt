@@ -6,6 +6,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_library(test_base INTERFACE)
 target_include_directories(test_base INTERFACE . ${PROJECT_SOURCE_DIR}/host ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(test_base INTERFACE program_base trochoid_dependencies PkgConfig::CMOCKA)
+if(CMOCKA_VERSION VERSION_GREATER_EQUAL 2) # it deprecates assertions that 1.1 has no other form of
+  target_compile_options(test_base INTERFACE -Wno-deprecated-declarations)
+endif()
 
 trochoid_find_sources(support_sources support)
 if(support_sources)

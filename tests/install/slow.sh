@@ -45,8 +45,8 @@ zsh_completes() {
     # shellcheck disable=SC2016 # for zsh to expand
     timeout 60 zsh -fc 'zmodload zsh/zpty; zpty shell zsh -fi
         zpty -w shell "fpath=($0 \$fpath); autoload compinit; compinit -uD; trochoid() { print -r -- \$* >typed; exit }"
-        zpty -w shell "trochoid $1"$(print "\t")
-        zpty -r shell >/dev/null; cat typed' "$work/deb/usr/share/zsh/vendor-completions" "$1"
+        zpty -w shell "trochoid $1"
+        zpty -r shell >/dev/null; cat typed' "$work/deb/usr/share/zsh/vendor-completions" "$1"$'\t'
 }
 
 fish_completes() {
