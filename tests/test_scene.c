@@ -139,8 +139,7 @@ static void a_refused_value_changes_nothing(void **state G_GNUC_UNUSED) {
 
 static void spellings_agree(void **state) {
     static const char *const texts[] = {"camera:\n  eye: [0, 6, -2]\n",
-                                        "\xEF\xBB\xBF"
-                                        "BASE: Ocean\r\nCamera.Eye: 0, 6, -2\r\n",
+                                        "\uFEFFBASE: Ocean\r\nCamera.Eye: 0, 6, -2\r\n",
                                         "camera: {aim: &p [0, 6.0, -2e0], eye: *p}\nsun:\nfade: True\n---\n",
                                         "camera.eye: 0 6 -2"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {

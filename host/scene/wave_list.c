@@ -7,8 +7,9 @@
 #include <math.h>
 #include <string.h>
 
-#define FIELD(name, minimum, maximum)                                                                        \
-    .about = {#name, TRC_PARAMETER_REAL, 1, minimum, maximum}, .offset = offsetof(ListedWave, name)
+#define FIELD(name, least, most)                                                                             \
+    .about = {.key = #name, .type = TRC_PARAMETER_REAL, .count = 1, .minimum = (least), .maximum = (most)},  \
+    .offset = offsetof(ListedWave, name)
 
 static const Parameter FIELDS[] = {
     {FIELD(length, 0.01, 10000)}, {FIELD(amplitude, 0, 50)}, {FIELD(heading, -360, 360)},

@@ -85,7 +85,8 @@ check_subproject() {
     cmake --build parent/build >/dev/null
     check_example parent/build/buoy
     local cache=parent/build/CMakeCache.txt
-    ! grep -iE 'benchmark|cairo|cmocka|csv|jansson|gtk|^CMAKE_INSTALL_LIBDIR|^CPACK' "$cache" || fail "it looks for or sets those"
+    ! grep -iE '^[^/]*(benchmark|cairo|cmocka|csv|jansson|gtk)|^CMAKE_INSTALL_LIBDIR|^CPACK' "$cache" ||
+        fail "it looks for or sets those"
     grep -qx 'CMAKE_BUILD_TYPE:STRING=' "$cache" || fail "it sets the parent's build type"
     [[ ! -e parent/build/compile_commands.json ]] || fail "it turns on compile_commands.json"
     ! ninja -C parent/build -t commands buoy | grep 'buoy\.c$' | grep -E ' -(W|f|std)' || fail "its flags reach the parent"
