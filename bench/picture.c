@@ -2,8 +2,7 @@
 #include "picture.h"
 
 // No picture with less FLIP than this is wrong.
-// NVIDIA's rasterizer keeps up to 0.004 at the finest grids.
-static const double FLIP_FLOOR = 0.004, RASTER_FLIP_FLOOR = 0.008;
+static const double FLIP_FLOOR = 0.004;
 static const double ROUGH_SHARE = 0.5;
 static const double SAMPLES_SHIFT = 2; // levels by which more samples may move a large picture's mean colour
 
@@ -65,7 +64,7 @@ static bool check_one_sample(Bench *bench, const BenchCase *shot, trc_difference
     *found = (trc_difference){.psnr = INFINITY};
     if (method == TRC_METHOD_MARCH || !differ(bench, exact, shot, found, error))
         return exact && method == TRC_METHOD_MARCH;
-    double allowed = method == TRC_METHOD_RASTER ? RASTER_FLIP_FLOOR : FLIP_FLOOR;
+    double allowed = FLIP_FLOOR;
     if (found->flip > allowed &&
         !(method_has_grid(method) ? mesh_allowance : rough_allowance)(bench, shot, &allowed, error))
         return false;
