@@ -45,7 +45,7 @@ static Bottom bottom_of(trc_renderer *renderer, Shot *shot, int maps) {
     size_t count = 3 * (size_t)tracer.map.side * (size_t)tracer.map.side;
     Bottom bottom = {tracer.map, g_new0(U32, count), scale(renderer->light.day.sunlight, (float)maps),
                      renderer->state.waves[0]};
-    g_autofree U32 *words = g_new(U32, count);
+    g_autofree U32 *words = g_new0(U32, count);
     for (int map = 0; map < maps; map++) {
         assert_true(caustics_queue(&tracer, map * CAUSTIC_SAMPLES, NULL) &&
                     buffer_read(renderer->path->caustics.words, 0, words, count * sizeof *words, NULL));

@@ -82,8 +82,9 @@ static bool prepare_pond(Tracer *tracer, const Settings *settings, const trc_fra
         tracer->light.day.skylight = tables->skylight;
     }
     tracer->water = pond_water(settings, &tracer->light);
-    // A power of two divides a run, so that no pass is split.
-    tracer->pass_samples = 1 << g_bit_nth_msf((gulong)MIN(tracer->pass_samples, CAUSTIC_SAMPLES), -1);
+    // Passes divide a run of samples, so that none is split.
+    while (CAUSTIC_SAMPLES % tracer->pass_samples != 0)
+        tracer->pass_samples--;
     return caustics_prepare(tracer, settings, frame, error);
 }
 
