@@ -7,13 +7,21 @@
 #include "light/pond.h"
 #include "trace/path.h"
 
+#define PATTERN_REACH 3e4f // m
+
 FN V3 extinction_of(Water water) {
     return add(water.absorption, v3(water.scattering, water.scattering, water.scattering));
 }
 
+// A grazing ray may land so far away that the patterns' sines would be meaningless.
+FN V2 pattern_point(Scenery scenery, V3 position) {
+    V2 point = add2(scenery.origin, level_part(position));
+    return scale2(point, min_f(PATTERN_REACH * fast_rcp(length2(point) + 1.0f), 1.0f));
+}
+
 // Ripples tilt the normal, but never so far that a grazing ray would be mirrored into the surface.
 FN V3 rippled_normal(Light light, Landing landing, V3 direction) {
-    V3 slope = ripple_slope(light, add2(light.scenery.origin, level_part(landing.position)), 0.0f);
+    V3 slope = ripple_slope(light, pattern_point(light.scenery, landing.position), 0.0f);
     float most = 0.45f * abs_f(dot3(direction, landing.normal));
     float share = min_f(most * fast_rcp(length2(level_part(slope)) + 1e-9f), 1.0f);
     return unit(along(landing.normal, v3(slope.x, 0.0f, slope.z), -share * landing.normal.y));
@@ -23,7 +31,8 @@ FN V3 rippled_normal(Light light, Landing landing, V3 direction) {
 FN Path scatter_in_pond(Light light, Water water, CausticMap map, GLOBAL const U32 *words, Path path,
                         Landing landing) {
     V2 level = level_part(landing.position);
-    water.bed = bottom_albedo(add2(light.scenery.origin, level), 0.0f, scale2(level_part(water.guide), 1.3f));
+    water.bed = bottom_albedo(pattern_point(light.scenery, landing.position), 0.0f,
+                              scale2(level_part(water.guide), 1.3f));
     V3 off_bed = scale(tint(water.bed, caustic_irradiance(map, words, level)), 1.0f / PI);
 
     float rise = max_f(light.day.sun.y, 0.0f), slant = fast_rcp(water.guide.y);
