@@ -27,7 +27,9 @@ Renderer = Callable[[int, int], Image]  # samples, seed
 TIME = 47
 WIDTH, HEIGHT = 64, 36
 EYE, AIM, ZOOM = (0, 3, -4), (0, 0, 0), 2.5
-MESH_SIDE = 32  # m, centred on the origin
+# m, centred on the origin. The squares are even over the part that is seen, and grow beyond it, where they only
+# keep grazing reflections from meeting the sky under the horizon.
+SEEN_SIDE, MESH_SIDE = 24, 400
 ABSORPTION, SCATTERING, ANISOTROPY = (0.6, 0.25, 0.2), 0.3, 0.5
 SKY_ROWS = 256
 SEA = ["ocean", "--set", "fade=off", "--set", "foam=0", "--set", "extent=open"]
@@ -78,12 +80,13 @@ def trochoid_renderer(program: str, device: str, folder: Path) -> Renderer:
 
 
 def sea_mesh(program: str, device: str, squares: int) -> "mi.Mesh":
-    axis = np.linspace(-MESH_SIDE / 2, MESH_SIDE / 2, squares + 1)
+    even = np.linspace(-1, 1, squares + 1)
+    outer = np.sign(even) * np.maximum(4 * np.abs(even) - 3, 0) ** 4
+    axis = SEEN_SIDE / 1.5 * even + (MESH_SIDE / 2 - SEEN_SIDE / 1.5) * outer
     points = "rest_x,rest_z,time\n" + "".join(f"{x},{z},{TIME}\n" for z in axis for x in axis)
-    probed = subprocess.run(
-        [program, "probe", *SEA, f"--device={device}"], input=points, stdout=subprocess.PIPE, text=True, check=True
-    )
-    positions = np.loadtxt(io.StringIO(probed.stdout), delimiter=",", skiprows=1, usecols=(3, 4, 5))
+    command = [program, "probe", *SEA, f"--device={device}", "--set=look=mesh"]  # whose normals are exact
+    probed = subprocess.run(command, input=points, stdout=subprocess.PIPE, text=True, check=True)
+    surface = np.loadtxt(io.StringIO(probed.stdout), np.float32, delimiter=",", skiprows=1, usecols=range(3, 9))
     row = squares + 1
     corners = np.arange(row * row).reshape(row, row)[:-1, :-1].reshape(-1, 1)
     faces = corners + np.array([0, row, 1, 1, row, row + 1])
@@ -102,8 +105,11 @@ def sea_mesh(program: str, device: str, squares: int) -> "mi.Mesh":
     )
     mesh = mi.Mesh("sea", row * row, 2 * squares * squares, props=water, has_vertex_normals=True)
     parameters = mi.traverse(mesh)
-    parameters["vertex_positions"] = positions.astype(np.float32).ravel()
+    parameters["vertex_positions"] = surface[:, :3].ravel()
     parameters["faces"] = faces.astype(np.uint32).ravel()
+    parameters.update()
+    # That gave each corner the mean normal of its faces, which flattens the short waves.
+    parameters["vertex_normals"] = surface[:, 3:].ravel()
     parameters.update()
     return mesh
 
@@ -115,7 +121,7 @@ def mitsuba_renderer(mesh: "mi.Mesh", sampler: str) -> Renderer:
     scene = mi.load_dict(
         {
             "type": "scene",
-            "integrator": {"type": "volpath"},
+            "integrator": {"type": "volpathmis"},
             "sky": {"type": "envmap", "bitmap": bitmap(texels)},
             "sea": mesh,
             "camera": {
@@ -136,8 +142,8 @@ def processor_seconds() -> float:
     return sum(os.times()[:4])
 
 
-def measure(render: Renderer, samples: int, clock: Callable[[], float]) -> tuple[Image, float, float]:
-    """The mean of two renders; the seconds for one, less those of a tiny one; and its mean squared error."""
+def measure(render: Renderer, samples: int, renders: int, clock: Callable[[], float]) -> tuple[Image, float, float]:
+    """The mean of the renders; the seconds for them all, less those of as many tiny ones; and its squared error."""
 
     def timed(count: int, seed: int) -> tuple[Image, float]:
         start = clock()
@@ -146,8 +152,9 @@ def measure(render: Renderer, samples: int, clock: Callable[[], float]) -> tuple
     render(samples, 0)  # compiles the kernels
     render(4, 0)
     overhead = timed(4, 3)[1]
-    (one, first), (other, second) = timed(samples, 1), timed(samples, 2)
-    return (one + other) / 2, (first + second) / 2 - overhead, float(np.mean((one - other) ** 2) / 2)
+    images, seconds = zip(*(timed(samples, seed) for seed in range(1, renders + 1)))
+    error = float(np.var(images, axis=0, ddof=1).mean()) / renders
+    return np.mean(images, axis=0), sum(seconds) - renders * overhead, error
 
 
 def flip(program: str, folder: Path, images: dict[str, Image]) -> float:
@@ -162,8 +169,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default="build/trochoid")
     parser.add_argument("--gpu", action="store_true", help="use CUDA for both, and time by the wall clock")
-    parser.add_argument("--samples", type=int, default=16384, help="a power of 4")
-    parser.add_argument("--squares", type=int, default=512, help="along each side of Mitsuba's mesh")
+    parser.add_argument("--samples", type=int, default=4096, help="in each render; a power of 4")
+    parser.add_argument("--renders", type=int, default=16, help="at least 2; with few, noise alone exceeds the FLIP")
+    parser.add_argument("--squares", type=int, default=1024, help="along each side of Mitsuba's mesh")
     parser.add_argument("--sampler", default="multijitter", help="Mitsuba's")
     parser.add_argument("--keep", type=Path, help="a folder for the images")
     return parser.parse_args()
@@ -181,7 +189,7 @@ def main() -> int:
         print(f"Mesh of {2 * options.squares**2} triangles over {MESH_SIDE} m, built in {clock() - start:.2f} s")
         images, costs = {}, {}
         for name, render in ("mitsuba", theirs), ("trochoid", trochoid_renderer(options.program, device, folder)):
-            images[name], seconds, error = measure(render, options.samples, clock)
+            images[name], seconds, error = measure(render, options.samples, options.renders, clock)
             costs[name] = seconds * error
             print(f"{name}: {seconds:.2f} s, RMS error {math.sqrt(error):.5f}, mean {images[name].mean((0, 1))}")
         difference = flip(options.program, folder, images)
