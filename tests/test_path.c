@@ -74,6 +74,33 @@ static void bed_shows_through_clear_water(void **state) {
     }
 }
 
+// The light from within one steep wave, seen from over its trough, at `rise` times its amplitude.
+static double glow_of(trc_renderer *renderer, double rise, bool lit_from_behind) {
+    g_auto(Shot) shot = shot_new("ocean", 8, 8, 0);
+    shot_set(&shot,
+             "waves=1 slope=0.5 choppy=1 foam=0 path.sky=daylight path.roughness=0.2 sun.elevation=12 "
+             "camera.zoom=100 water.absorption=0.3,0.3,0.3 water.scattering=0.3 water.anisotropy=0.85");
+    trc_wave wave = trc_scene_waves(shot.scene, &(size_t){0})[0];
+    double x = wave.heading_x, z = wave.heading_z;
+    double crest = (G_PI / 2 - wave.phase) / wave.wavenumber, trough = crest - G_PI / wave.wavenumber;
+    shot_set(&shot, "camera.eye=%g,0,%g camera.aim=%g,%g,%g sun.azimuth=%g", trough * x, trough * z,
+             crest * x, rise * wave.amplitude, crest * z,
+             (lit_from_behind ? atan2(x, z) : atan2(-x, -z)) * 180 / G_PI);
+    double all = mean_light(renderer, &shot, 1024, 1);
+    shot_set(&shot, "water.absorption=50,50,50");
+    return all - mean_light(renderer, &shot, 1024, 1); // the same samples, so reflections cancel
+}
+
+static void a_crest_glows_when_lit_from_behind(void **state) {
+    FOR_RENDERERS(renderer, state) {
+        double crest = glow_of(*renderer, 0.8, true), foot = glow_of(*renderer, -0.6, true);
+        double from_the_front = glow_of(*renderer, 0.8, false);
+        print_message("crest %.4f, foot %.4f, crest lit from the front %.4f\n", crest, foot, from_the_front);
+        assert_true(foot > 0 && crest > 2 * foot);
+        assert_true(from_the_front > 0 && crest > 3 * from_the_front);
+    }
+}
+
 // Cox and Munk's glitter at its brightest, where the facets are level, over the sky that they also reflect.
 static void the_sun_glitters_by_the_slopes_density(void **state) {
     double outer = G_PI / 6, slope = 0.05;
@@ -204,6 +231,7 @@ int main(void) {
         cmocka_unit_test(flat_water_reflects_by_fresnel),
         cmocka_unit_test(snells_window_fades_by_beers_law),
         cmocka_unit_test(bed_shows_through_clear_water),
+        cmocka_unit_test(a_crest_glows_when_lit_from_behind),
         cmocka_unit_test(the_sun_glitters_by_the_slopes_density),
         cmocka_unit_test(error_falls_at_least_as_the_square_root),
         cmocka_unit_test(every_value_is_finite),
