@@ -34,8 +34,6 @@ static inline double wall_seconds(void) {
 // Of every parameter but `waves` and `grid`. The caller frees it.
 char *scene_hash(const trc_scene *scene);
 
-double scene_number(const trc_scene *scene, const char *key);
-
 // A copy with one parameter changed to a value in its range. The caller frees it.
 trc_scene *scene_with(const trc_scene *scene, const char *key, double value);
 

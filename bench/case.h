@@ -38,6 +38,8 @@ Effort effort_defaults(void);
 // evenly.
 double case_frame_time(size_t index);
 
+double scene_number(const trc_scene *scene, const char *key);
+
 // Whether the method draws a mesh, so that the scene's `grid` matters.
 bool method_has_grid(trc_method method);
 
@@ -70,6 +72,10 @@ bool case_check_against_march(Bench *bench, const BenchCase *bench_case, size_t 
 // Warms up, times frames until the noise is small, and sets the record's times, memory and warning.
 bool case_time(Bench *bench, const BenchCase *bench_case, Effort effort, CaseRecord *record,
                trc_error *error);
+
+// For those who read the timer themselves: case_time's check of it against the wall clock. Gives what to
+// divide the readings for the case's method by: exactly 1 for a sound timer, and 0 for one that stands still.
+bool case_timer_scale(trc_renderer *renderer, const BenchCase *bench_case, double *scale, trc_error *error);
 
 // A case among others.
 typedef struct Entrant {

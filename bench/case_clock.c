@@ -7,6 +7,7 @@
 // A sound timer reads a little under the wall clock, which also counts the host's part.
 static const double LEAST_RATIO = 0.6, MOST_RATIO = 1.1;
 static const double CHECKED_BATCH = 4e-3, DOUBTED_BATCH = 40e-3; // s
+static const double STILL_RISING = 1.2;
 
 enum { LARGEST_CHECK_WIDTH = 7680, TRIES = 3 };
 
@@ -61,7 +62,7 @@ static bool lengthen(trc_frame *frame, size_t *count) {
 
 // The host and other programs only add to the wall time, so the largest ratio is the truest. Their part
 // shrinks as batches grow, which a faulty timer's error does not, so a low ratio is believed only of long
-// batches.
+// batches, and once it has stopped rising.
 static bool measure_ratio(Bench *bench, const BenchCase *bench_case, double *ratio, trc_error *error) {
     BenchCase sample = {
         .scene = bench_case->scene,
@@ -70,6 +71,7 @@ static bool measure_ratio(Bench *bench, const BenchCase *bench_case, double *rat
     size_t count = 1;
     *ratio = 0;
     for (bool more = true; more;) {
+        const double earlier = *ratio;
         double shortest = INFINITY;
         for (int i = 0; i < TRIES; i++) {
             double seconds[LARGEST_BATCH];
@@ -79,8 +81,8 @@ static bool measure_ratio(Bench *bench, const BenchCase *bench_case, double *rat
             *ratio = fmax(*ratio, statistics_of(seconds, count).mean * (double)count / wall);
             shortest = fmin(shortest, wall);
         }
-        more = shortest < (*ratio < LEAST_RATIO ? DOUBTED_BATCH : CHECKED_BATCH) &&
-               lengthen(&sample.frame, &count);
+        const bool doubted = shortest < DOUBTED_BATCH || *ratio > STILL_RISING * earlier;
+        more = (*ratio < LEAST_RATIO ? doubted : shortest < CHECKED_BATCH) && lengthen(&sample.frame, &count);
     }
     return true;
 }
@@ -89,6 +91,20 @@ static bool measure_ratio(Bench *bench, const BenchCase *bench_case, double *rat
 static bool timer_is_sound(const Bench *bench, double ratio) {
     const bool shared = trc_monitor_troubles(bench->monitor) & (TRC_TROUBLE_SHARED | TRC_TROUBLE_BUSY);
     return ratio <= MOST_RATIO && (ratio >= LEAST_RATIO || (shared && ratio > 0));
+}
+
+bool case_timer_scale(trc_renderer *renderer, const BenchCase *bench_case, double *scale, trc_error *error) {
+    Bench bench = {.renderer = renderer};
+    double ratio = 0;
+    const bool measured = measure_ratio(&bench, bench_case, &ratio, error);
+    // A monitor can take a second to open, so it is asked only to excuse a timer.
+    if (measured && !timer_is_sound(&bench, ratio))
+        bench.monitor = trc_monitor_open(trc_renderer_device(renderer));
+    if (measured)
+        *scale = timer_is_sound(&bench, ratio) ? 1 : ratio;
+    trc_monitor_close(bench.monitor);
+    g_free(bench.output);
+    return measured;
 }
 
 bool clock_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record, trc_error *error) {

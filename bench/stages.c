@@ -1,6 +1,6 @@
 #include "stages.h"
 
-#include "case_clock.h"
+#include "bench_state.h"
 #include "failure.h"
 
 #include <math.h>
@@ -90,10 +90,8 @@ static bool time_search(Subject *subject, double *seconds, trc_error *error) {
 }
 
 static bool check_timer(Subject *subject, Stages *stages, trc_error *error) {
-    CaseRecord record = case_record_blank();
-    if (!clock_check(&subject->bench, &subject->shot, &record, error))
+    if (!case_timer_scale(subject->bench.renderer, &subject->shot, &stages->timer_ratio, error))
         return false;
-    stages->timer_ratio = g_str_equal(record.timer, "device") ? 1 : record.timer_ratio;
     return stages->timer_ratio > 0 ||
            trc_fail(error, TRC_ERROR_DEVICE,
                     "the device's timer stands still; `trochoid bench` can use the wall clock");

@@ -138,6 +138,9 @@ static void a_broken_timer_gives_way_to_the_wall_clock(void **state) {
         assert_string_equal(rig.record.timer, "wall");
         assert_non_null(strstr(rig.record.warning, "wall clock"));
         assert_true(rig.record.seconds.median > 0);
+        double scale = NAN;
+        assert_true(case_timer_scale(bench_renderer(rig.bench), &rig.bench_case, &scale, NULL));
+        assert_true(scale != 1 && scale <= 1.1 * scales[i] && (scale > 0) == (scales[i] > 0));
     }
 }
 
@@ -147,6 +150,9 @@ static void a_timer_that_stops_later_is_a_failure(void **state) {
     assert_true(case_time(rig.bench, &rig.bench_case, BRIEF, &rig.record, NULL));
     assert_string_equal(rig.record.timer, "device");
     assert_true(rig.record.memory == FRAME_BYTES);
+    double scale = NAN;
+    assert_true(case_timer_scale(bench_renderer(rig.bench), &rig.bench_case, &scale, NULL));
+    assert_true(scale == 1);
     faults.timer_scale = 0;
     assert_false(case_time(rig.bench, &rig.bench_case, BRIEF, &rig.record, &rig.error));
     assert_non_null(strstr(rig.record.failure, "timer stopped"));

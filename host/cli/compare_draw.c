@@ -1,4 +1,5 @@
 // Drawing, timing and judging compare's panels.
+#include "case.h"
 #include "compare_crop.h"
 #include "compare_shader.h"
 #include "measure.h"
@@ -9,8 +10,13 @@ enum { MAX_TIMED_FRAMES = 64 };
 static const double TIMED_SECONDS = 0.1; // what a batch of frames must fill for its median to stand
 
 // Batches double in length, so the earlier ones warm the device up.
-static bool time_frame(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, double *median,
+static bool time_frame(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, Panel *panel,
                        trc_error *error) {
+    double timer_scale = 0;
+    if (!case_timer_scale(renderer, &(BenchCase){.scene = scene, .frame = *frame}, &timer_scale, error))
+        return false;
+    if (timer_scale != 1)
+        panel_add_note(panel, "Timed by the wall clock, as the device's timer is wrong");
     double times[MAX_TIMED_FRAMES], seconds[MAX_TIMED_FRAMES];
     for (size_t i = 0; i < MAX_TIMED_FRAMES; i++)
         times[i] = frame->time;
@@ -18,8 +24,9 @@ static bool time_frame(trc_renderer *renderer, const trc_scene *scene, const trc
         gint64 started = g_get_monotonic_time();
         if (!trc_measure_frames(renderer, scene, frame, times, count, seconds, error))
             return false;
-        *median = statistics_of(seconds, count).median;
-        if ((double)(g_get_monotonic_time() - started) >= TIMED_SECONDS * G_USEC_PER_SEC)
+        double wall = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+        panel->seconds = timer_scale == 1 ? statistics_of(seconds, count).median : wall / (double)count;
+        if (wall >= TIMED_SECONDS)
             break;
     }
     return true;
@@ -39,7 +46,7 @@ static bool draw_panel(const Comparison *comparison, Panel *panel, trc_renderer 
     return (!panel->grid || trc_scene_set_numbers(scene, "grid", &grid, 1, error)) &&
            (panel->rgba = new_pixels(comparison_size(comparison), 4, error)) &&
            trc_render(renderer, scene, &frame, panel->rgba, error) &&
-           time_frame(renderer, scene, &frame, &panel->seconds, error);
+           time_frame(renderer, scene, &frame, panel, error);
 }
 
 // Whether the failure only means that a method which nobody asked for cannot run here.

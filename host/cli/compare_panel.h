@@ -46,6 +46,9 @@ char *comparison_title(const Comparison *comparison);
 char *comparison_subtitle(const Comparison *comparison);
 char *panel_time_text(const Panel *panel);
 
+// Puts a sentence before the panel's note.
+void panel_add_note(Panel *panel, const char *note);
+
 // Dashes for the reference.
 DifferenceText panel_difference_text(const Comparison *comparison, const Panel *panel);
 

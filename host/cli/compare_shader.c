@@ -32,11 +32,6 @@ static bool flip_without_foam(const Comparison *comparison, trc_renderer *render
     return true;
 }
 
-static void add_note(Panel *panel, const char *note) {
-    g_autofree char *earlier = panel->note;
-    panel->note = g_strjoin(". ", note, earlier, NULL);
-}
-
 bool explain_shader(Comparison *comparison, trc_renderer *renderer, trc_error *error) {
     Panel *fine = comparison->fine;
     if (!fine)
@@ -46,12 +41,12 @@ bool explain_shader(Comparison *comparison, trc_renderer *renderer, trc_error *e
         !flip_without_foam(comparison, renderer, &flip, error))
         return false;
     if (flip > SAME_SEA_FLIP)
-        add_note(fine, "This shader does not draw the scene's sea; no grid causes this error");
+        panel_add_note(fine, "This shader does not draw the scene's sea; no grid causes this error");
     else if (fine->difference.flip > SAME_SEA_FLIP)
-        add_note(fine, "The scene's sea, but for its foam");
+        panel_add_note(fine, "The scene's sea, but for its foam");
     g_autofree char *against = g_strconcat("Judged against ", fine->label, NULL);
     for (guint i = 0; i < comparison->panels->len; i++)
         if (panel_reference(comparison, comparison->panels->pdata[i]) == fine)
-            add_note(comparison->panels->pdata[i], against);
+            panel_add_note(comparison->panels->pdata[i], against);
     return true;
 }

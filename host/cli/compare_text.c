@@ -34,3 +34,8 @@ char *panel_time_text(const Panel *panel) {
     double ms = 1e3 * panel->seconds;
     return panel->path ? g_strdup("not timed") : g_strdup_printf("%.*f ms", ms < 1 ? 3 : ms < 10 ? 2 : 1, ms);
 }
+
+void panel_add_note(Panel *panel, const char *note) {
+    g_autofree char *earlier = panel->note;
+    panel->note = g_strjoin(". ", note, earlier, NULL);
+}

@@ -1,5 +1,6 @@
 #include "painter.h"
 
+#include "case.h"
 #include "clock.h"
 #include "failure.h"
 #include "measure.h"
@@ -16,6 +17,7 @@ struct Painter {
     const trc_device_info *device;
     trc_renderer *renderer;
     trc_path *paths[SIDES];
+    double timer_scales[TRC_METHOD_COUNT]; // as case_timer_scale gives them; NAN until then
 };
 
 static void painting_clear(void *data) {
@@ -88,6 +90,17 @@ static bool draw_raster(Stroke *stroke, trc_error *error) {
     return timed;
 }
 
+static bool correct_time(Painter *painter, Side *side, trc_error *error) {
+    double *scale = &painter->timer_scales[side->frame.method];
+    gint64 started = g_get_monotonic_time();
+    BenchCase shown = {.scene = painter->painting->scene, .frame = side->frame};
+    if (isnan(*scale) && !case_timer_scale(painter->renderer, &shown, scale, error))
+        return false;
+    painter->painting->timing_seconds += seconds_since(started);
+    side->device_seconds = *scale > 0 ? side->device_seconds / *scale : 0;
+    return true;
+}
+
 static bool draw_side(Painter *painter, int index, trc_error *error) {
     Side *side = &painter->painting->sides[index];
     if (side->pixels)
@@ -100,7 +113,7 @@ static bool draw_side(Painter *painter, int index, trc_error *error) {
                  : method == TRC_METHOD_RASTER ? draw_raster(&stroke, error)
                                                : run_timed(&stroke, render, error);
     side->device = *trc_renderer_device(painter->renderer);
-    return drawn;
+    return drawn && correct_time(painter, side, error);
 }
 
 static bool use_device(Painter *painter, const trc_device_info *device, trc_error *error) {
@@ -108,6 +121,8 @@ static bool use_device(Painter *painter, const trc_device_info *device, trc_erro
         return true;
     trc_renderer_close(painter->renderer);
     painter->device = device;
+    for (int method = 0; method < TRC_METHOD_COUNT; method++)
+        painter->timer_scales[method] = NAN;
     painter->renderer = trc_renderer_open(device->id, error);
     return painter->renderer != NULL;
 }

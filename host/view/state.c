@@ -91,12 +91,6 @@ bool view_uses_method(const View *view, trc_method method) {
     return view->methods[0] == method || view->methods[view->sides - 1] == method;
 }
 
-double scene_number(const trc_scene *scene, const char *key) {
-    double value = 0;
-    trc_scene_get_numbers(scene, key, &value, 1, NULL);
-    return value;
-}
-
 const char **scene_changes(const trc_scene *scene, const trc_scene *base) {
     g_autoptr(trc_scene) changed = trc_scene_copy(base);
     GPtrArray *keys = g_ptr_array_new();

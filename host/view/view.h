@@ -1,6 +1,7 @@
 // The state of the window. Only GTK's thread touches it: the painter and the surf are sent copies.
 #pragma once
 
+#include "case.h"
 #include "clock.h"
 #include "failure.h"
 #include "painter.h"
@@ -61,7 +62,6 @@ void view_seek(View *view, double time);
 void view_say(View *view, Message kind, const char *text); // NULL takes it away
 void view_update_sound(View *view);
 bool view_uses_method(const View *view, trc_method method);
-double scene_number(const trc_scene *scene, const char *key);
 // The keys in which `scene` differs from `base`, in an order that `base` accepts them in. Free only the
 // array.
 const char **scene_changes(const trc_scene *scene, const trc_scene *base);
