@@ -118,10 +118,12 @@ static void free_frames(void *frames) {
 RunRecord *import_timings(const char *path, const trc_scene *scene, trc_error *error) {
     g_autoptr(CsvReader) reader =
         csv_reader_open(path, (const char *[]){"device,width,height,waves,grid,ms", NULL}, error);
+    if (!reader)
+        return NULL;
     g_autoptr(RunRecord) run = results_new("imported");
     g_autoptr(GHashTable) frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_frames);
     Importer importer = {.reader = reader, .pattern = pattern_for(scene), .run = run, .frames = frames};
-    if (!reader || !read_rows(&importer, path, error))
+    if (!read_rows(&importer, path, error))
         return NULL;
     for (guint i = 0; i < run->cases->len; i++) {
         CaseRecord *record = &g_array_index(run->cases, CaseRecord, i);

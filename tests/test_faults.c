@@ -122,6 +122,15 @@ static void no_platform_says_what_to_install(void **state) {
     program_succeeds(program, "waves ocean");
 }
 
+static void the_soak_notices_a_leak(void **state) {
+    if (g_getenv("ASAN_OPTIONS"))
+        skip(); // it holds freed memory back
+    use_stand_in_gpu(*state);
+    assert_non_null(strstr(program_shell(*state, "\"${0%/*}/tests/soak\" cuda:0 120"), "device: 0 to 0 KiB"));
+    inject_fault(*state, "leak", 0);
+    assert_non_null(strstr(program_shell(*state, "! \"${0%/*}/tests/soak\" cuda:0 120 2>&1"), "memory grew"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(a_gpu_runs_out_of_memory),
@@ -132,6 +141,7 @@ int main(void) {
         PROGRAM_TEST(a_kernel_that_fails_to_compile_shows_its_log),
         PROGRAM_TEST(a_driver_without_nvrtc_says_what_to_install),
         PROGRAM_TEST(no_platform_says_what_to_install),
+        PROGRAM_TEST(the_soak_notices_a_leak),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -138,6 +138,17 @@ static void a_bench_with_no_reader_keeps_its_results(void **state) {
     assert_int_equal(unfinished_runs(program), 0);
 }
 
+static void a_new_file_never_replaces_one_made_meanwhile(void **state) {
+    g_autofree char *path = program_path(*state, "run.json");
+    trc_output *output = trc_output_open(path, NULL);
+    program_write(*state, "run.json", "another run's");
+    bool taken = false;
+    assert_false(trc_output_commit_new(output, &taken, NULL));
+    assert_true(taken);
+    assert_string_equal(program_shell(*state, "cat run.json"), "another run's");
+    expect_no_leftovers(*state);
+}
+
 #define TEST(test) cmocka_unit_test_setup_teardown(test, setup, program_teardown)
 
 int main(void) {
@@ -147,6 +158,7 @@ int main(void) {
         TEST(a_killed_bench_is_finished_by_the_rerun),
         TEST(a_disk_that_fills_leaves_the_earlier_file),
         TEST(a_bench_with_no_reader_keeps_its_results),
+        TEST(a_new_file_never_replaces_one_made_meanwhile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -124,7 +124,9 @@ static void the_limits_themselves_are_drawn(void **state) {
     program_succeeds(*state, "render ocean --size 32768x1 --time 10000000");
     program_succeeds(*state, "render ocean --size 1x32768 --time -10000000");
     program_succeeds(*state, "render ocean --size 4x4 --waves 4096");
-    program_succeeds(*state, "render ocean --size 1x1 --samples 1024");
+    use_stand_in_gpu(*state); // these would keep a CPU for minutes, so only the host's part is tried
+    program_succeeds(*state, "render ocean --size 64x36 --method grid --grid 16384");
+    program_succeeds(*state, "render ocean --size 1x1 --method path --samples 16777216");
 }
 
 static void a_frame_too_large_for_the_memory_fails_in_one_line(void **state) {
