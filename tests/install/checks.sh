@@ -39,7 +39,7 @@ check_picture() {
 # check_library PREFIX: the example builds against it through pkg-config and through CMake, and runs.
 check_library() {
     local libraries folder
-    libraries=$(dirname "$(find "$1" -name trochoid.pc)")/..
+    libraries=$(dirname "$(dirname "$(find "$1" -name trochoid.pc)")")
     folder=$(mktemp -d "$work/example.XXXXXX")
     write_example "$folder"
     (
