@@ -55,12 +55,6 @@ double case_check_time(size_t moment) {
     return fmod(trc_frame_defaults().time + round(case_frame_time(moment) * 100) / 100, FILM_SECONDS);
 }
 
-double scene_number(const trc_scene *scene, const char *key) {
-    double value = 0;
-    trc_scene_get_numbers(scene, key, &value, 1, NULL);
-    return value;
-}
-
 trc_scene *scene_with(const trc_scene *scene, const char *key, double value) {
     trc_scene *copy = trc_scene_copy(scene);
     trc_scene_set_numbers(copy, key, &value, 1, NULL);
@@ -108,7 +102,7 @@ CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_c
     record.height = frame->height;
     record.waves = wave_count(bench_case->scene);
     record.samples = frame->samples;
-    record.grid = method_has_grid(frame->method) ? (int)scene_number(bench_case->scene, "grid") : 0;
+    record.grid = method_has_grid(frame->method) ? (int)trc_scene_number(bench_case->scene, "grid") : 0;
     SET_TEXT(record.device, device->name);
     SET_TEXT(record.device_id, device->id);
     SET_TEXT(record.vendor, device->vendor);

@@ -7,11 +7,11 @@ enum { MOST_COMPILERS = 16 };
 
 // Cases with equal names need the same kernels, as a rule. Any others are compiled while a case is checked.
 static char *kernels_name(const BenchCase *bench_case) {
-    const int waves = (int)scene_number(bench_case->scene, "waves");
+    const int waves = (int)trc_scene_number(bench_case->scene, "waves");
     const trc_method method = bench_case->frame.method;
     return g_strdup_printf("%s %d %d %d %d", workload_of(bench_case)->name, (int)method,
                            method == TRC_METHOD_RASTER ? waves : MIN(waves, MANY_WAVES),
-                           (int)scene_number(bench_case->scene, "look"), bench_case->frame.samples > 1);
+                           (int)trc_scene_number(bench_case->scene, "look"), bench_case->frame.samples > 1);
 }
 
 // What a first run takes over a second, which works whatever compiles the method.

@@ -114,16 +114,12 @@ void oracle_free(Oracle *oracle) {
     g_free(oracle);
 }
 
-Vector oracle_direction(const Oracle *oracle, size_t pixel) {
+static Vector direction_of(const Oracle *oracle, size_t pixel) {
     const size_t row = pixel / (size_t)oracle->width;
     const size_t column = pixel % (size_t)oracle->width;
     const Vector level =
         vector_add_scaled(oracle->forward, oracle->right, (double)column + 0.5 - oracle->width / 2.0);
     return vector_unit(vector_add_scaled(level, oracle->up, oracle->height / 2.0 - 0.5 - (double)row));
-}
-
-OracleHit oracle_hit(const Oracle *oracle, size_t pixel) {
-    return oracle_sea_trace(&oracle->sea, oracle_direction(oracle, pixel));
 }
 
 static uint8_t to_level(double value) {
@@ -148,7 +144,7 @@ static void paint_task(gpointer task, gpointer data) {
     const Painting *painting = data;
     const size_t first = (size_t)((const size_t *)task - painting->pixels);
     for (size_t i = first; i < MIN(first + PIXELS_A_TASK, painting->count); i++) {
-        const Vector direction = oracle_direction(painting->oracle, painting->pixels[i]);
+        const Vector direction = direction_of(painting->oracle, painting->pixels[i]);
         const OracleHit hit = oracle_sea_trace(&painting->oracle->sea, direction);
         const Vector colour = colour_of(painting->oracle, direction, &hit);
         const uint8_t levels[4] = {to_level(colour.x), to_level(colour.y), to_level(colour.z), 255};

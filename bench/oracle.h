@@ -18,9 +18,6 @@ typedef struct Oracle {
 Oracle *oracle_new(const trc_scene *scene, const trc_frame *frame, trc_error *error);
 void oracle_free(Oracle *oracle);
 
-// A pixel is numbered row * width + column, from the top left.
-Vector oracle_direction(const Oracle *oracle, size_t pixel);
-OracleHit oracle_hit(const Oracle *oracle, size_t pixel);
-
-// Writes four bytes for each of `count` pixels, as trc_render does, using every core.
+// Writes four bytes for each of `count` pixels, as trc_render does, using every core. A pixel is numbered
+// row * width + column, from the top left.
 void oracle_paint(const Oracle *oracle, const size_t *pixels, size_t count, uint8_t *rgba);

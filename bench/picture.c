@@ -32,7 +32,7 @@ static bool compare_cases(Bench *bench, const BenchCase *one, const BenchCase *o
 // Two coarser grids differ from each other by about their error, which bounds this grid's. A fault that all
 // grids share, or that only this one has, does not show between them.
 static bool mesh_allowance(Bench *bench, const BenchCase *shot, double *allowed, trc_error *error) {
-    const double half = fmax(floor(scene_number(shot->scene, "grid") / 2), COARSEST_GRID);
+    const double half = fmax(floor(trc_scene_number(shot->scene, "grid") / 2), COARSEST_GRID);
     trc_scene *scenes[] = {scene_with(shot->scene, "grid", half),
                            scene_with(shot->scene, "grid", floor(0.7 * half))};
     BenchCase coarse[] = {*shot, *shot};
@@ -120,7 +120,7 @@ static bool check_moments(Bench *bench, BenchCase shot, size_t moments, CaseReco
 }
 
 static bool has_foam(const trc_scene *scene) {
-    return trc_scene_uses(scene, trc_parameter_find("foam", NULL)) && scene_number(scene, "foam") > 0;
+    return trc_scene_uses(scene, trc_parameter_find("foam", NULL)) && trc_scene_number(scene, "foam") > 0;
 }
 
 static bool alters_foam(const Bench *bench, trc_method method) {

@@ -70,7 +70,7 @@ trc_reference *exact_picture(Bench *bench, const BenchCase *bench_case, trc_erro
     const trc_frame *frame = &bench_case->frame;
     const bool by_shader = trc_frame_has_shader(bench_case->scene, frame);
     g_autofree char *name =
-        g_strdup_printf("%a %a %d %d %d", frame->time, scene_number(bench_case->scene, "foam"),
+        g_strdup_printf("%a %a %d %d %d", frame->time, trc_scene_number(bench_case->scene, "foam"),
                         frame->samples, by_shader, bench->trusts_march);
     trc_reference *exact = g_hash_table_lookup(bench->exact, name);
     if (exact)

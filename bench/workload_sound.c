@@ -36,7 +36,7 @@ static double noise_at(double time, double rate, uint32_t salt) {
 
 // The Metal shader's left channel in double precision, for a camera that faces +z.
 static double left_channel(const OracleSea *sea, const trc_scene *scene, double time) {
-    const double height = scene_number(scene, "height");
+    const double height = trc_scene_number(scene, "height");
     const double swell =
         smoothstep(-0.6 * height, 0.8 * height, oracle_sea_point(sea, 0, 5).point.y + sea->eye_height);
     double level = (noise_at(time, 140, 5) + 0.6 * noise_at(time, 60, 9)) * (0.35 + 0.65 * swell) * 0.9 *
@@ -45,11 +45,12 @@ static double left_channel(const OracleSea *sea, const trc_scene *scene, double 
         const OracleHit water = oracle_sea_point(sea, 5.0 * i - 5, 9);
         const double wash = noise_at(time, 5200, 11 + i) + 0.7 * noise_at(time, 2300, 31 + i) +
                             0.5 * noise_at(time, 900, 47 + i);
-        const double hiss = 0.06 + 0.9 * smoothstep(0.85, 0.55, water.squeeze) * scene_number(scene, "foam");
+        const double hiss =
+            0.06 + 0.9 * smoothstep(0.85, 0.55, water.squeeze) * trc_scene_number(scene, "foam");
         level += (0.85 - 0.35 * i) * wash * hiss *
                  (0.6 + 0.4 * smoothstep(-0.5, 1, water.point.y + sea->eye_height));
     }
-    return tanh(1.4 * level) * 0.56 * scene_number(scene, "volume") * smoothstep(0, 2, time);
+    return tanh(1.4 * level) * 0.56 * trc_scene_number(scene, "volume") * smoothstep(0, 2, time);
 }
 
 static bool check(Bench *bench, const BenchCase *bench_case, size_t moments G_GNUC_UNUSED,

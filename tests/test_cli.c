@@ -1,8 +1,7 @@
 // The command line, and the commands devices, scenes, waves and render, through the real program.
-#include "support/program.h"
+#include "support/program_json.h"
 #include "trochoid.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <png.h>
 #include <setjmp.h>
@@ -13,12 +12,6 @@
 #include <cmocka.h>
 
 #define SMALL " --size 48x27 "
-
-static json_t *run_for_json(Program *program, const char *line) {
-    json_t *value = json_loads(program_succeeds(program, line), 0, NULL);
-    assert_non_null(value);
-    return value;
-}
 
 static GBytes *read_pixels(const Program *program, const char *name) {
     g_autofree char *path = program_path(program, name);

@@ -1,26 +1,18 @@
 // trochoid diff and trochoid compare, through the real program.
 #include "raster_caveat.h"
 #include "support/devices.h"
-#include "support/program.h"
+#include "support/program_json.h"
 
-#include <jansson.h>
 #include <string.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
-
-static double number(const json_t *object, const char *key) {
-    assert_true(json_is_number(json_object_get(object, key)));
-    return json_number_value(json_object_get(object, key));
-}
 
 static void diff_measures_and_names_what_differs(void **state) {
     Program *program = *state;
     program_succeeds(program, "render ocean --size 64x36 -o a.png");
     program_succeeds(program, "render ocean --size 64x36 --set height=2 -o b.png");
     program_succeeds(program, "render ocean --size 32x18 -o small.png");
-    g_autoptr(json_t) apart =
-        json_loads(program_succeeds(program, "diff a.png b.png -o map.png --json"), 0, NULL);
-    assert_true(number(apart, "flip") > 0.01 && number(apart, "psnr") < 40 && number(apart, "off") > 0.01);
+    g_autoptr(json_t) apart = run_for_json(program, "diff a.png b.png -o map.png --json");
+    assert_true(number_at(apart, "flip") > 0.01 && number_at(apart, "psnr") < 40 &&
+                number_at(apart, "off") > 0.01);
     assert_int_equal(json_object_size(json_object_get(apart, "settings")), 1);
     assert_non_null(json_object_get(json_object_get(apart, "settings"), "height"));
     assert_non_null(
@@ -35,13 +27,13 @@ static void compare_ranks_grids_and_keeps_names_as_text(void **state) {
     Program *program = *state;
     program_succeeds(program, "render ocean --size 96x54 -o '<b>.png'");
     const char *line = "compare ocean --methods grid --grid 24,192 --with '<b>.png' -o page.html --json";
-    g_autoptr(json_t) result = json_loads(program_succeeds(program, line), 0, NULL);
+    g_autoptr(json_t) result = run_for_json(program, line);
     const json_t *panels = json_object_get(result, "panels");
     assert_int_equal(json_array_size(panels), 4);
-    assert_true(number(json_array_get(panels, 0), "ms") > 0);
-    assert_true(number(json_array_get(panels, 1), "flip") > number(json_array_get(panels, 2), "flip"));
-    assert_true(number(json_array_get(panels, 2), "flip") > 0 &&
-                number(json_array_get(panels, 3), "flip") == 0);
+    assert_true(number_at(json_array_get(panels, 0), "ms") > 0);
+    assert_true(number_at(json_array_get(panels, 1), "flip") > number_at(json_array_get(panels, 2), "flip"));
+    assert_true(number_at(json_array_get(panels, 2), "flip") > 0 &&
+                number_at(json_array_get(panels, 3), "flip") == 0);
     g_autoptr(GBytes) page = program_read(program, "page.html");
     gsize size = 0;
     const char *text = g_bytes_get_data(page, &size);

@@ -1,8 +1,7 @@
 // trochoid probe, through the real program.
 #include "csv_reader.h"
-#include "support/program.h"
+#include "support/program_json.h"
 
-#include <jansson.h>
 #include <locale.h>
 #include <math.h>
 #include <setjmp.h>
@@ -59,7 +58,7 @@ static void a_spreadsheets_table_gives_the_clean_result(void **state) {
 static void json_holds_the_points_asked_for(void **state) {
     Program *program = *state;
     program->input = CLEAN;
-    json_t *rows = json_loads(program_succeeds(program, "probe ocean - --json"), 0, NULL);
+    json_t *rows = run_for_json(program, "probe ocean - --json");
     assert_int_equal(json_array_size(rows), 2);
     double x = NAN, z = NAN, time = NAN, rise = NAN;
     assert_int_equal(

@@ -1,12 +1,9 @@
 // trochoid selftest passes right devices, and catches kernels that are wrong.
 #include "support/devices.h"
-#include "support/program.h"
+#include "support/program_json.h"
 #include "trochoid.h"
 
-#include <jansson.h>
 #include <string.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 static const char *result_of(const json_t *device, const char *name) {
     size_t index = 0;
@@ -19,7 +16,7 @@ static const char *result_of(const json_t *device, const char *name) {
 }
 
 static void every_method_passes_on_every_device(void **state) {
-    g_autoptr(json_t) report = json_loads(program_succeeds(*state, "selftest --json"), 0, NULL);
+    g_autoptr(json_t) report = run_for_json(*state, "selftest --json");
     assert_string_equal(json_string_value(json_object_get(report, "version")), trc_version());
     trc_device_list *list = trc_devices_find(NULL, NULL);
     assert_int_equal(json_array_size(json_object_get(report, "devices")), list->count);

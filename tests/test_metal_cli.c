@@ -1,11 +1,7 @@
 // --shader, as a user meets it.
 #include "support/metal.h"
 #include "support/picture.h"
-#include "support/program.h"
-
-#include <jansson.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+#include "support/program_json.h"
 
 // Saves the tests' shader as sea.metal, with one piece of its text replaced.
 static void write_shader(const Program *program, const char *piece, const char *replacement) {
@@ -16,20 +12,9 @@ static void write_shader(const Program *program, const char *piece, const char *
     program_write(program, "sea.metal", edited->str);
 }
 
-static json_t *run_for_json(Program *program, const char *line) {
-    json_t *result = json_loads(program_succeeds(program, line), 0, NULL);
-    assert_non_null(result);
-    return result;
-}
-
 static const char *text_at(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
-}
-
-static double number_at(const json_t *object, const char *key) {
-    assert_true(json_is_number(json_object_get(object, key)));
-    return json_number_value(json_object_get(object, key));
 }
 
 static void an_image_records_its_shader(void **state) {

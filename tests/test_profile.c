@@ -2,9 +2,8 @@
 #include "measure.h"
 #include "support/devices.h"
 #include "support/picture.h"
-#include "support/program.h"
+#include "support/program_json.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <string.h>
 
@@ -88,7 +87,7 @@ static void check_trace(const Program *program, const json_t *stages) {
 
 static void profile_gives_stages_a_trace_and_a_heat_map(void **state) {
     Program *program = *state;
-    json_t *report = json_loads(program_succeeds(program, "profile ocean --size 96x540 --json"), 0, NULL);
+    json_t *report = run_for_json(program, "profile ocean --size 96x540 --json");
     json_t *stages = NULL;
     const char *kernel = NULL;
     double peak = 0;

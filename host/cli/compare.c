@@ -1,7 +1,7 @@
 // trochoid compare
 #include "compare_shader.h"
+#include "console.h"
 #include "destination.h"
-#include "film_options.h"
 
 static bool open_result(Destination *out, const Arguments *arguments, const char *path, trc_error *error) {
     g_autofree char *extension = extension_of(path);

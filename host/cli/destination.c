@@ -33,6 +33,12 @@ bool destination_open(Destination *destination, const char *path, trc_error *err
     return true;
 }
 
+char *extension_of(const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    const char *dot = strrchr(name, '.');
+    return g_ascii_strdown(dot ? dot : "", -1);
+}
+
 bool is_same_file(const char *path, const char *other) {
     struct stat a, b;
     return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&

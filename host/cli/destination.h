@@ -25,6 +25,9 @@ bool is_standard_output(const char *path);
 // Where to print beside a result that goes to `path`, which may be NULL or "-": not into that result.
 FILE *summary_stream(const char *path);
 
+// In lower case and with its dot, or "" where the path has none. The caller frees it.
+char *extension_of(const char *path);
+
 // Whether both paths lead to one regular file.
 bool is_same_file(const char *path, const char *other);
 

@@ -1,8 +1,8 @@
 // trochoid diff
+#include "console.h"
 #include "destination.h"
 #include "diff_image.h"
 #include "diff_settings.h"
-#include "film_options.h"
 
 static bool check_sizes(const Arguments *arguments, Size a, Size b, trc_error *error) {
     return (a.width == b.width && a.height == b.height) ||

@@ -112,12 +112,6 @@ bool arguments_film(const Arguments *arguments, trc_scene *scene, bool whole_fra
            trc_film_check_timeline(film, error);
 }
 
-char *extension_of(const char *path) {
-    g_autofree char *name = g_path_get_basename(path);
-    const char *dot = strrchr(name, '.');
-    return g_ascii_strdown(dot ? dot : "", -1);
-}
-
 static bool show_progress(void *progress, double share_done) {
     progress_update(progress, share_done);
     return true;

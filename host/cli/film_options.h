@@ -18,8 +18,5 @@
 bool arguments_film(const Arguments *arguments, trc_scene *scene, bool whole_frames, trc_film *film,
                     trc_error *error);
 
-// In lower case and with its dot, or "" where the path has none. The caller frees it.
-char *extension_of(const char *path);
-
 // The crew borrows its arguments.
 trc_crew crew_with_progress(trc_renderer *const *renderers, size_t count, Progress *progress);

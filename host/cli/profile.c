@@ -1,7 +1,7 @@
 // trochoid profile
+#include "console.h"
 #include "destination.h"
 #include "diff_image.h"
-#include "film_options.h"
 #include "profile_report.h"
 
 #include <math.h>

@@ -77,7 +77,7 @@ static bool run(const Arguments *arguments, trc_error *error) {
     if (given && g_str_equal(given, "-"))
         given = "/dev/stdout";
     g_autofree char *path = given ? g_strdup(given) : default_path(arguments, source, scene);
-    FILE *summary = is_standard_output(path) ? stderr : stdout;
+    FILE *summary = summary_stream(path);
     g_auto(Destination) out = {0};
     if (is_same_file(path, source) && !trc_source_is_image(source))
         return trc_fail(error, TRC_ERROR_INPUT,

@@ -18,7 +18,7 @@ static bool choose_format(const char *path, trc_audio_format *format, trc_error 
 
 static void print_summary(const Arguments *arguments, const char *path, const trc_film *film, int rate,
                           const trc_device_info *device) {
-    FILE *stream = is_standard_output(path) ? stderr : stdout;
+    FILE *stream = summary_stream(path);
     if (option_given(arguments, "json"))
         print_json(stream, json_pack("{so so sf sf si so}", "output", json_text(path), "scene",
                                      json_text(trc_scene_name(film->scene)), "start", film->frame.time,

@@ -41,8 +41,8 @@ static bool read_goal(const Arguments *arguments, const trc_scene *scene, TuneGo
     const char *budget = option_text(arguments, "budget");
     *goal = (TuneGoal){.budget = INFINITY,
                        .error = USUAL_ERROR,
-                       .waves = (int)scene_number(scene, "waves"),
-                       .grid = (int)scene_number(scene, "grid"),
+                       .waves = (int)trc_scene_number(scene, "waves"),
+                       .grid = (int)trc_scene_number(scene, "grid"),
                        .pins_waves = !budget || option_given(arguments, "waves"),
                        .pins_grid = option_given(arguments, "grid"),
                        .most_waves = most_waves(scene)};

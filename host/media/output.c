@@ -109,10 +109,6 @@ FILE *trc_output_stream(trc_output *output) {
     return output->stream;
 }
 
-const char *trc_output_temporary_path(const trc_output *output) {
-    return output->temporary ? output->temporary : output->target;
-}
-
 const char *trc_output_leftover(const trc_output *output) {
     return output->temporary;
 }

@@ -1,8 +1,8 @@
 // Finding a scene's text, and following its chain of bases.
 #include "common/embedded.h"
 #include "common/error.h"
+#include "common/nearest.h"
 #include "scene/document.h"
-#include "scene/nearest.h"
 #include "scene/values.h"
 #include "scene/wave_list.h"
 #include "scene_files.h"

@@ -1,7 +1,7 @@
 #include "scene/parameters.h"
 
 #include "common/error.h"
-#include "scene/nearest.h"
+#include "common/nearest.h"
 
 #include <glib.h>
 #include <string.h>

@@ -118,3 +118,9 @@ bool trc_scene_get_numbers(const trc_scene *scene, const char *key, double *valu
     parameter_fetch(parameter, &scene->settings, values);
     return true;
 }
+
+double trc_scene_number(const trc_scene *scene, const char *key) {
+    double value = 0;
+    trc_scene_get_numbers(scene, key, &value, 1, NULL);
+    return value;
+}

@@ -58,14 +58,8 @@ static bool follows_scene(const trc_shader_text_parameter *parameter) {
     return ours && parameter->value >= ours->minimum && parameter->value <= ours->maximum;
 }
 
-static double number_of(const trc_scene *scene, const char *key) {
-    double value = 0;
-    trc_scene_get_numbers(scene, key, &value, 1, NULL);
-    return value;
-}
-
 double scene_shader_value(const trc_scene *scene, const trc_shader_text_parameter *parameter) {
-    return follows_scene(parameter) ? number_of(scene, parameter->name) : parameter->value;
+    return follows_scene(parameter) ? trc_scene_number(scene, parameter->name) : parameter->value;
 }
 
 // The shader's own value for a key of the scene's that it follows; otherwise NAN. 0 is a missing `grid` line.
@@ -91,7 +85,8 @@ bool trc_scene_take_shader_defaults(trc_scene *scene, trc_error *error) {
     bool taken = usual != NULL;
     for (size_t i = 0; taken && trc_parameter_at(i); i++) {
         const char *key = trc_parameter_at(i)->key;
-        if (!trc_scene_shader_follows(scene, key) || number_of(scene, key) != number_of(usual, key))
+        if (!trc_scene_shader_follows(scene, key) ||
+            trc_scene_number(scene, key) != trc_scene_number(usual, key))
             continue;
         double value = shader_default(scene_shader(scene)->shader, key);
         taken =

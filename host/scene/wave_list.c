@@ -1,7 +1,7 @@
 #include "scene/wave_list.h"
 
 #include "common/error.h"
-#include "scene/nearest.h"
+#include "common/nearest.h"
 #include "scene/values.h"
 
 #include <math.h>

@@ -26,7 +26,7 @@ static double mesh_look(void) {
 
 // The scene's own, or for one that was saved as a mesh, the look that suits its waves.
 static double first_shaded_look(const trc_scene *scene) {
-    double look = scene_number(scene, "look"), model = scene_number(scene, "model");
+    double look = trc_scene_number(scene, "look"), model = trc_scene_number(scene, "model");
     if (look != mesh_look())
         return look;
     return choice_of("look", model == choice_of("model", "shader") ? "ocean"
@@ -60,7 +60,7 @@ static void follow(void *data) {
     gtk_drop_down_set_selected(header->method, view->methods[0]);
     gtk_drop_down_set_selected(header->wipe, view->sides > 1 ? view->methods[1] + 1 : 0);
     gtk_drop_down_set_selected(header->devices, (guint)(view->device - view->devices->devices));
-    double look = scene_number(view->scene, "look");
+    double look = trc_scene_number(view->scene, "look");
     gtk_toggle_button_set_active(header->mesh, look == mesh_look());
     if (look != mesh_look())
         header->shaded_look = look;

@@ -46,7 +46,7 @@ bool view_settle(View *view, bool changed, const trc_error *error) {
 void view_set_numbers(View *view, const char *key, const double *values, size_t count) {
     trc_error error;
     bool is_speed = g_str_equal(key, "speed");
-    if (is_speed && scene_number(view->scene, "loop") > 0)
+    if (is_speed && trc_scene_number(view->scene, "loop") > 0)
         view_say(view, MESSAGE_NOTICE,
                  "A loop rounds each wave's pace, so they may shift; set loop to 0 first");
     bool changed = is_speed ? trc_scene_change_speed(view->scene, values[0], clock_time(&view->clock), &error)

@@ -13,7 +13,7 @@ typedef struct Pose {
 } Pose;
 
 static Pose pose_of(const trc_scene *scene) {
-    Pose pose = {.zoom = scene_number(scene, "camera.zoom")};
+    Pose pose = {.zoom = trc_scene_number(scene, "camera.zoom")};
     trc_scene_get_numbers(scene, "camera.eye", pose.eye, 3, NULL);
     trc_scene_get_numbers(scene, "camera.aim", pose.aim, 3, NULL);
     double x = pose.aim[0] - pose.eye[0], y = pose.aim[1] - pose.eye[1], z = pose.aim[2] - pose.eye[2];

@@ -20,13 +20,12 @@ TRC_API void trc_output_tidy(const char *path);
 // The path as it was given. The output owns the text.
 TRC_API const char *trc_output_path(const trc_output *output);
 
-// Write by one of these three. The output owns the stream, and committing reports any error on it.
+// Write by either of these. The output owns the stream, and committing reports any error on it.
 TRC_API bool trc_output_write(trc_output *output, const void *bytes, size_t size, trc_error *error);
 TRC_API FILE *trc_output_stream(trc_output *output);
-// For a library or program that opens the file itself: an absolute path, with the target's extension.
-TRC_API const char *trc_output_temporary_path(const trc_output *output);
 
-// The same path, for a signal handler to unlink; NULL for an output that is written directly.
+// The temporary file's absolute path, for a signal handler to unlink; NULL for an output that is written
+// directly.
 TRC_API const char *trc_output_leftover(const trc_output *output);
 
 // Puts the file in place. Frees the output, even when it fails, which leaves any earlier file whole.

@@ -67,6 +67,8 @@ TRC_API bool trc_scene_set_numbers(trc_scene *scene, const char *key, const doub
                                    trc_error *error);
 TRC_API bool trc_scene_get_numbers(const trc_scene *scene, const char *key, double *values, size_t count,
                                    trc_error *error);
+// For a key known to hold one number; any other gives 0.
+TRC_API double trc_scene_number(const trc_scene *scene, const char *key);
 
 // From now on `raster` draws this Metal shader in place of the scene's sea and look, which only a Mac can do.
 // Other methods, and scene files, take no notice of it. Copies of the scene keep it. NULL takes it away.

@@ -1,4 +1,4 @@
-#include "scene/nearest.h"
+#include "common/nearest.h"
 
 #include <glib.h>
 #include <stdbool.h>

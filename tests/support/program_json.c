@@ -1,0 +1,14 @@
+#include "program_json.h"
+
+#include "devices.h"
+
+json_t *run_for_json(Program *program, const char *line) {
+    json_t *value = json_loads(program_succeeds(program, line), 0, NULL);
+    assert_non_null(value);
+    return value;
+}
+
+double number_at(const json_t *object, const char *key) {
+    assert_true(json_is_number(json_object_get(object, key)));
+    return json_number_value(json_object_get(object, key));
+}

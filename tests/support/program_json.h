@@ -1,0 +1,13 @@
+// What the program prints under --json. Whatever goes wrong in here fails the test.
+#pragma once
+
+#include "program.h"
+
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+// As program_succeeds. The caller releases the value.
+json_t *run_for_json(Program *program, const char *line);
+
+double number_at(const json_t *object, const char *key);
