@@ -38,8 +38,6 @@ Effort effort_defaults(void);
 // evenly.
 double case_frame_time(size_t index);
 
-double scene_number(const trc_scene *scene, const char *key);
-
 // Whether the method draws a mesh, so that the scene's `grid` matters.
 bool method_has_grid(trc_method method);
 
