@@ -38,8 +38,13 @@ smaller() {
     fi
 }
 
-scene_waves=8 words=() previous=
-[[ ${2:-} != pond ]] || scene_waves=4
+case ${2:-} in
+pond) scene_waves=4 ;;
+open-sea) scene_waves=256 ;;
+*) scene_waves=8 ;;
+esac
+
+words=() previous=
 for word; do
     if [[ $previous =~ ^--(size|samples|waves|grid|error|seconds|min-time)$ ]]; then
         word=$(for item in ${word//,/ }; do smaller "$previous" "$item"; done | paste -sd, -)
