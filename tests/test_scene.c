@@ -138,10 +138,9 @@ static void a_refused_value_changes_nothing(void **state G_GNUC_UNUSED) {
 }
 
 static void spellings_agree(void **state) {
-    static const char *const texts[] = {"camera:\n  eye: [0, 6, -2]\n",
-                                        "\uFEFFBASE: Ocean\r\nCamera.Eye: 0, 6, -2\r\n",
-                                        "camera: {aim: &p [0, 6.0, -2e0], eye: *p}\nsun:\nfade: True\n---\n",
-                                        "camera.eye: 0 6 -2"};
+    static const char *const texts[] = {
+        "camera:\n  eye: [0, 6, -2]\n", "\uFEFFBASE: Ocean\r\nCamera.Eye: 0, 6, -2\r\n",
+        "camera: {aim: &p [0, 6.0, -2e0], eye: *p}\nsun:\nfade: True\n---\n", "camera.eye: 0 6 -2"};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         scratch_write(state, "under.yaml", texts[i]);
         trc_scene *scene = trc_scene_open(scratch_write(state, "over.yaml", "base: under.yaml"), NULL);
