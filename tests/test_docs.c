@@ -4,7 +4,7 @@
 #include "support/devices.h"
 #include "support/program.h"
 
-#include <string.h>
+#include <stdio.h>
 
 #define START "(?:[A-Z_]+=\\S+ )*(?:trochoid|build/trochoid|\\./run) "
 // In order: a fenced block in another language, which is passed over; a line of code; a span of code.
@@ -86,39 +86,47 @@ static void commands_are_found_however_they_are_set(void **state) {
         all, "trochoid render ocean --quiet;trochoid bench --help;./run film ocean --loop;trochoid devices");
 }
 
+typedef struct Reader {
+    Program *program;
+    GSubprocess *process;
+} Reader;
+
 // Each page has a folder of its own, since a reader may start at any of them.
-static unsigned count_failing_commands(const char *page) {
+static Reader start_reading(const char *page) {
     Program *program = NULL;
     program_setup((void **)&program);
     g_autofree char *real = program_file(), *repository = g_get_current_dir(), *text = read_page(page);
+    g_autofree char *script = g_build_filename(repository, "tests/docs/follow.sh", NULL);
     program_setenv(program, "REAL_PROGRAM", real);
     program_setenv(program, "REPOSITORY", repository);
-    program_shell(program, "\"$REPOSITORY/tests/docs/furnish.sh\"");
     g_auto(GStrv) commands = commands_in(text);
-    unsigned failures = 0;
-    for (char **command = commands; *command; command++) {
-        const char *words[] = {"bash",   "-o", "pipefail", "-c", "PATH=$PWD/bin:$PATH; eval \"$0\"",
-                               *command, NULL};
-        gint64 began = g_get_monotonic_time();
-        bool failed = program_finish(program, g_subprocess_launcher_spawnv(program->launcher, words, NULL));
-        print_message("%s %4.1f s %s: %.100s\n", failed ? "FAILED" : "ok",
-                      (double)(g_get_monotonic_time() - began) / 1e6, page, *command);
-        if (failed || g_str_has_prefix(program->err, "trochoid: "))
-            print_message("%s", program->err);
-        failures += failed;
-    }
-    program_teardown((void **)&program);
-    return failures;
+    g_autoptr(GStrvBuilder) line = g_strv_builder_new();
+    g_strv_builder_add(line, script);
+    g_strv_builder_addv(line, (const char **)commands);
+    g_auto(GStrv) words = g_strv_builder_end(line);
+    GSubprocess *process = g_subprocess_launcher_spawnv(program->launcher, (const char *const *)words, NULL);
+    assert_non_null(process);
+    return (Reader){program, process};
+}
+
+static bool finish_reading(Reader reader, const char *page) {
+    bool passed = program_finish(reader.program, reader.process) == 0;
+    printf("%s\n%s%s", page, reader.program->out, reader.program->err);
+    program_teardown((void **)&reader.program);
+    return passed;
 }
 
 static void every_command_runs(void **state) {
     (void)state;
     g_auto(GStrv) pages = list_pages();
-    unsigned failures = 0;
-    for (char **page = pages; *page; page++)
-        failures += count_failing_commands(*page);
-    assert_true(g_strv_length(pages) > 1);
-    assert_int_equal(failures, 0);
+    unsigned count = g_strv_length(pages), passed = 0;
+    g_autofree Reader *readers = g_new(Reader, count);
+    for (unsigned i = 0; i < count; i++)
+        readers[i] = start_reading(pages[i]);
+    for (unsigned i = 0; i < count; i++)
+        passed += finish_reading(readers[i], pages[i]);
+    assert_true(count > 1);
+    assert_int_equal(passed, count);
 }
 
 static bool has_heading(const char *path, const char *anchor) {
