@@ -16,7 +16,7 @@
 #include "trochoid/probe.h"
 #include "trochoid/render.h"
 #include "trochoid/scene.h"
-#include "trochoid/sound.h"
 #include "trochoid/shader_text.h"
+#include "trochoid/sound.h"
 
 #endif

@@ -29,6 +29,10 @@
 // From one column to the next. The padding spreads neighbouring columns over the memory banks.
 #define PLACE_PITCH (KNOTS + (COLUMNS < 8 ? 8 / COLUMNS : 1))
 
+// Steps through the marks and margins. Where lanes are columns, those of one knot lie side by side.
+#define MARK_COLUMN (LANES > 1 ? 1 : PLACE_PITCH)
+#define MARK_KNOT (LANES > 1 ? COLUMNS : 1)
+
 STRUCT(Stretch) {
     KnotPlace places[COLUMNS * PLACE_PITCH];
     KnotPinch pinches[COLUMNS * PLACE_PITCH];
@@ -49,18 +53,38 @@ FN int item_slot(void) {
     return (int)((U32)FIRST_LANE / COLUMNS);
 }
 
-FN void store_knot(LOCAL Stretch *stretch, int index, Sea sea, Camera camera, Plane plane, V2 rest,
-                   Surface surface) {
+STRUCT(Knot) {
+    KnotPlace place;
+    KnotPinch pinch;
+    float margin, height;
+};
+
+DECLARE_LANES(Knot, knot)
+
+FN int mark_index(int column, int knot) {
+    return column * MARK_COLUMN + knot * MARK_KNOT;
+}
+
+FN Knot knot_of(Sea sea, Camera camera, Plane plane, V2 rest, Surface surface) {
     // What remains of the miss is too small to turn the normal, but would still move a silhouette.
     float drop = plane_miss(camera, plane, rest, surface) * dot2(surface.slope, plane.across);
     V3 point = v3(rest.x + surface.shift.x, surface.height - camera.height - drop, rest.z + surface.shift.z);
     V3 normal = shading_normal(surface);
     KnotPlace place = {dot3(point, camera.forward), dot3(point, camera.up), normal.x, normal.z};
-    KnotPinch pinch = {normal.y, squeeze_of(surface)};
-    stretch->places[index] = place;
-    stretch->pinches[index] = pinch;
-    stretch->margins[index] = edge_margin(sea, rest);
-    stretch->marks[index] = screen_height(plane, point, place);
+    Knot knot = {
+        place, {normal.y, squeeze_of(surface)}, edge_margin(sea, rest), screen_height(plane, point, place)};
+    return knot;
+}
+
+// Stores the lanes' knots, which follow one another along a column.
+FN void store_knots(LOCAL Stretch *stretch, int column, int first, const KnotLanes *knots) {
+    for (int lane = 0; lane < LANES; lane++) {
+        Knot knot = get_knot(knots, lane);
+        stretch->places[column * PLACE_PITCH + first + lane] = knot.place;
+        stretch->pinches[column * PLACE_PITCH + first + lane] = knot.pinch;
+        stretch->margins[mark_index(column, first + lane)] = knot.margin;
+        stretch->marks[mark_index(column, first + lane)] = knot.height;
+    }
 }
 
 // Finds `count` knots of each column, from the one at screen position `left`. A lane solves a knot from
@@ -90,9 +114,11 @@ FN void find_knots(LOCAL Stretch *stretch, Sea sea, WaveTable table, Camera came
                 astray |= abs_f(plane_miss(camera, plane, get_v2(&rests, lane),
                                            get_surface(&surfaces, lane))) > get_goal(&goals, lane).tolerance;
             if (!astray || steps == KNOT_MAX_STEPS) {
-                for (int lane = 0; lane < LANES; lane++)
-                    store_knot(stretch, column * PLACE_PITCH + knot + lane, sea, camera, plane,
-                               get_v2(&rests, lane), get_surface(&surfaces, lane));
+                KnotLanes knots;
+                FOR_LANES (lane)
+                    put_knot(&knots, lane,
+                             knot_of(sea, camera, plane, get_v2(&rests, lane), get_surface(&surfaces, lane)));
+                store_knots(stretch, column, knot, &knots);
                 for (int lane = 0; TALLYING && lane < LANES; lane++)
                     tally_knot(means, sea, camera, left + pitch * (float)column, get_v2(&rests, lane),
                                get_surface(&surfaces, lane), steps,
@@ -115,8 +141,8 @@ FN void find_knots(LOCAL Stretch *stretch, Sea sea, WaveTable table, Camera came
 FN float top_of_span(LOCAL const Stretch *stretch, int index) {
     float heights[KNOTS_BEFORE + KNOTS_ONWARD];
     UNROLL for (int i = 0; i < KNOTS_BEFORE + KNOTS_ONWARD; i++) heights[i] =
-        stretch->marks[index + i - KNOTS_BEFORE];
-    return span_top(heights, stretch->margins[index], stretch->margins[index + 1]);
+        stretch->marks[index + (i - KNOTS_BEFORE) * MARK_KNOT];
+    return span_top(heights, stretch->margins[index], stretch->margins[index + MARK_KNOT]);
 }
 
 // Turns the marks into the skyline, and raises each lane's `horizons` to the highest point of its column.
@@ -128,7 +154,7 @@ FN void find_skyline(LOCAL Stretch *stretch, int count, float *horizons) {
         if (span >= KNOTS_BEFORE && span + KNOTS_ONWARD <= count)
             FOR_LANES (lane)
                 horizons[lane] =
-                    max_f(horizons[lane], top_of_span(stretch, lane_column(lane) * PLACE_PITCH + span));
+                    max_f(horizons[lane], top_of_span(stretch, mark_index(lane_column(lane), span)));
         FOR_LANES (lane)
             tops[i][lane] = horizons[lane];
     }
@@ -144,22 +170,23 @@ FN void find_skyline(LOCAL Stretch *stretch, int count, float *horizons) {
             nearer[lane] = max_f(nearer[lane], stretch->slot_tops[slot * COLUMNS + lane_column(lane)]);
     for (int i = 0; i < SLOT_SPANS; i++)
         FOR_LANES (lane)
-            stretch->marks[lane_column(lane) * PLACE_PITCH + first_span + i] =
+            stretch->marks[mark_index(lane_column(lane), first_span + i)] =
                 max_f(nearer[lane], tops[i][lane]);
     GROUP_BARRIER();
     FOR_LANES (lane)
-        horizons[lane] = stretch->marks[lane_column(lane) * PLACE_PITCH + KNOTS - 1];
+        horizons[lane] = stretch->marks[mark_index(lane_column(lane), KNOTS - 1)];
 }
 
 // The index of the first span of a column whose skyline reaches screen height y. Counting in bytes saves
 // an instruction a step.
 FN int span_reaching(LOCAL const Stretch *stretch, int column, float y) {
     LOCAL const char *marks = (LOCAL const char *)stretch->marks;
-    int offset = column * PLACE_PITCH * 4;
-    UNROLL for (int stride = KNOTS / 2 * 4; stride >= 4; stride /= 2) {
-        offset = add_if_below(offset, stride, *(LOCAL const float *)(marks + offset + (stride - 4)), y);
+    int offset = mark_index(column, 0) * 4;
+    UNROLL for (int stride = KNOTS / 2 * MARK_KNOT * 4; stride >= MARK_KNOT * 4; stride /= 2) {
+        float mark = *(LOCAL const float *)(marks + offset + (stride - MARK_KNOT * 4));
+        offset = add_if_below(offset, stride, mark, y);
     }
-    return offset >> 2;
+    return LANES > 1 ? column * PLACE_PITCH + (int)((U32)offset / (MARK_KNOT * 4)) : offset >> 2;
 }
 
 // The first hit of the ray at screen point (x, y), which must lie under the column's horizon and above that
