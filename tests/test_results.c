@@ -1,4 +1,5 @@
 // Statistics, and result files.
+#include "bench_state.h"
 #include "case.h"
 #include "results_folder.h"
 #include "support/devices.h"
@@ -74,11 +75,20 @@ static void odd_names_stay_in_their_folder_and_in_utf8(void **state G_GNUC_UNUSE
     assert_string_equal(text, "caf\uFFFD ");
 }
 
+// `tune --from` finds a scene's cases by this hash, so it must outlive new parameters.
+static void a_scene_keeps_the_hash_that_saved_results_hold(void **state G_GNUC_UNUSED) {
+    trc_scene *ocean = trc_scene_open("ocean", NULL);
+    g_autofree char *hash = scene_hash(ocean);
+    trc_scene_free(ocean);
+    assert_string_equal(hash, "722e7411e6eaa80fcf6d4c19c71d82402a79d675ec67ce394a8eadb9f1fc168c");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(percentiles_are_by_nearest_rank),
         cmocka_unit_test(any_run_of_frames_covers_the_minute),
         IN_SCRATCH(a_file_of_the_first_format_reads_and_writes_back),
+        cmocka_unit_test(a_scene_keeps_the_hash_that_saved_results_hold),
         IN_SCRATCH(a_truncated_file_is_caught_wherever_it_is_cut),
         IN_SCRATCH(other_files_are_refused),
         cmocka_unit_test(odd_names_stay_in_their_folder_and_in_utf8),
