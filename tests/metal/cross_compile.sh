@@ -24,6 +24,6 @@ END
 
 zig cc -target aarch64-macos -std=gnu17 -O1 -Wall -Wextra -Wconversion -Werror -DTROCHOID_VERSION='"0"' \
     -I"$root/host" -I"$root/host/include" -I"$root/kernels" "${glib_flags[@]/#-I/-isystem}" \
-    "$root"/host/{common,raster,raster/metal}/*.c "$root/host/scene/nearest.c" "$build/embedded/embedded_kernels.c" \
+    "$root"/host/{common,raster,raster/metal}/*.c "$build/embedded/embedded_kernels.c" \
     -shared -L"$out" -lglib -o "$out/libtrochoid_metal.dylib"
 echo "Linked $out/libtrochoid_metal.dylib"
