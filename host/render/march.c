@@ -21,16 +21,42 @@ typedef struct Marcher {
     Kernel *sweep, *walk;
 } Marcher;
 
-static Shape shape_for(const Device *device) {
+// Where a ray starts cheaply and costs much to shade, short runs keep a GPU evenly busy.
+static int gpu_walk_run(int look) {
+    if (look == LOOK_POND)
+        return 1;
+    return look == LOOK_DAYLIGHT ? 5 : 8;
+}
+
+static Shape shape_for(const Device *device, int look) {
     int lanes = device_lanes(device);
     if (lanes > 1)
-        return (Shape){1, lanes, 128, lanes, 256, 1, 64, 0};
+        return (Shape){.sweep_group = 1,
+                       .columns = lanes,
+                       .knots = 128,
+                       .run = lanes,
+                       .sky_rows = 256,
+                       .walk_group = 1,
+                       .walk_run = 64};
     const DeviceLimits *limits = device_limits(device);
     if (limits->local_memory < (size_t)40 * 1024 || limits->group_size < 256)
-        return (Shape){128, 8, 64, 4, 256, 64, 8, 0};
+        return (Shape){.sweep_group = 128,
+                       .columns = 8,
+                       .knots = 64,
+                       .run = 4,
+                       .sky_rows = 256,
+                       .walk_group = 64,
+                       .walk_run = gpu_walk_run(look)};
     // With room for more than four groups, an H100 spreads a frame's water unevenly and takes 15 % longer.
     int ballast = g_str_equal(device_info(device)->vendor, "NVIDIA") ? 3200 : 0;
-    return (Shape){256, 4, 256, 4, 1024, 128, 8, ballast};
+    return (Shape){.sweep_group = 256,
+                   .columns = 4,
+                   .knots = 256,
+                   .run = 4,
+                   .sky_rows = 1024,
+                   .walk_group = 128,
+                   .walk_run = gpu_walk_run(look),
+                   .ballast = ballast};
 }
 
 // Room for a spectrum of 256 waves with its whitecaps, within the least local memory that OpenCL allows.
@@ -120,13 +146,10 @@ static bool queue_walks(const Marcher *marcher, Canvas canvas, trc_error *error)
 }
 
 bool march_queue(trc_renderer *renderer, const Strip *strip, trc_error *error) {
-    Marcher marcher = {.renderer = renderer, .shape = shape_for(renderer->device)};
+    Marcher marcher = {.renderer = renderer,
+                       .shape = shape_for(renderer->device, scene_settings(strip->scene)->look)};
     if (!load_kernels(&marcher, strip, error))
         return false;
-    // Where a ray starts cheaply and costs much to shade, short runs keep a GPU evenly busy.
-    int look = scene_settings(strip->scene)->look;
-    if (look >= LOOK_POND && device_lanes(renderer->device) == 1)
-        marcher.shape.walk_run = look == LOOK_POND ? 1 : 5;
     for (int sample = 0; sample < strip->frame->samples; sample++) {
         Canvas canvas = strip_canvas(strip, sample);
         SweepPlan plan;

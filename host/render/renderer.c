@@ -40,10 +40,9 @@ void trc_renderer_close(trc_renderer *renderer) {
     Buffer *buffers[] = {renderer->table,         renderer->pixels,        renderer->means,
                          renderer->timed_waves,   renderer->wave_rates,    renderer->probe_points,
                          renderer->probe_results, renderer->grid.vertices, renderer->grid.bins,
-                         renderer->grid.kept,     renderer->sound};
+                         renderer->grid.kept,     renderer->sound,         renderer->planes};
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         buffer_free(buffers[i]);
-    buffer_free(renderer->planes);
     pinned_free(renderer->heard);
     g_ptr_array_unref(renderer->timers);
     path_memory_free(renderer->path);
