@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(trochoid VERSION 0.1.0 DESCRIPTION "A compute-only ocean renderer" LANGUAGES C CXX)
+project(trochoid VERSION 0.2.0 DESCRIPTION "A compute-only ocean renderer" LANGUAGES C CXX)
 
 option(TROCHOID_WERROR "Treat compiler warnings as errors" OFF)
 option(TROCHOID_BUILD_PROGRAMS "Build the programs as well as the library" ${PROJECT_IS_TOP_LEVEL})
@@ -37,15 +37,16 @@ include(cmake/Embed.cmake)
 function(trochoid_find_sources result)
   list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE c_patterns)
   list(TRANSFORM ARGN APPEND /*.cc OUTPUT_VARIABLE cxx_patterns)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${c_patterns} ${cxx_patterns})
+  file(GLOB_RECURSE files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${c_patterns} ${cxx_patterns})
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
 # libtrochoid: compiled once, then packed as a static and a shared library.
-trochoid_find_sources(library_sources host/common host/scene host/device host/media host/raster host/render)
-list(FILTER library_sources EXCLUDE REGEX /host/raster/vulkan/) # optional
+trochoid_find_sources(library_sources host)
+# Vulkan is optional, and only the programs read CSV.
+list(FILTER library_sources EXCLUDE REGEX "^host/(cli|view|media/csv|raster/vulkan)/")
 add_library(trochoid_objects OBJECT ${library_sources})
-target_include_directories(trochoid_objects PUBLIC host host/include kernels)
+target_include_directories(trochoid_objects PUBLIC . host host/include kernels)
 target_compile_definitions(trochoid_objects PUBLIC TROCHOID_VERSION="${PROJECT_VERSION}")
 target_link_libraries(trochoid_objects PUBLIC trochoid_dependencies)
 trochoid_embed_folder(trochoid_objects embedded_kernels ${PROJECT_SOURCE_DIR}/kernels)
@@ -78,22 +79,18 @@ endif()
 
 # What the programs and tests link. The library goes in statically, so that a copied binary runs.
 add_library(program_base INTERFACE)
-target_include_directories(program_base INTERFACE ${PROJECT_SOURCE_DIR} bench)
+target_include_directories(program_base INTERFACE . host kernels)
 
-trochoid_find_sources(bench_sources bench)
-if(bench_sources)
-  add_library(trochoid_bench STATIC ${bench_sources})
-  target_include_directories(trochoid_bench PRIVATE ${PROJECT_SOURCE_DIR} bench)
-  target_link_libraries(trochoid_bench PUBLIC trochoid_static base_dependencies PRIVATE benchmark::benchmark)
-  target_link_libraries(program_base INTERFACE trochoid_bench)
-endif()
-target_link_libraries(program_base INTERFACE trochoid_static base_dependencies)
+trochoid_find_sources(bench_sources bench host/media/csv)
+add_library(trochoid_bench STATIC ${bench_sources})
+target_include_directories(trochoid_bench PRIVATE . host)
+target_link_libraries(trochoid_bench
+  PUBLIC trochoid_static base_dependencies PRIVATE benchmark::benchmark PkgConfig::CAIRO)
+target_link_libraries(program_base INTERFACE trochoid_bench trochoid_static base_dependencies)
 
 trochoid_find_sources(cli_sources host/cli)
-if(cli_sources)
-  add_executable(trochoid ${cli_sources})
-  target_link_libraries(trochoid PRIVATE program_base PkgConfig::CAIRO)
-endif()
+add_executable(trochoid ${cli_sources})
+target_link_libraries(trochoid PRIVATE program_base)
 
 include(cmake/View.cmake)
 

@@ -4,7 +4,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # Tests may also reach the library's internals.
 add_library(test_base INTERFACE)
-target_include_directories(test_base INTERFACE . ${PROJECT_SOURCE_DIR}/host ${PROJECT_SOURCE_DIR}/kernels)
+target_include_directories(test_base INTERFACE .)
 target_link_libraries(test_base INTERFACE program_base trochoid_dependencies PkgConfig::CMOCKA)
 if(CMOCKA_VERSION VERSION_GREATER_EQUAL 2) # it deprecates assertions that 1.1 has no other form of
   target_compile_options(test_base INTERFACE -Wno-deprecated-declarations)
@@ -39,7 +39,7 @@ target_link_libraries(metal_stand_in PRIVATE base_dependencies ${CMAKE_DL_LIBS})
 trochoid_embed_folder(metal_stand_in embedded_stand_in ${CMAKE_CURRENT_SOURCE_DIR}/metal/include)
 add_dependencies(test_support metal_stand_in)
 
-file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+file(GLOB test_sources CONFIGURE_DEPENDS */test_*.c)
 foreach(source IN LISTS test_sources)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})

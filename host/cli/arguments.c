@@ -1,5 +1,5 @@
 // The command line, through GOption.
-#include "command.h"
+#include "cli/command.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "bench_device.h"
+#include "cli/bench_device.h"
 
-#include "console.h"
+#include "cli/console.h"
 #include "measure.h"
 
 // Cases that take turns; a larger family goes in several heats.

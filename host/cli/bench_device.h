@@ -1,7 +1,7 @@
 // Running one device's plan.
 #pragma once
 
-#include "bench_file.h"
+#include "cli/bench_file.h"
 
 // Checks and times the cases that the file's run lacks, saving each as it ends. A case that fails is
 // recorded; this fails only if the file cannot be saved, or the machine not described.

@@ -1,9 +1,9 @@
-#include "bench_file.h"
+#include "cli/bench_file.h"
 
-#include "console.h"
-#include "interrupt.h"
+#include "bench/results/folder.h"
+#include "cli/console.h"
+#include "cli/interrupt.h"
 #include "measure.h"
-#include "results_folder.h"
 
 #include <glib/gstdio.h>
 #ifdef __APPLE__

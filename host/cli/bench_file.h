@@ -1,8 +1,8 @@
 // The result file of a run, which is saved as each case ends and may resume an interrupted one.
 #pragma once
 
-#include "bench_plan.h"
-#include "destination.h"
+#include "cli/bench_plan.h"
+#include "cli/destination.h"
 
 typedef struct RunFile {
     RunRecord *run;

@@ -1,6 +1,6 @@
-#include "bench_plan.h"
+#include "cli/bench_plan.h"
 
-#include "console.h"
+#include "cli/console.h"
 
 enum { MOST_CASES = 10000 };
 

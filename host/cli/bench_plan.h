@@ -1,8 +1,8 @@
 // From bench's arguments to the cases that it times.
 #pragma once
 
-#include "command.h"
-#include "suites.h"
+#include "bench/run/suites.h"
+#include "cli/command.h"
 
 typedef struct Plan {
     trc_device_info device;

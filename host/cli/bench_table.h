@@ -1,7 +1,7 @@
 // The table that ends a run of bench.
 #pragma once
 
-#include "results.h"
+#include "bench/results/results.h"
 
 // Device by device, with warnings and failures under each.
 void print_bench_table(const RunRecord *run);

@@ -1,5 +1,5 @@
 // What a command is, and the arguments that it is given. A new command is one file that defines a
-// `const Command`, and one row in commands.h.
+// `const Command`, and one row in commands/all.h.
 #pragma once
 
 #include "failure.h"

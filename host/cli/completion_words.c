@@ -1,6 +1,6 @@
-#include "completion_words.h"
+#include "cli/completion_words.h"
 
-#include "suites.h"
+#include "bench/run/suites.h"
 
 static bool is_one_of(const char *word, const char *choices) {
     g_auto(GStrv) each = g_strsplit(choices, " ", -1);

@@ -1,7 +1,7 @@
 // What a shell may offer for an operand or for an option's value.
 #pragma once
 
-#include "command.h"
+#include "cli/command.h"
 
 typedef struct Offer {
     GString *words; // separated by spaces; none needs quoting

@@ -2,7 +2,7 @@
 // Print with stdio, not g_print, which turns accents into question marks under LANG=C.
 #pragma once
 
-#include "command.h"
+#include "cli/command.h"
 
 #include <jansson.h>
 #include <stdio.h>

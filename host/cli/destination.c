@@ -1,7 +1,7 @@
-#include "destination.h"
+#include "cli/destination.h"
 
-#include "console.h"
-#include "interrupt.h"
+#include "cli/console.h"
+#include "cli/interrupt.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
 // Where a command's result goes: a file that appears whole or not at all, or standard output.
 #pragma once
 
-#include "command.h"
+#include "cli/command.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
-#include "film_frames.h"
+#include "cli/film_frames.h"
 
-#include "destination.h"
+#include "cli/destination.h"
 
 #include <errno.h>
 

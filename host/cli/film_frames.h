@@ -1,7 +1,7 @@
 // A film as numbered PNG files.
 #pragma once
 
-#include "command.h"
+#include "cli/command.h"
 
 typedef struct FrameFiles {
     char *before, *after; // the path around its number

@@ -1,4 +1,4 @@
-#include "film_options.h"
+#include "cli/film_options.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // What `film` and `sound` share: the options that lay a scene out in time, and a crew that shows progress.
 #pragma once
 
-#include "console.h"
+#include "cli/console.h"
 
 // Rows for a command's own options.
 // clang-format off

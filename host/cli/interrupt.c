@@ -1,5 +1,5 @@
 // A thread waits for the signals. A handler would not do: the LLVM inside OpenCL drivers installs its own.
-#include "interrupt.h"
+#include "cli/interrupt.h"
 
 #include <glib.h>
 #include <signal.h>

@@ -1,15 +1,15 @@
 // trochoid: finds the command, runs it and reports how it went.
 // The program never calls setlocale, so it reads and prints numbers the same way everywhere.
-#include "console.h"
-#include "interrupt.h"
+#include "cli/console.h"
+#include "cli/interrupt.h"
 
 #define COMMAND(name) extern const Command name##_command;
-#include "commands.h"
+#include "cli/commands/all.h"
 #undef COMMAND
 
 #define COMMAND(name) &name##_command,
 static const Command *const COMMANDS[] = {
-#include "commands.h"
+#include "cli/commands/all.h"
 };
 #undef COMMAND
 

@@ -1,4 +1,4 @@
-#include "profile_report.h"
+#include "cli/profile_report.h"
 
 #include <math.h>
 

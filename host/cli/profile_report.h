@@ -1,8 +1,8 @@
 // What profile found about a frame, and the forms in which it is given.
 #pragma once
 
-#include "console.h"
-#include "stages.h"
+#include "bench/timing/stages.h"
+#include "cli/console.h"
 
 // The first holds the pixels with no evaluation; then come those under 1/4, and each next doubles the bound.
 enum { HISTOGRAM_BINS = 18 };

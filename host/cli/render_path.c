@@ -1,8 +1,8 @@
-#include "render_path.h"
+#include "cli/render_path.h"
 
-#include "console.h"
-#include "destination.h"
-#include "interrupt.h"
+#include "cli/console.h"
+#include "cli/destination.h"
+#include "cli/interrupt.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // What `trochoid render` does for --method path: goals, progress, Ctrl-C and continuing.
 #pragma once
 
-#include "command.h"
+#include "cli/command.h"
 
 // The render stops at the first of these that it meets.
 typedef struct PathGoal {

@@ -1,4 +1,4 @@
-#include "shader_option.h"
+#include "cli/shader_option.h"
 
 bool scene_take_shader(const Arguments *arguments, const char *source, trc_scene *scene, trc_error *error) {
     const char *path = option_text(arguments, "shader");

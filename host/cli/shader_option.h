@@ -1,7 +1,7 @@
 // --shader: the user's own Metal shader, in place of what `raster` draws.
 #pragma once
 
-#include "command.h"
+#include "cli/command.h"
 
 // Gives the scene the shader, if there is one. The shader's defaults
 // apply to what the scene leaves alone; an image's own values stand.

@@ -1,5 +1,5 @@
 // From the text of options to numbers, scenes and frames.
-#include "shader_option.h"
+#include "cli/shader_option.h"
 
 #include <math.h>
 #include <string.h>

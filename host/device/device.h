@@ -42,7 +42,7 @@ typedef struct KernelDefine {
 // The entry file is compiled after its API's header in kernels/dialect/, with LANES defined as
 // device_lanes, GROUP_SIZE as `group_size`, and ON_CPU and ON_NVIDIA as 0 or 1.
 typedef struct KernelSpec {
-    const char *file;                         // under kernels/, such as "probe.cl"; static
+    const char *file;                         // under kernels/, such as "entry/probe.cl"; static
     const char *entry;                        // static
     int group_size;                           // work-items in a group, which is one-dimensional
     KernelDefine defines[KERNEL_MAX_DEFINES]; // up to the first with no name

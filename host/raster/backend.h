@@ -2,7 +2,7 @@
 // its driver's answers.
 #pragma once
 
-#include "raster/layout.h"
+#include "kernels/raster/layout.h"
 #include "raster/raster.h"
 
 typedef struct RasterLimits {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "common/listing.h"
-#include "dialect/c.h"
+#include "kernels/dialect/c.h"
 #include "trochoid/shader_text.h"
 
-#include "raster/tile.h"
+#include "kernels/raster/tile.h"
 
 typedef struct Raster Raster;
 

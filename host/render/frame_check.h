@@ -1,7 +1,7 @@
 // Whether a frame can be drawn.
 #pragma once
 
-#include "render/sea.h"
+#include "sea/state.h"
 #include "trochoid/render.h"
 
 // As trc_frame_check, and leaves the frame's sea in `state`.

@@ -1,7 +1,7 @@
 // Scenes and frames in files: the record that an image carries, and opening a scene from any source.
 #include "common/error.h"
+#include "measure/metrics_filters.h"
 #include "media/exr_file.h"
-#include "render/metrics_filters.h"
 #include "scene/scene.h"
 #include "scene/values.h"
 #include "trochoid/image.h"

@@ -1,14 +1,14 @@
 #include "render/renderer.h"
 
-#include "canvas.h"
 #include "common/error.h"
+#include "kernels/util/canvas.h"
 #include "raster/raster.h"
+#include "render/baselines/raster.h"
+#include "render/baselines/user_shader.h"
 #include "render/frame_check.h"
 #include "render/methods.h"
-#include "render/path.h"
-#include "render/raster_frame.h"
+#include "render/path/path.h"
 #include "render/scenery.h"
-#include "render/user_shader.h"
 #include "render/view.h"
 
 // Bounds device memory for any frame, and keeps pixel indices within an int. 8K fits.

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "device/device.h"
-#include "render/sea.h"
+#include "sea/state.h"
 #include "trochoid/render.h"
 
-// What `grid` keeps between its stages. grid/plan.h describes each.
+// What `grid` keeps between its stages. shared/grid_plan.h describes each.
 typedef struct GridMemory {
     Buffer *vertices, *bins, *kept;
     size_t empty_bytes;  // of the bins, known to be zero once the queued work ends
@@ -39,7 +39,7 @@ struct trc_renderer {
     Pinned *heard; // the sound, read back
     GridMemory grid;
     struct PathMemory *path; // NULL until it is needed
-    int profile;             // which variant of the kernels runs, as in kernels/profile.h
+    int profile;             // which variant of the kernels runs, as in kernels/trace/profile.h
     GPtrArray *timers;       // of Timer, for trc_measure_frames
 };
 

@@ -1,7 +1,7 @@
 // What the looks beyond the Metal shader's need of a frame.
 #pragma once
 
-#include "render/sea.h"
+#include "sea/state.h"
 #include "trochoid/render.h"
 
 // The frame's whole light. `state` is its sea.

@@ -2,8 +2,8 @@
 
 #include "render/scenery.h"
 
-#include "light/looks.h"
-#include "sea/whitecaps.h"
+#include "kernels/looks/looks.h"
+#include "kernels/sea/whitecaps.h"
 
 struct trc_shader {
     SeaState state;

@@ -1,8 +1,8 @@
 // The kernels' structs and pure functions, as the host sees them.
 #pragma once
 
-#include "dialect/c.h"
+#include "kernels/dialect/c.h"
 
-#include "frame.h"
+#include "kernels/shared/frame.h"
 
 #include <glib.h>

@@ -1,6 +1,6 @@
 #include "render/timed_waves.h"
 
-#include "sea/clock.h"
+#include "kernels/sea/clock.h"
 
 static U64 fixed_rate(double radians) {
     return (U64)llrint(ldexp(radians / (2 * G_PI), 64 - FIXED_PLACES));

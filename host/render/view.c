@@ -1,7 +1,7 @@
 #include "render/view.h"
 
-#include "light/sky.h"
-#include "sea/foam.h"
+#include "kernels/looks/sky.h"
+#include "kernels/sea/foam.h"
 
 static const double DEGREE = G_PI / 180;
 // The Metal shader's glow is slightly short of a unit vector, which its 500th power shows.

@@ -1,5 +1,5 @@
 // The `render` command that draws what the window shows.
-#include "view.h"
+#include "view/view.h"
 
 static void append_word(GString *line, const char *word) {
     bool is_plain = !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.,:=/+")];

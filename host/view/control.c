@@ -1,6 +1,6 @@
-#include "control.h"
+#include "view/control.h"
 
-#include "travel.h"
+#include "view/travel.h"
 
 enum { CHANNELS = 3, VALUE_CHARACTERS = 6 };
 

@@ -1,5 +1,5 @@
 // Opening and saving through GTK's file chooser.
-#include "view.h"
+#include "view/view.h"
 
 typedef struct Errand {
     View *view;

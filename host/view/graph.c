@@ -1,5 +1,5 @@
 // The device's time for each recent frame, against a budget, with the size and rate of the picture.
-#include "view.h"
+#include "view/view.h"
 
 static const char *const COLOURS[SIDES] = {"#ffa348", "#62c6ea"};
 static const double FIRST_BUDGET_MS = 16.7, RATE_SECONDS = 1;

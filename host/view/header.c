@@ -1,5 +1,5 @@
 // The title bar: scene, methods, mesh, device and the menu.
-#include "view.h"
+#include "view/view.h"
 
 enum { DEVICE_CHARACTERS = 24 };
 

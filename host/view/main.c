@@ -1,5 +1,5 @@
 // trochoid-view, which `trochoid view` starts once it has checked the user's options.
-#include "view.h"
+#include "view/view.h"
 
 #include <glib-unix.h>
 #include <locale.h>

@@ -1,5 +1,5 @@
 // Decides what to draw next: coarse pictures while things move, then sharper ones, then more samples.
-#include "view.h"
+#include "view/view.h"
 
 static const double TARGET_SECONDS = 0.027; // leaves 30 frames a second some room for uneven ones
 static const double SCREEN_SECONDS = 1 / 60.0;

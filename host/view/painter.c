@@ -1,9 +1,9 @@
-#include "painter.h"
+#include "view/painter.h"
 
-#include "case.h"
-#include "clock.h"
+#include "bench/run/case.h"
 #include "failure.h"
 #include "measure.h"
+#include "view/clock.h"
 
 // A rasterizer can be timed only by drawing the frame again, so few moving frames are.
 enum { RASTER_TIMING_INTERVAL = 8 };

@@ -1,6 +1,6 @@
 // Opening a scene, and reloading it when one of its files changes.
 #include "scene_files.h"
-#include "view.h"
+#include "view/view.h"
 
 // An editor may empty or move a file before it writes the new one.
 enum { RELOAD_DELAY_MS = 150 };

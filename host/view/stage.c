@@ -1,5 +1,5 @@
 // The widget that shows the picture and its wipe, and takes the pointer.
-#include "view.h"
+#include "view/view.h"
 
 static const float GRIP = 12, GRIP_RADIUS = 9, TAG_GAP = 10, TAG_PADDING = 7; // pixels
 static const GdkRGBA BLACK = {0, 0, 0, 1}, WHITE = {1, 1, 1, 0.9f}, SHADE = {0, 0, 0, 0.55f};

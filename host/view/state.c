@@ -1,5 +1,5 @@
 // Changing the window's state, and telling whatever depends on it.
-#include "view.h"
+#include "view/view.h"
 
 enum { NOTICE_SECONDS = 5 };
 

@@ -1,5 +1,5 @@
 // What the pointer does to the camera and the sun.
-#include "view.h"
+#include "view/view.h"
 
 static const double DEGREE = G_PI / 180;
 static const double STEEPEST = 89.5 * G_PI / 180; // straight up or down, the camera would lose its bearing

@@ -1,4 +1,4 @@
-#include "surf.h"
+#include "view/surf.h"
 
 #include "failure.h"
 

@@ -1,8 +1,8 @@
 // Plays the surf in step with a clock, from a thread and a renderer of its own.
 #pragma once
 
-#include "clock.h"
 #include "trochoid.h"
+#include "view/clock.h"
 
 typedef struct Surf Surf;
 

@@ -1,5 +1,5 @@
 // The bar under the picture: play, scrub and mute.
-#include "view.h"
+#include "view/view.h"
 
 static const double MINUTE = 60;
 

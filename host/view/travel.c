@@ -1,4 +1,4 @@
-#include "travel.h"
+#include "view/travel.h"
 
 #include <glib.h>
 #include <math.h>

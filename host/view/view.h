@@ -1,11 +1,11 @@
 // The state of the window. Only GTK's thread touches it: the painter and the surf are sent copies.
 #pragma once
 
-#include "case.h"
-#include "clock.h"
+#include "bench/run/case.h"
 #include "failure.h"
-#include "painter.h"
-#include "surf.h"
+#include "view/clock.h"
+#include "view/painter.h"
+#include "view/surf.h"
 
 #include <gtk/gtk.h>
 

@@ -1,4 +1,4 @@
-#include "view.h"
+#include "view/view.h"
 
 GtkWidget *label_new(const char *text, const char *style, float alignment) {
     GtkWidget *label = gtk_label_new(text);

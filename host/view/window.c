@@ -1,5 +1,5 @@
 // Lays out the window, and gives it its actions and keys.
-#include "view.h"
+#include "view/view.h"
 
 enum { SIDEBAR_WIDTH = 340, BEAT_MS = 100 };
 static const double PATIENCE_SECONDS = 0.5, STEP_SECONDS = 0.05;

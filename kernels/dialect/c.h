@@ -39,7 +39,7 @@ typedef int64_t I64;
 #define LANES 1
 #define ON_CPU 0
 #define VECTORIZE
-// With atomic_max, as in OpenCL; shared_words.h has their forms for any size of group.
+// With atomic_max, as in OpenCL; util/atomics.h has their forms for any size of group.
 #define atomic_add(word, amount) __sync_fetch_and_add(word, amount)
 #define atomic_or(word, bits) (*(word) |= (bits))
 // Whether there is an atomic maximum of 64-bit words.

@@ -3,7 +3,7 @@
 #ifndef GRID_FINISH_H
 #define GRID_FINISH_H
 
-#include "frame.h"
+#include "shared/frame.h"
 
 #define SHIFT_STEPS 1024.0f // a metre
 

@@ -3,10 +3,10 @@
 #ifndef GRID_SCAN_H
 #define GRID_SCAN_H
 
-#include "grid/plan.h"
-#include "lanes.h"
 #include "sea/mesh.h"
-#include "shared_words.h"
+#include "shared/grid_plan.h"
+#include "util/atomics.h"
+#include "util/lanes.h"
 
 // Pixels, from the left and bottom up to, and without, the right and top.
 STRUCT(Box) {

@@ -3,7 +3,7 @@
 #ifndef METRICS_PERCEPTION_H
 #define METRICS_PERCEPTION_H
 
-#include "flip_data.h"
+#include "shared/flip_data.h"
 
 #define COLOUR_EXPONENT 0.7f
 // Colour distances up to this share of the largest take up the first KNEE_ERROR of the error's range.

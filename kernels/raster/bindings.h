@@ -1,8 +1,8 @@
 // What every GLSL stage starts with: the shared source, and the constants that the host binds.
 #include "dialect/glsl.h"
 
-#include "frame.h"
 #include "raster/layout.h"
+#include "shared/frame.h"
 
 layout(std430, binding = BINDING_SEA) uniform SeaBlock {
     Sea bound_sea;

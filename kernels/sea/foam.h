@@ -2,7 +2,7 @@
 #ifndef SEA_FOAM_H
 #define SEA_FOAM_H
 
-#include "frame.h"
+#include "shared/frame.h"
 
 // The lattice repeats after this many cells, centred on the origin, because its hash wears out further away.
 #define LATTICE_PERIOD 8192

@@ -2,7 +2,7 @@
 #ifndef SEA_MESH_H
 #define SEA_MESH_H
 
-#include "light/looks.h"
+#include "looks/looks.h"
 
 // Corners are numbered from 0 to `columns` and from 0 to `rows`, inclusive.
 STRUCT(Mesh) {

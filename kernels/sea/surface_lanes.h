@@ -2,8 +2,8 @@
 #ifndef SEA_SURFACE_LANES_H
 #define SEA_SURFACE_LANES_H
 
-#include "lanes.h"
 #include "sea/spectral.h"
+#include "util/lanes.h"
 
 DECLARE_LANES(Surface, surface)
 

@@ -2,7 +2,7 @@
 #ifndef SEA_WAVES_H
 #define SEA_WAVES_H
 
-#include "frame.h"
+#include "shared/frame.h"
 
 // The water that belongs at one rest point. Derivatives are by rest position, and leave out the fade's.
 STRUCT(Surface) {

@@ -3,7 +3,7 @@
 #ifndef SOUND_NOISE_H
 #define SOUND_NOISE_H
 
-#include "sound_plan.h"
+#include "shared/sound_plan.h"
 
 #ifndef LOOPS
 #define LOOPS 0

@@ -3,12 +3,12 @@
 #ifndef TRACE_SKYLINE_H
 #define TRACE_SKYLINE_H
 
-#include "canvas.h"
-#include "light/looks.h"
-#include "profile_tally.h"
+#include "looks/looks.h"
 #include "sea/surface_lanes.h"
-#include "sweep_plan.h"
+#include "shared/sweep_plan.h"
 #include "trace/cut.h"
+#include "trace/profile_tally.h"
+#include "util/canvas.h"
 
 #ifndef COLUMNS
 #define COLUMNS (GROUP_LANES < 8 ? GROUP_LANES : 8)

@@ -2,7 +2,7 @@
 // so ASan checks each copy and each release. Faults: no-nvrtc, compile, stale, memory, lost and leak.
 #include "fault.h"
 
-#include "device/cuda_driver.h"
+#include "device/cuda/driver.h"
 
 #include <stdint.h>
 #include <stdio.h>

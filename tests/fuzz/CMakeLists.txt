@@ -13,6 +13,7 @@ foreach(source IN LISTS fuzz_sources)
 endforeach()
 
 # The program, with its main out of libFuzzer's way.
+list(TRANSFORM cli_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(fuzz_program STATIC EXCLUDE_FROM_ALL ${cli_sources})
 get_target_property(cli_libraries trochoid LINK_LIBRARIES)
 target_link_libraries(fuzz_program PRIVATE ${cli_libraries})

@@ -1,8 +1,8 @@
 // A table, read as `probe` and as `bench --import` read theirs.
 #include "fuzz.h"
 
-#include "csv_reader.h"
-#include "import.h"
+#include "bench/results/import.h"
+#include "media/csv/reader.h"
 
 #include <math.h>
 

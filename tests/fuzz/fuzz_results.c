@@ -1,7 +1,7 @@
 // A result file. One that opens must open again once it is written back, as when a run resumes.
 #include "fuzz.h"
 
-#include "results.h"
+#include "bench/results/results.h"
 
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer's names.
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);

@@ -23,7 +23,7 @@ exports:
 END
 
 zig cc -target aarch64-macos -std=gnu17 -O1 -Wall -Wextra -Wconversion -Werror -DTROCHOID_VERSION='"0"' \
-    -I"$root/host" -I"$root/host/include" -I"$root/kernels" "${glib_flags[@]/#-I/-isystem}" \
+    -I"$root" -I"$root/host" -I"$root/host/include" -I"$root/kernels" "${glib_flags[@]/#-I/-isystem}" \
     "$root"/host/{common,raster,raster/metal}/*.c "$build/embedded/embedded_kernels.c" \
     -shared -L"$out" -lglib -o "$out/libtrochoid_metal.dylib"
 echo "Linked $out/libtrochoid_metal.dylib"

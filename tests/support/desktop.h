@@ -1,7 +1,7 @@
 // A private X server, with real input and a screen to look at. Whatever goes wrong in here fails the test.
 #pragma once
 
-#include "program.h"
+#include "support/program.h"
 
 #include <stdint.h>
 

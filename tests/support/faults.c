@@ -1,6 +1,6 @@
-#include "faults.h"
+#include "support/faults.h"
 
-#include "devices.h"
+#include "support/devices.h"
 
 #include <sys/resource.h>
 

@@ -1,7 +1,7 @@
 // Making later runs of a Program meet trouble.
 #pragma once
 
-#include "program.h"
+#include "support/program.h"
 
 // These put a driver of tests/drivers/ in the program's way, or skip the test where none was built.
 // The stand-in GPU, cuda:0, draws nothing, and keeps its kernels in the folder's `cache`.

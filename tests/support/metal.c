@@ -1,4 +1,4 @@
-#include "metal.h"
+#include "support/metal.h"
 
 #include <glib.h>
 

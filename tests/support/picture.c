@@ -1,6 +1,6 @@
-#include "picture.h"
+#include "support/picture.h"
 
-#include "devices.h"
+#include "support/devices.h"
 
 // A sample can hardly tell 0.01 % from 0.03 %, so a sample that fails is judged on this many times
 // more.

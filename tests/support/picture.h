@@ -1,7 +1,7 @@
 // Drawing, reading and judging pictures in tests. Whatever cannot be done fails the running test.
 #pragma once
 
-#include "agreement.h"
+#include "bench/check/agreement.h"
 
 #include <glib.h>
 #include <setjmp.h>

@@ -1,4 +1,4 @@
-#include "program.h"
+#include "support/program.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
-#include "program_json.h"
+#include "support/program_json.h"
 
-#include "devices.h"
+#include "support/devices.h"
 
 json_t *run_for_json(Program *program, const char *line) {
     json_t *value = json_loads(program_succeeds(program, line), 0, NULL);

@@ -1,7 +1,7 @@
 // What the program prints under --json. Whatever goes wrong in here fails the test.
 #pragma once
 
-#include "program.h"
+#include "support/program.h"
 
 #include <jansson.h>
 

@@ -1,4 +1,4 @@
-#include "tracing.h"
+#include "support/tracing.h"
 
 void refine_to(trc_path *path, int samples) {
     trc_error error;

@@ -1,7 +1,7 @@
 // Path-tracing a shot in tests, and the optics to judge it by.
 #pragma once
 
-#include "picture.h"
+#include "support/picture.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 // `trochoid view` on a private desktop, as a user sees and works it.
 #pragma once
 
-#include "desktop.h"
-#include "picture.h"
+#include "support/desktop.h"
+#include "support/picture.h"
 
 enum { STAGE_WIDTH = 720, STAGE_HEIGHT = 360 };
 

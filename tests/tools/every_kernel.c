@@ -1,9 +1,9 @@
 // every_kernel DEVICE [faulty]: launches every kernel on a tiny job, for Oclgrind or compute-sanitizer to
-// watch, and fails if one in kernels/*.cl was not launched. Run it from the repository root.
+// watch, and fails if one in kernels/entry/ was not launched. Run it from the repository root.
 // With `faulty` it launches only a kernel that races and overruns, which the watcher must report.
 #include "device/backend.h"
+#include "film/yuv.h"
 #include "measure.h"
-#include "render/film_yuv.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -91,12 +91,13 @@ static void run_the_rest(void) {
 }
 
 static bool file_was_launched(const char *name) {
-    g_autofree char *path = g_build_filename("kernels", name, NULL), *source = NULL;
+    g_autofree char *path = g_build_filename("kernels/entry", name, NULL), *source = NULL;
     g_autoptr(GRegex) entries = g_regex_new("\\bKERNEL\\s+(\\w+)\\s*\\(", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     bool all = g_file_get_contents(path, &source, NULL, NULL) && g_regex_match(entries, source, 0, &match);
     for (; all && g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *entry = g_match_info_fetch(match, 1), *key = g_strjoin(" ", name, entry, NULL);
+        g_autofree char *entry = g_match_info_fetch(match, 1),
+                        *key = g_strdup_printf("entry/%s %s", name, entry);
         all = g_hash_table_contains(launched, key);
     }
     if (!all)
@@ -105,7 +106,7 @@ static bool file_was_launched(const char *name) {
 }
 
 static bool all_were_launched(void) {
-    g_autoptr(GDir) folder = g_dir_open("kernels", 0, NULL);
+    g_autoptr(GDir) folder = g_dir_open("kernels/entry", 0, NULL);
     bool all = folder != NULL;
     if (!folder)
         fputs("every_kernel: there is no kernels/ here; run it from the repository root\n", stderr);

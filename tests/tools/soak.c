@@ -3,7 +3,7 @@
 // may be using it.
 #include "common/library.h"
 #include "device/backend.h"
-#include "device/cuda_driver.h"
+#include "device/cuda/driver.h"
 #include "render/renderer.h"
 
 #include <glib.h>

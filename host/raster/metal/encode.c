@@ -1,6 +1,6 @@
 // Encoding a pass, and the copy of its picture.
+#include "kernels/raster/placement.h"
 #include "raster/metal/context.h"
-#include "raster/placement.h"
 
 // As in kernels/raster/user_prelude.metal.
 typedef struct Uniforms {

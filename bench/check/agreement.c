@@ -1,0 +1,77 @@
+#include "bench/check/agreement.h"
+
+#include <glib.h>
+#include <stdlib.h>
+
+static const double EXACT_SHARE_OFF = 2e-4; // of all pixels
+
+void agreement_add(Agreement *agreement, size_t pixel, const uint8_t expected[4], const uint8_t actual[4]) {
+    double squares = 0;
+    bool off = expected[3] != actual[3];
+    for (int channel = 0; channel < 3; channel++) {
+        const int difference = abs(expected[channel] - actual[channel]);
+        squares += difference * difference;
+        off = off || difference > AGREEMENT_OFF_LEVELS;
+    }
+    agreement_merge(agreement, &(Agreement){1, off ? 1 : 0, squares, off ? squares : 0, pixel});
+}
+
+void agreement_merge(Agreement *total, const Agreement *part) {
+    total->pixels += part->pixels;
+    total->off += part->off;
+    total->squares += part->squares;
+    total->squares_off += part->squares_off;
+    if (part->off > 0)
+        total->last_off = part->last_off;
+}
+
+static double psnr(double squares, size_t pixels) {
+    return 10 * log10(255.0 * 255.0 * 3 * (double)pixels / squares);
+}
+
+double agreement_psnr(const Agreement *agreement) {
+    return psnr(agreement->squares, agreement->pixels);
+}
+
+double agreement_psnr_without_off(const Agreement *agreement) {
+    return psnr(agreement->squares - agreement->squares_off, agreement->pixels - agreement->off);
+}
+
+double agreement_share_off(const Agreement *agreement) {
+    return (double)agreement->off / (double)agreement->pixels;
+}
+
+bool agreement_is_exact(const Agreement *agreement, bool count_off_in_psnr) {
+    const double decibels =
+        count_off_in_psnr ? agreement_psnr(agreement) : agreement_psnr_without_off(agreement);
+    return decibels >= EXACT_PSNR && agreement_share_off(agreement) <= EXACT_SHARE_OFF;
+}
+
+OracleSample oracle_sample(const Oracle *oracle, size_t count, uint32_t seed) {
+    const size_t all = (size_t)oracle->width * (size_t)oracle->height;
+    OracleSample sample = {.count = MIN(count, all)};
+    sample.pixels = g_new(size_t, sample.count);
+    sample.rgba = g_malloc_n(sample.count, 4);
+
+    // One pixel from each of `count` equal runs, so that no row is left out by chance.
+    GRand *random = g_rand_new_with_seed(seed);
+    for (size_t i = 0; i < sample.count; i++)
+        sample.pixels[i] = (size_t)g_rand_int_range(random, (gint32)(i * all / sample.count),
+                                                    (gint32)((i + 1) * all / sample.count));
+    g_rand_free(random);
+    oracle_paint(oracle, sample.pixels, sample.count, sample.rgba);
+    return sample;
+}
+
+void oracle_sample_clear(OracleSample *sample) {
+    g_free(sample->pixels);
+    g_free(sample->rgba);
+    *sample = (OracleSample){0};
+}
+
+Agreement agreement_with_sample(const OracleSample *sample, const uint8_t *rgba) {
+    Agreement agreement = {0};
+    for (size_t i = 0; i < sample->count; i++)
+        agreement_add(&agreement, sample->pixels[i], &sample->rgba[4 * i], &rgba[4 * sample->pixels[i]]);
+    return agreement;
+}

@@ -1,0 +1,42 @@
+// How closely two pictures agree.
+#pragma once
+
+#include "bench/oracle/oracle.h"
+
+// A pixel is off when one of its channels differs by more than this.
+enum { AGREEMENT_OFF_LEVELS = TRC_OFF_LEVELS };
+
+enum { EXACT_PSNR = 55 }; // dB that an exact method reaches
+
+// Running totals; start from zero.
+typedef struct Agreement {
+    size_t pixels, off;
+    double squares, squares_off; // squared differences in levels: of all pixels, and of those that are off
+    size_t last_off;             // a pixel to look at, if any is off
+} Agreement;
+
+void agreement_add(Agreement *agreement, size_t pixel, const uint8_t expected[4], const uint8_t actual[4]);
+void agreement_merge(Agreement *total, const Agreement *part);
+
+// In dB, over red, green and blue; infinite for equal pictures.
+double agreement_psnr(const Agreement *agreement);
+double agreement_psnr_without_off(const Agreement *agreement);
+double agreement_share_off(const Agreement *agreement);
+
+// The tolerance of an exact method: 55 dB, and at most 0.02 % of pixels off. Away from the reference frames,
+// where one flipped pixel at a crest's edge would decide it, the dB leave out the pixels that are off.
+bool agreement_is_exact(const Agreement *agreement, bool count_off_in_psnr);
+
+// The oracle's colours for some pixels of a frame, to check any number of pictures against.
+typedef struct OracleSample {
+    size_t count;
+    size_t *pixels;
+    uint8_t *rgba;
+} OracleSample;
+
+// Takes `count` distinct pixels, spread over the frame by `seed`, or all of a frame that has no more.
+OracleSample oracle_sample(const Oracle *oracle, size_t count, uint32_t seed);
+void oracle_sample_clear(OracleSample *sample);
+
+// `rgba` is the whole frame.
+Agreement agreement_with_sample(const OracleSample *sample, const uint8_t *rgba);

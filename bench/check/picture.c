@@ -1,0 +1,153 @@
+// What error each kind of method may have, and whether a picture keeps to it.
+#include "bench/check/picture.h"
+
+// No picture with less FLIP than this is wrong.
+static const double FLIP_FLOOR = 0.004;
+static const double ROUGH_SHARE = 0.5;
+static const double SAMPLES_SHIFT = 2; // levels by which more samples may move a large picture's mean colour
+
+// Under SHAPELESS_GRID, a mesh hardly follows the waves, and its error is a matter of chance.
+enum { COARSEST_GRID = 8, SHAPELESS_GRID = 64 };
+
+bool method_has_grid(trc_method method) {
+    return method == TRC_METHOD_RASTER || method == TRC_METHOD_GRID;
+}
+
+static bool differ(Bench *bench, trc_reference *reference, const BenchCase *shot, trc_difference *difference,
+                   trc_error *error) {
+    const uint8_t *rgba = reference ? case_run(bench, shot, shot->frame.time, error) : NULL;
+    return rgba && trc_reference_compare(reference, rgba, difference, NULL, error);
+}
+
+static bool compare_cases(Bench *bench, const BenchCase *one, const BenchCase *other,
+                          trc_difference *difference, trc_error *error) {
+    const uint8_t *rgba = case_run(bench, one, one->frame.time, error);
+    trc_reference *reference =
+        rgba ? trc_reference_new(bench->renderer, rgba, one->frame.width, one->frame.height, error) : NULL;
+    const bool compared = differ(bench, reference, other, difference, error);
+    trc_reference_free(reference);
+    return compared;
+}
+
+// Two coarser grids differ from each other by about their error, which bounds this grid's. A fault that all
+// grids share, or that only this one has, does not show between them.
+static bool mesh_allowance(Bench *bench, const BenchCase *shot, double *allowed, trc_error *error) {
+    const double half = fmax(floor(trc_scene_number(shot->scene, "grid") / 2), COARSEST_GRID);
+    trc_scene *scenes[] = {scene_with(shot->scene, "grid", half),
+                           scene_with(shot->scene, "grid", floor(0.7 * half))};
+    BenchCase coarse[] = {*shot, *shot};
+    coarse[0].scene = scenes[0];
+    coarse[1].scene = scenes[1];
+    trc_difference found = {0};
+    const bool compared = compare_cases(bench, &coarse[0], &coarse[1], &found, error);
+    trc_scene_free(scenes[0]);
+    trc_scene_free(scenes[1]);
+    *allowed += (2 * half < SHAPELESS_GRID ? 2 : 1) * found.flip;
+    return compared;
+}
+
+// It must be plainly nearer to the exact picture than a flat sea is.
+static bool rough_allowance(Bench *bench, const BenchCase *shot, double *allowed, trc_error *error) {
+    trc_scene *calm = scene_with(shot->scene, "height", 0);
+    BenchCase flat = {.scene = calm, .frame = shot->frame, .workload = shot->workload};
+    flat.frame.method = TRC_METHOD_MARCH;
+    trc_difference found = {0};
+    const bool compared = differ(bench, exact_picture(bench, shot, error), &flat, &found, error);
+    trc_scene_free(calm);
+    *allowed += ROUGH_SHARE * found.flip;
+    return compared;
+}
+
+static bool check_one_sample(Bench *bench, const BenchCase *shot, trc_difference *found, trc_error *error) {
+    const trc_method method = shot->frame.method;
+    trc_reference *exact = exact_picture(bench, shot, error);
+    *found = (trc_difference){.psnr = INFINITY};
+    if (method == TRC_METHOD_MARCH || !differ(bench, exact, shot, found, error))
+        return exact && method == TRC_METHOD_MARCH;
+    double allowed = FLIP_FLOOR;
+    if (found->flip > allowed &&
+        !(method_has_grid(method) ? mesh_allowance : rough_allowance)(bench, shot, &allowed, error))
+        return false;
+    return found->flip <= allowed ||
+           wrong_picture(shot, error, "its FLIP from the exact one is %.4f, where %.4f at most is expected",
+                         found->flip, allowed);
+}
+
+static bool colour_of(Bench *bench, const BenchCase *shot, Vector *colour, trc_error *error) {
+    const uint8_t *rgba = case_run(bench, shot, shot->frame.time, error);
+    if (rgba)
+        *colour = mean_colour(rgba, case_items(shot));
+    return rgba != NULL;
+}
+
+// More samples must leave the mean colour as it is, but for the chance of where single rays fall.
+static bool check_samples(Bench *bench, const BenchCase *shot, const BenchCase *single, trc_error *error) {
+    Vector many;
+    Vector one;
+    if (!colour_of(bench, shot, &many, error) || !colour_of(bench, single, &one, error))
+        return false;
+    const Vector shift = vector_add_scaled(many, one, -1);
+    const double levels = sqrt(vector_dot(shift, shift));
+    return levels <= SAMPLES_SHIFT + 255.0 / MIN(shot->frame.width, shot->frame.height) ||
+           wrong_picture(shot, error, "its samples move the mean colour by %.1f levels", levels);
+}
+
+static bool check_moment(Bench *bench, const BenchCase *shot, trc_difference *found, trc_error *error) {
+    BenchCase single = *shot;
+    single.frame.samples = 1;
+    if (!check_one_sample(bench, &single, found, error))
+        return false;
+    return shot->frame.samples == 1 || (check_samples(bench, shot, &single, error) &&
+                                        differ(bench, exact_picture(bench, shot, error), shot, found, error));
+}
+
+static bool check_moments(Bench *bench, BenchCase shot, size_t moments, CaseRecord *record,
+                          trc_error *error) {
+    trc_scene *bare = record->foam_apart ? scene_with(shot.scene, "foam", 0) : NULL;
+    shot.scene = bare ? bare : shot.scene;
+    bool right = true;
+    record->flip = 0;
+    record->psnr = INFINITY;
+    for (size_t moment = 0; right && moment < moments; moment++) {
+        trc_difference found = {0};
+        shot.frame.time = case_check_time(moment);
+        right = check_moment(bench, &shot, &found, error);
+        record->flip += found.flip / (double)moments;
+        record->psnr = fmin(record->psnr, found.psnr);
+    }
+    trc_scene_free(bare);
+    return right;
+}
+
+static bool has_foam(const trc_scene *scene) {
+    return trc_scene_uses(scene, trc_parameter_find("foam", NULL)) && trc_scene_number(scene, "foam") > 0;
+}
+
+static bool alters_foam(const Bench *bench, trc_method method) {
+    return bench->methods[method].foam == FOAM_ALTERED ||
+           bench->methods[TRC_METHOD_MARCH].foam == FOAM_ALTERED;
+}
+
+bool picture_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                   trc_error *error) {
+    const trc_method method = bench_case->frame.method;
+    if (method == TRC_METHOD_PATH)
+        return furnace_check(bench, bench_case, record, error);
+    const bool foamy =
+        has_foam(bench_case->scene) &&
+        !trc_frame_has_shader(bench_case->scene, &bench_case->frame); // which is judged by its own foam
+    exact_pictures_serve(bench, bench_case);
+    // A mesh's own error would hide altered foam. The oracle shows it at once, so `march` is surveyed only
+    // then.
+    if (foamy && method_has_grid(method) && !foam_survey(bench, bench_case, error))
+        return false;
+    record->foam_apart = foamy && alters_foam(bench, method);
+    if (check_moments(bench, *bench_case, moments, record, error))
+        return true;
+    BenchCase march = *bench_case;
+    march.frame.method = TRC_METHOD_MARCH;
+    if (!foamy || record->foam_apart || !foam_survey(bench, &march, NULL) || !alters_foam(bench, method))
+        return false;
+    record->foam_apart = true;
+    return check_moments(bench, *bench_case, moments, record, error);
+}

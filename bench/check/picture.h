@@ -1,0 +1,30 @@
+// Checking a case's picture. docs/benchmarking.md gives the rules.
+#pragma once
+
+#include "bench/check/agreement.h"
+#include "bench/run/state.h"
+
+// As case_check.
+bool picture_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                   trc_error *error);
+
+// `path` has no exact picture. Instead its sea, made lossless, must give back the light of a uniform sky.
+bool furnace_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record, trc_error *error);
+
+// Fails with a line that says what is wrong, and how to see it.
+bool wrong_picture(const BenchCase *bench_case, trc_error *error, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+// The exact picture at the frame's time: `march`, once it agrees with the oracle, or for a user's shader its
+// own at a very fine grid. The bench owns it.
+trc_reference *exact_picture(Bench *bench, const BenchCase *bench_case, trc_error *error);
+
+// Forgets the exact pictures, unless they are of this case's family.
+void exact_pictures_serve(Bench *bench, const BenchCase *bench_case);
+
+// Of each channel, in levels.
+Vector mean_colour(const uint8_t *rgba, size_t pixels);
+
+// Finds, once for each method, whether its compiler alters the foam's noise. Foam that covers too much or too
+// little of the sea is a wrong picture.
+bool foam_survey(Bench *bench, const BenchCase *bench_case, trc_error *error);

@@ -1,0 +1,121 @@
+// Drawing, timing and judging compare's panels.
+#include "bench/compare/crop.h"
+#include "bench/compare/shader.h"
+#include "bench/report/raster_caveat.h"
+#include "bench/run/case.h"
+#include "bench/timing/statistics.h"
+#include "measure.h"
+
+enum { MAX_TIMED_FRAMES = 64 };
+static const double TIMED_SECONDS = 0.1; // what a batch of frames must fill for its median to stand
+
+// Batches double in length, so the earlier ones warm the device up.
+static bool time_frame(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, Panel *panel,
+                       trc_error *error) {
+    double timer_scale = 0;
+    if (!case_timer_scale(renderer, &(BenchCase){.scene = scene, .frame = *frame}, &timer_scale, error))
+        return false;
+    if (timer_scale != 1)
+        panel_add_note(panel, "Timed by the wall clock, as the device's timer is wrong");
+    double times[MAX_TIMED_FRAMES], seconds[MAX_TIMED_FRAMES];
+    for (size_t i = 0; i < MAX_TIMED_FRAMES; i++)
+        times[i] = frame->time;
+    for (size_t count = 1; count <= MAX_TIMED_FRAMES; count *= 2) {
+        gint64 started = g_get_monotonic_time();
+        if (!trc_measure_frames(renderer, scene, frame, times, count, seconds, error))
+            return false;
+        double wall = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+        panel->seconds = timer_scale == 1 ? statistics_of(seconds, count).median : wall / (double)count;
+        if (wall >= TIMED_SECONDS)
+            break;
+    }
+    return true;
+}
+
+static bool draw_panel(const Comparison *comparison, Panel *panel, trc_renderer *renderer, trc_error *error) {
+    g_autoptr(trc_scene) scene = trc_scene_copy(comparison->scene);
+    trc_frame frame = comparison->frame;
+    frame.method = panel->method;
+    if (frame.method == TRC_METHOD_PATH && !comparison->chose_samples) {
+        frame.samples = TRC_PATH_SAMPLES;
+        panel->note = g_strdup_printf("%d samples", frame.samples);
+    }
+    if (frame.method == TRC_METHOD_RASTER)
+        panel->note = g_strdup(raster_caveat(comparison->device.name));
+    const double grid = panel->grid;
+    return (!panel->grid || trc_scene_set_numbers(scene, "grid", &grid, 1, error)) &&
+           (panel->rgba = new_pixels(comparison_size(comparison), 4, error)) &&
+           trc_render(renderer, scene, &frame, panel->rgba, error) &&
+           time_frame(renderer, scene, &frame, panel, error);
+}
+
+// Whether the failure only means that a method which nobody asked for cannot run here.
+static bool may_leave_out(const Comparison *comparison, const Panel *panel, const trc_error *error) {
+    return !comparison->chose_methods && panel->method != TRC_METHOD_MARCH &&
+           !(comparison->fine && panel->method == TRC_METHOD_RASTER) &&
+           (error->status == TRC_ERROR_NO_DEVICE || error->status == TRC_ERROR_INPUT);
+}
+
+// Removes the panel and the rest of its method's, which follow it.
+static void leave_out(Comparison *comparison, guint index, const char *reason) {
+    GPtrArray *panels = comparison->panels;
+    const Panel *panel = panels->pdata[index];
+    g_ptr_array_add(comparison->left_out, g_strdup_printf("Left out %s: %s", panel->label, reason));
+    for (trc_method method = panel->method;
+         index < panels->len && ((const Panel *)panels->pdata[index])->method == method;)
+        g_ptr_array_remove_index(panels, index);
+}
+
+static bool draw_panels(Comparison *comparison, const Arguments *arguments, trc_renderer *renderer,
+                        trc_error *error) {
+    g_auto(Progress) progress = progress_start(arguments, "Drawing");
+    for (guint i = 0; i < comparison->panels->len;) {
+        Panel *panel = comparison->panels->pdata[i];
+        if (panel->path || draw_panel(comparison, panel, renderer, error))
+            progress_update(&progress, (double)++i / comparison->panels->len);
+        else if (may_leave_out(comparison, panel, error))
+            leave_out(comparison, i, error->message);
+        else
+            return false;
+    }
+    return true;
+}
+
+static bool read_images(const Comparison *comparison, const Arguments *arguments, trc_error *error) {
+    for (guint i = 0; i < comparison->panels->len; i++) {
+        Panel *panel = comparison->panels->pdata[i];
+        if (panel->path && !(panel->rgba = read_pixels(arguments, panel->png, panel->path, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool judge_against(const Comparison *comparison, const Panel *exact, trc_renderer *renderer,
+                          trc_error *error) {
+    Size size = comparison_size(comparison);
+    g_autoptr(trc_reference) reference =
+        trc_reference_new(renderer, exact->rgba, size.width, size.height, error);
+    for (guint i = 0; reference && i < comparison->panels->len; i++) {
+        Panel *panel = comparison->panels->pdata[i];
+        if (panel_reference(comparison, panel) != exact)
+            continue;
+        if (!(panel->map = new_pixels(size, 1, error)) ||
+            !trc_reference_compare(reference, panel->rgba, &panel->difference, panel->map, error))
+            return false;
+        panel->worst = worst_window(panel->map, size);
+    }
+    return reference != NULL;
+}
+
+bool comparison_draw(Comparison *comparison, const Arguments *arguments, trc_error *error) {
+    if (!read_images(comparison, arguments, error))
+        return false;
+    g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
+    if (!renderer)
+        return false;
+    comparison->device = *trc_renderer_device(renderer);
+    return draw_panels(comparison, arguments, renderer, error) &&
+           judge_against(comparison, comparison->panels->pdata[0], renderer, error) &&
+           (!comparison->fine || judge_against(comparison, comparison->fine, renderer, error)) &&
+           explain_shader(comparison, renderer, error);
+}

@@ -1,0 +1,38 @@
+// The pictures that diff and compare work on.
+#pragma once
+
+#include "cli/console.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_png, trc_png_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_reference, trc_reference_free)
+
+typedef struct Size {
+    int width, height;
+} Size;
+
+size_t size_area(Size size);
+Size png_size(const trc_png *png);
+
+// The caller frees them with g_free.
+uint8_t *new_pixels(Size size, size_t bytes_each, trc_error *error);
+
+// Reads the pixels, and remarks on whatever was done to make them opaque sRGB. The caller frees them.
+uint8_t *read_pixels(const Arguments *arguments, trc_png *png, const char *path, trc_error *error);
+
+// The colour of a FLIP error of `level` / 255: black, through purple and red, to pale yellow. Small errors
+// take up most of the colours.
+void error_colour(uint8_t level, uint8_t rgba[4]);
+void paint_errors(const uint8_t *map, size_t count, uint8_t *rgba);
+
+// NULL on failure.
+GBytes *encode_pixels(const uint8_t *rgba, Size size, trc_error *error);
+
+// The three figures, as every table prints them.
+typedef struct DifferenceText {
+    char flip[16], psnr[16], off[16];
+} DifferenceText;
+
+DifferenceText difference_text(trc_difference difference);
+
+// Keys flip, psnr and off. JSON has no infinity, so the PSNR of equal images is null.
+json_t *json_difference(trc_difference difference);

@@ -1,0 +1,61 @@
+// One frame by several methods: what `compare` works out, and what its sheet and page show.
+#pragma once
+
+#include "bench/compare/image.h"
+
+typedef struct Rectangle {
+    int x, y, width, height;
+} Rectangle;
+
+typedef struct Panel {
+    char *label;      // UTF-8: "raster 384", or a file's name
+    char *note;       // NULL, or what to know before trusting its figures
+    const char *path; // of a --with image; NULL for a panel that is drawn here
+    trc_png *png;     // that image
+    trc_method method;
+    int grid;       // 0 for a method that has none
+    double seconds; // the device's median time for the frame
+    uint8_t *rgba, *map;
+    trc_difference difference;
+    Rectangle worst; // where the error is greatest
+} Panel;
+
+typedef struct Comparison {
+    trc_scene *scene;
+    trc_frame frame;
+    bool chose_methods; // otherwise, one that cannot run here is left out
+    bool chose_samples;
+    GPtrArray *panels;   // the first is `march`, which the others are judged against
+    GPtrArray *left_out; // a sentence for each such method
+    Panel *fine;         // with --shader, its panel at a very fine grid
+    trc_device_info device;
+} Comparison;
+
+// Settles the panels from the command line, and refuses whatever can be refused without a device.
+bool comparison_plan(Comparison *comparison, const Arguments *arguments, trc_error *error);
+void comparison_clear(Comparison *comparison);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
+
+// Draws, times and judges them.
+bool comparison_draw(Comparison *comparison, const Arguments *arguments, trc_error *error);
+
+Size comparison_size(const Comparison *comparison);
+
+// The caller frees these: "ocean at 47 s", a line on the frame and the device, and "1.25 ms".
+char *comparison_title(const Comparison *comparison);
+char *comparison_subtitle(const Comparison *comparison);
+char *panel_time_text(const Panel *panel);
+
+// Puts a sentence before the panel's note.
+void panel_add_note(Panel *panel, const char *note);
+
+// Dashes for the reference.
+DifferenceText panel_difference_text(const Comparison *comparison, const Panel *panel);
+
+enum { LEGEND_TICK_COUNT = 7 };
+extern const double LEGEND_TICKS[LEGEND_TICK_COUNT]; // FLIP errors
+extern const char ERRORS_EXPLAINED[], TIMES_EXPLAINED[];
+
+// Each writes the whole file.
+bool write_sheet(const Comparison *comparison, FILE *stream, trc_error *error);
+bool write_page(const Comparison *comparison, FILE *stream, trc_error *error);

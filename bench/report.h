@@ -1,8 +1,0 @@
-// What a report says, and in what order.
-#pragma once
-
-#include "report_page.h"
-#include "verdict.h"
-
-// `verdicts` may be NULL.
-void report_write(Page *page, const Shelf *shelf, const GArray *verdicts);

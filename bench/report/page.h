@@ -1,0 +1,32 @@
+// A document that is written once and comes out as HTML or Markdown. Every argument is text, never markup.
+#pragma once
+
+#include "bench/report/plot.h"
+#include "bench/report/table.h"
+
+typedef enum PageFormat { PAGE_HTML, PAGE_MARKDOWN } PageFormat;
+
+typedef struct Page {
+    PageFormat format;
+    GString *text;
+    char *stem;         // how the names of a Markdown page's images start; NULL to leave its plots out
+    GHashTable *images; // their file names to their SVG
+    bool failed;        // a plot did, and `error` says why
+    trc_error error;
+} Page;
+
+Page *page_new(PageFormat format, const char *title, const char *stem);
+void page_free(Page *page);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
+
+void page_heading(Page *page, int level, const char *text);
+void page_paragraph(Page *page, const char *text);
+void page_note(Page *page, const char *text); // set off, for what a reader must not miss
+
+// A table without rows is left out. With `summary`, it is folded away under that.
+void page_table(Page *page, const Table *table, const char *summary);
+
+// `name` goes into the image's file name.
+void page_plot(Page *page, const Plot *plot, const char *name);
+
+bool page_finish(Page *page, trc_error *error);

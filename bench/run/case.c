@@ -1,0 +1,147 @@
+#include "bench/run/state.h"
+
+#include "failure.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double FILM_SECONDS = 60;
+
+static void free_reference(void *reference) {
+    trc_reference_free(reference);
+}
+
+Bench *bench_open(const char *device, trc_error *error) {
+    trc_renderer *renderer = trc_renderer_open(device, error);
+    if (!renderer)
+        return NULL;
+    Bench *bench = g_new(Bench, 1);
+    *bench = (Bench){.renderer = renderer,
+                     .monitor = trc_monitor_open(trc_renderer_device(renderer)),
+                     .exact = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_reference),
+                     .compile_times = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    return bench;
+}
+
+bool bench_is_lost(Bench *bench) {
+    trc_error error;
+    double seconds = 0;
+    return !trc_measure_read_back(bench->renderer, 1, 1, &seconds, &error) &&
+           error.status == TRC_ERROR_DEVICE;
+}
+
+void bench_close(Bench *bench) {
+    if (!bench)
+        return;
+    g_hash_table_unref(bench->exact);
+    g_hash_table_unref(bench->compile_times);
+    g_free(bench->family);
+    g_free(bench->output);
+    trc_monitor_close(bench->monitor);
+    trc_renderer_close(bench->renderer);
+    g_free(bench);
+}
+
+trc_renderer *bench_renderer(const Bench *bench) {
+    return bench->renderer;
+}
+
+double case_frame_time(size_t index) {
+    const double golden_step = (sqrt(5) - 1) / 2;
+    return FILM_SECONDS * fmod((double)index * golden_step, 1);
+}
+
+double case_check_time(size_t moment) {
+    return fmod(trc_frame_defaults().time + round(case_frame_time(moment) * 100) / 100, FILM_SECONDS);
+}
+
+trc_scene *scene_with(const trc_scene *scene, const char *key, double value) {
+    trc_scene *copy = trc_scene_copy(scene);
+    trc_scene_set_numbers(copy, key, &value, 1, NULL);
+    return copy;
+}
+
+char *scene_hash(const trc_scene *scene) {
+    trc_scene *one_wave = scene_with(scene, "waves", 1);
+    trc_scene *plain = scene_with(one_wave, "grid", 1);
+    char *yaml = trc_scene_to_yaml(plain);
+    char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, yaml, -1);
+    free(yaml);
+    trc_scene_free(plain);
+    trc_scene_free(one_wave);
+    return hash;
+}
+
+static int wave_count(const trc_scene *scene) {
+    size_t count = 0;
+    trc_scene_waves(scene, &count);
+    return (int)count;
+}
+
+char *case_family(const BenchCase *bench_case) {
+    g_autofree char *hash = scene_hash(bench_case->scene);
+    return g_strdup_printf("%s %s %d %dx%d %d", workload_of(bench_case)->name, hash,
+                           wave_count(bench_case->scene), bench_case->frame.width, bench_case->frame.height,
+                           bench_case->frame.samples);
+}
+
+CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_case) {
+    const Workload *workload = workload_of(bench_case);
+    const trc_frame *frame = &bench_case->frame;
+    g_autofree char *hash = scene_hash(bench_case->scene);
+    CaseRecord record = case_record_blank();
+    SET_TEXT(record.workload, workload->name);
+    SET_TEXT(record.method, workload->draws ? trc_method_name(frame->method) : "");
+    SET_TEXT(record.scene, bench_case->label ? bench_case->label : trc_scene_name(bench_case->scene));
+    SET_TEXT(record.scene_hash, hash);
+    if (trc_frame_has_shader(bench_case->scene, frame)) {
+        SET_TEXT(record.shader, trc_scene_shader_name(bench_case->scene));
+        SET_TEXT(record.shader_hash, trc_scene_shader_hash(bench_case->scene));
+    }
+    record.width = frame->width;
+    record.height = frame->height;
+    record.waves = wave_count(bench_case->scene);
+    record.samples = frame->samples;
+    record.grid = method_has_grid(frame->method) ? (int)trc_scene_number(bench_case->scene, "grid") : 0;
+    SET_TEXT(record.device, device->name);
+    SET_TEXT(record.device_id, device->id);
+    SET_TEXT(record.vendor, device->vendor);
+    SET_TEXT(record.api, device->api);
+    SET_TEXT(record.driver, device->driver);
+    record.is_gpu = device->is_gpu;
+    case_record_name(&record);
+    return record;
+}
+
+const void *case_run(Bench *bench, const BenchCase *bench_case, double time, trc_error *error) {
+    const size_t size = MAX(case_items(bench_case) * workload_of(bench_case)->item_size, 1);
+    if (size > bench->output_size) {
+        g_free(bench->output);
+        bench->output = g_try_malloc(size);
+        bench->output_size = bench->output ? size : 0;
+    }
+    if (!bench->output) {
+        trc_fail(error, TRC_ERROR_MEMORY, "no memory for %zu MiB of output; give a smaller --size",
+                 size >> 20);
+        return NULL;
+    }
+    return workload_of(bench_case)->run(bench->renderer, bench_case, time, bench->output, error)
+               ? bench->output
+               : NULL;
+}
+
+bool case_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                trc_error *error) {
+    if (!workload_of(bench_case)->run)
+        return true;
+    return case_compile(bench, bench_case, &record->compile_seconds, error) &&
+           workload_of(bench_case)->check(bench, bench_case, moments, record, error);
+}
+
+bool case_check_against_march(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                              trc_error *error) {
+    bench->trusts_march = true;
+    const bool right = case_check(bench, bench_case, moments, record, error);
+    bench->trusts_march = false;
+    return right;
+}

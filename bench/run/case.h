@@ -1,0 +1,90 @@
+// One point of a benchmark's axes: checking what it draws, and timing it.
+#pragma once
+
+#include "bench/results/results.h"
+
+// An open device, with the exact pictures that its cases share.
+typedef struct Bench Bench;
+
+// `device` is as for trc_renderer_open.
+Bench *bench_open(const char *device, trc_error *error);
+void bench_close(Bench *bench);
+// Whether its device has stopped answering, so that every later case would fail.
+bool bench_is_lost(Bench *bench);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bench, bench_close)
+trc_renderer *bench_renderer(const Bench *bench);
+
+typedef struct Workload Workload; // workload.h
+
+typedef struct BenchCase {
+    const trc_scene *scene;   // its `waves` and `grid` are the case's
+    trc_frame frame;          // its time is not used
+    const char *label;        // NULL for the scene's name
+    const Workload *workload; // NULL to draw frames
+} BenchCase;
+
+// When to stop timing. The seconds are the wall clock's.
+typedef struct Effort {
+    double min_seconds, max_seconds;
+    int min_frames;  // unless `max_seconds` pass first
+    double noise;    // that is small enough: see Statistics
+    double too_slow; // a median over this ends the case after one round; 0 for none
+} Effort;
+
+// 0.1 to 1 s, 200 frames, 0.5 %.
+Effort effort_defaults(void);
+
+// The time, in seconds, of a case's nth frame. No two are equal, and any run of them covers the film's minute
+// evenly.
+double case_frame_time(size_t index);
+
+// Whether the method draws a mesh, so that the scene's `grid` matters.
+bool method_has_grid(trc_method method);
+
+// The grid at which a user's shader draws its own exact picture, since it need not draw the scene's sea.
+int shader_fine_grid(const trc_frame *frame);
+
+// Equal for cases that differ only in method and grid, and so are compared. The caller frees it.
+char *case_family(const BenchCase *bench_case);
+
+// Wave counts from this one up share their kernels.
+enum { MANY_WAVES = 9 };
+
+// Saves time, where a driver allows it, by compiling the cases' kernels side by side. A failure shows later.
+void bench_precompile(Bench *bench, const BenchCase *cases, size_t count);
+
+// A record of the case's axes and device, for the two calls below to fill.
+CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_case);
+
+// Draws the case at `moments` different times, and sets `flip`, `psnr` and `foam_apart`. A wrong picture
+// fails with TRC_ERROR_DEVICE; a coarse grid's error is not wrong. The exact pictures of the last scene, wave
+// count and size are kept, so vary the method and grid fastest.
+bool case_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                trc_error *error);
+
+// The same without the oracle, whose time grows with the square of the wave count. For a caller that has
+// checked `march` already.
+bool case_check_against_march(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                              trc_error *error);
+
+// Warms up, times frames until the noise is small, and sets the record's times, memory and warning.
+bool case_time(Bench *bench, const BenchCase *bench_case, Effort effort, CaseRecord *record,
+               trc_error *error);
+
+// For those who read the timer themselves: case_time's check of it against the wall clock. Gives what to
+// divide the readings for the case's method by: exactly 1 for a sound timer, and 0 for one that stands still.
+bool case_timer_scale(trc_renderer *renderer, const BenchCase *bench_case, double *scale, trc_error *error);
+
+// A case among others.
+typedef struct Entrant {
+    const BenchCase *bench_case;
+    CaseRecord record; // from case_describe
+    trc_error error;   // TRC_OK unless the case has failed
+} Entrant;
+
+// Called as each case ends. Returning false stops them all.
+typedef bool (*CaseEnded)(Entrant *entrant, void *context);
+
+// As case_time, with the cases taking turns, so that a drift in the device's speed touches them alike. One
+// that fails, or has already failed, ends alone. False if `ended`, which may be NULL, stopped them.
+bool cases_time(Bench *bench, Entrant *entrants, size_t count, Effort effort, CaseEnded ended, void *context);

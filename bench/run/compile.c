@@ -1,0 +1,90 @@
+// Getting a case's kernels ready, and the time that it takes.
+#include "bench/run/state.h"
+
+#include <math.h>
+
+enum { MOST_COMPILERS = 16 };
+
+// Cases with equal names need the same kernels, as a rule. Any others are compiled while a case is checked.
+static char *kernels_name(const BenchCase *bench_case) {
+    const int waves = (int)trc_scene_number(bench_case->scene, "waves");
+    const trc_method method = bench_case->frame.method;
+    return g_strdup_printf("%s %d %d %d %d", workload_of(bench_case)->name, (int)method,
+                           method == TRC_METHOD_RASTER ? waves : MIN(waves, MANY_WAVES),
+                           (int)trc_scene_number(bench_case->scene, "look"), bench_case->frame.samples > 1);
+}
+
+// What a first run takes over a second, which works whatever compiles the method.
+static bool time_compiling(Bench *bench, const BenchCase *bench_case, double *seconds, trc_error *error) {
+    BenchCase brief = *bench_case;
+    brief.frame.samples = MIN(brief.frame.samples, 4); // which every rasterizer offers
+    if (!trc_renderer_use(bench->renderer, brief.frame.method, error))
+        return false;
+    const double started = wall_seconds();
+    if (!case_run(bench, &brief, case_check_time(0), error))
+        return false;
+    const double between = wall_seconds();
+    if (!case_run(bench, &brief, case_check_time(0), error))
+        return false;
+    *seconds = fmax((between - started) - (wall_seconds() - between), 0);
+    return true;
+}
+
+bool case_compile(Bench *bench, const BenchCase *bench_case, double *seconds, trc_error *error) {
+    g_autofree char *name = kernels_name(bench_case);
+    const double *known = g_hash_table_lookup(bench->compile_times, name);
+    if (known) {
+        *seconds = *known;
+        return true;
+    }
+    if (!time_compiling(bench, bench_case, seconds, error))
+        return false;
+    g_hash_table_insert(bench->compile_times, g_steal_pointer(&name), g_memdup2(seconds, sizeof *seconds));
+    return true;
+}
+
+typedef struct Compilation {
+    const BenchCase *bench_case;
+    double seconds; // NAN if it failed
+} Compilation;
+
+// On a renderer of its own, which leaves the kernels in the cache on disk.
+static void compile_apart(void *task, void *device) {
+    Compilation *compilation = task;
+    Bench apart = {.renderer = trc_renderer_open(device, NULL)};
+    if (apart.renderer)
+        time_compiling(&apart, compilation->bench_case, &compilation->seconds, NULL);
+    g_free(apart.output);
+    trc_renderer_close(apart.renderer);
+}
+
+void bench_precompile(Bench *bench, const BenchCase *cases, size_t count) {
+    // PoCL compiles one kernel at a time.
+    if (!trc_renderer_use(bench->renderer, TRC_METHOD_MARCH, NULL) ||
+        !trc_renderer_device(bench->renderer)->is_gpu)
+        return;
+    const trc_device_info *device = trc_renderer_device(bench->renderer);
+    g_autoptr(GHashTable) tasks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    GThreadPool *pool = g_thread_pool_new(compile_apart, (void *)device->id,
+                                          (int)MIN(g_get_num_processors(), MOST_COMPILERS), FALSE, NULL);
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *name = kernels_name(&cases[i]);
+        // The rasterizer's pipelines are not kept on disk.
+        if (g_hash_table_contains(tasks, name) || g_hash_table_contains(bench->compile_times, name) ||
+            !workload_of(&cases[i])->run || cases[i].frame.method == TRC_METHOD_RASTER)
+            continue;
+        Compilation *task = g_memdup2(&(Compilation){&cases[i], NAN}, sizeof *task);
+        g_hash_table_insert(tasks, g_steal_pointer(&name), task);
+        g_thread_pool_push(pool, task, NULL);
+    }
+    g_thread_pool_free(pool, FALSE, TRUE);
+
+    GHashTableIter each;
+    void *name = NULL;
+    void *task = NULL;
+    for (g_hash_table_iter_init(&each, tasks); g_hash_table_iter_next(&each, &name, &task);) {
+        const double *seconds = &((const Compilation *)task)->seconds;
+        if (!isnan(*seconds))
+            g_hash_table_insert(bench->compile_times, g_strdup(name), g_memdup2(seconds, sizeof *seconds));
+    }
+}

@@ -1,0 +1,93 @@
+#include "bench/run/suites.h"
+
+#include "failure.h"
+
+#define MESHES "march,raster,grid"
+#define RIVALS MESHES ",textbook"
+#define STORM .scene = "storm", .yaml = "{base: ocean, height: 2, choppy: 1}"
+// A minute of sound, and films at the size and with the samples that `film` takes on a GPU.
+#define SOUND .scene = "ocean", .axes = {.sizes = "4800x600"}, .workload = &sound_workload
+#define FILM_AS(kind) .scene = "ocean", .axes = {.samples = "4"}, .workload = &kind##_workload
+
+// A case that two rows share is timed once.
+static const SuiteRow QUICK[] = {
+    {.scene = "ocean", .axes = {.methods = RIVALS, .sizes = "640x360", .grids = "96,192,384"}},
+    {.scene = "ocean", .axes = {.methods = MESHES, .sizes = "1280x720"}},
+    {.scene = "ocean"}, // the case by which a report ranks devices
+    {.scene = "ocean", .axes = {.methods = MESHES, .sizes = "640x360", .waves = "32"}},
+    {STORM, .axes = {.methods = MESHES, .sizes = "640x360"}},
+    {.scene = "pond", .axes = {.methods = MESHES, .sizes = "640x360"}},
+    {.scene = "open-sea", .axes = {.sizes = "640x360"}},
+    {.scene = "ocean", .axes = {.sizes = "256x256"}, .workload = &probe_workload},
+    {SOUND},
+};
+
+static const SuiteRow STANDARD[] = {
+    {.scene = "ocean",
+     .axes = {.methods = RIVALS, .sizes = "1920x1080,3840x2160", .grids = "96,192,384,768,1536,3072"}},
+    {.scene = "ocean",
+     .axes = {.methods = MESHES, .sizes = "1280x720,2560x1440", .grids = "192,384,768,1536"}},
+    {.scene = "ocean", .axes = {.methods = "march,grid", .sizes = "7680x4320"}},
+    {.scene = "ocean", .axes = {.methods = "path", .samples = "4"}},
+    {.scene = "ocean", .axes = {.methods = MESHES, .waves = "1,16,32,64", .grids = "192,384,768,1536"}},
+    {.scene = "ocean", .axes = {.methods = MESHES, .waves = "256", .grids = "384,768"}},
+    {.scene = "ocean", .axes = {.waves = "512"}},
+    {STORM, .axes = {.methods = RIVALS}},
+    {.scene = NULL, .axes = {.methods = MESHES}},
+    {.scene = "pond", .axes = {.sizes = "3840x2160"}},
+    {.scene = "open-sea", .axes = {.sizes = "3840x2160"}},
+    {.scene = "ocean", .axes = {.sizes = "1024x1024"}, .workload = &probe_workload},
+    {SOUND},
+    {FILM_AS(png)},
+    {FILM_AS(y4m)},
+    {FILM_AS(pipe)},
+    {FILM_AS(read_back)},
+};
+
+static const SuiteRow BY_OPENCL[] = {{.scene = "ocean", .axes = {.sizes = "1920x1080,3840x2160"}}};
+
+static const SuiteRow SCALING[] = {
+    {.scene = "ocean", .axes = {.methods = RIVALS, .grids = "32,64,128,256,384,512,1024,2048,4096"}},
+    {.scene = "ocean", .axes = {.methods = MESHES, .waves = "1,2,4,16,32,64,128,256,512,1024"}},
+    {.scene = "ocean",
+     .axes = {.methods = RIVALS, .sizes = "640x360,1280x720,2560x1440,3840x2160,5120x2880,7680x4320"}},
+    {.scene = "ocean", .axes = {.sizes = "1024x1024", .waves = "1,8,64,512"}, .workload = &probe_workload},
+};
+
+static const SuiteRow FILM[] = {
+    {SOUND},
+    {FILM_AS(png)},
+    {FILM_AS(y4m)},
+    {FILM_AS(pipe)},
+    {FILM_AS(read_back)},
+    {.scene = "ocean", .workload = &mp4_workload},
+    {.scene = "ocean", .workload = &mp4_apart_workload},
+};
+
+#define ROWS(table) .rows = (table), .row_count = G_N_ELEMENTS(table)
+#define EFFORT(most, frames, quiet)                                                                          \
+    { .min_seconds = 0.05, .max_seconds = (most), .min_frames = (frames), .noise = (quiet) }
+
+static const Suite STANDARD_BY_OPENCL = {"standard", EFFORT(0.25, 100, 0.005), ROWS(BY_OPENCL)};
+
+static const Suite SUITES[] = {
+    {"quick", EFFORT(0.4, 20, 0.01), ROWS(QUICK)},
+    {"standard", EFFORT(0.25, 100, 0.005), ROWS(STANDARD), .by_opencl = &STANDARD_BY_OPENCL},
+    {"scaling", EFFORT(0.4, 100, 0.005), ROWS(SCALING)},
+    {"film", EFFORT(0.4, 100, 0.005), ROWS(FILM)},
+};
+
+const Suite *suite_at(size_t index) {
+    return index < G_N_ELEMENTS(SUITES) ? &SUITES[index] : NULL;
+}
+
+const Suite *suite_find(const char *name, trc_error *error) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(SUITES); i++) {
+        if (g_ascii_strcasecmp(name, SUITES[i].name) == 0)
+            return &SUITES[i];
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", SUITES[i].name);
+    }
+    trc_fail(error, TRC_ERROR_INPUT, "unknown suite '%s': choose from %s", name, names->str);
+    return NULL;
+}

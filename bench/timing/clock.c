@@ -1,0 +1,141 @@
+#include "bench/timing/clock.h"
+
+#include "failure.h"
+
+#include <math.h>
+
+// A sound timer reads a little under the wall clock, which also counts the host's part.
+static const double LEAST_RATIO = 0.6, MOST_RATIO = 1.1;
+static const double CHECKED_BATCH = 4e-3, DOUBTED_BATCH = 40e-3; // s
+static const double STILL_RISING = 1.2;
+
+enum { LARGEST_CHECK_WIDTH = 7680, TRIES = 3 };
+
+typedef struct Once {
+    Bench *bench;
+    const BenchCase *bench_case;
+    double time;
+} Once;
+
+static bool run_once(void *context, trc_error *error) {
+    const Once *once = context;
+    return case_run(once->bench, once->bench_case, once->time, error) != NULL;
+}
+
+bool case_memory(Bench *bench, const BenchCase *bench_case, double *bytes, trc_error *error) {
+    size_t size = 0;
+    const bool ran = trc_measure_memory(
+        bench->renderer, (trc_job){run_once, &(Once){bench, bench_case, case_check_time(0)}}, &size, error);
+    *bytes = size > 0 ? (double)size : NAN;
+    return ran;
+}
+
+// Fills `seconds` from the device's timer, and gives the wall clock's time for them all.
+static bool read_both(Bench *bench, const BenchCase *bench_case, size_t first, size_t count, double *seconds,
+                      double *wall, trc_error *error) {
+    double times[LARGEST_BATCH] = {0};
+    for (size_t i = 0; i < count; i++)
+        times[i] = case_frame_time(first + i);
+    const Workload *workload = workload_of(bench_case);
+    const double started = wall_seconds();
+    const bool timed =
+        workload->time
+            ? workload->time(bench->renderer, bench_case, times, count, seconds, error)
+            : trc_measure_job(bench->renderer, (trc_job){run_once, &(Once){bench, bench_case, times[0]}},
+                              count, seconds, error);
+    *wall = fmax(wall_seconds() - started, 1e-6);
+    return timed;
+}
+
+// Makes a batch about four times as long: by its frame while that can grow, which also shrinks the host's
+// part.
+static bool lengthen(trc_frame *frame, size_t *count) {
+    if (2 * frame->width <= LARGEST_CHECK_WIDTH) {
+        frame->width *= 2;
+        frame->height *= 2;
+        return true;
+    }
+    const bool grows = *count < LARGEST_BATCH;
+    *count = MIN(4 * *count, LARGEST_BATCH);
+    return grows;
+}
+
+// The host and other programs only add to the wall time, so the largest ratio is the truest. Their part
+// shrinks as batches grow, which a faulty timer's error does not, so a low ratio is believed only of long
+// batches, and once it has stopped rising.
+static bool measure_ratio(Bench *bench, const BenchCase *bench_case, double *ratio, trc_error *error) {
+    BenchCase sample = {
+        .scene = bench_case->scene,
+        .frame = {.width = 240, .height = 135, .method = bench_case->frame.method, .samples = 1},
+        .workload = workload_of(bench_case)->draws ? bench_case->workload : NULL};
+    size_t count = 1;
+    *ratio = 0;
+    for (bool more = true; more;) {
+        const double earlier = *ratio;
+        double shortest = INFINITY;
+        for (int i = 0; i < TRIES; i++) {
+            double seconds[LARGEST_BATCH];
+            double wall = 0;
+            if (!read_both(bench, &sample, 0, count, seconds, &wall, error))
+                return false;
+            *ratio = fmax(*ratio, statistics_of(seconds, count).mean * (double)count / wall);
+            shortest = fmin(shortest, wall);
+        }
+        const bool doubted = shortest < DOUBTED_BATCH || *ratio > STILL_RISING * earlier;
+        more = (*ratio < LEAST_RATIO ? doubted : shortest < CHECKED_BATCH) && lengthen(&sample.frame, &count);
+    }
+    return true;
+}
+
+// Waiting for another program's turn on the GPU also counts on the wall clock.
+static bool timer_is_sound(const Bench *bench, double ratio) {
+    const bool shared = trc_monitor_troubles(bench->monitor) & (TRC_TROUBLE_SHARED | TRC_TROUBLE_BUSY);
+    return ratio <= MOST_RATIO && (ratio >= LEAST_RATIO || (shared && ratio > 0));
+}
+
+bool case_timer_scale(trc_renderer *renderer, const BenchCase *bench_case, double *scale, trc_error *error) {
+    Bench bench = {.renderer = renderer};
+    double ratio = 0;
+    const bool measured = measure_ratio(&bench, bench_case, &ratio, error);
+    // A monitor can take a second to open, so it is asked only to excuse a timer.
+    if (measured && !timer_is_sound(&bench, ratio))
+        bench.monitor = trc_monitor_open(trc_renderer_device(renderer));
+    if (measured)
+        *scale = timer_is_sound(&bench, ratio) ? 1 : ratio;
+    trc_monitor_close(bench.monitor);
+    g_free(bench.output);
+    return measured;
+}
+
+bool clock_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record, trc_error *error) {
+    MethodFacts *facts = &bench->methods[bench_case->frame.method];
+    if (!facts->timer_checked) {
+        if (!measure_ratio(bench, bench_case, &facts->timer_ratio, error))
+            return false;
+        facts->timer_checked = true;
+        facts->timer_sound = timer_is_sound(bench, facts->timer_ratio);
+    }
+    record->timer_ratio = facts->timer_ratio;
+    SET_TEXT(record->timer, facts->timer_sound ? "device" : "wall");
+    return true;
+}
+
+bool clock_read(Bench *bench, const BenchCase *bench_case, size_t first, size_t count, double *seconds,
+                trc_error *error) {
+    double wall = 0;
+    if (!read_both(bench, bench_case, first, count, seconds, &wall, error))
+        return false;
+    const bool trusted = bench->methods[bench_case->frame.method].timer_sound;
+    double total = 0;
+    bool runs = true;
+    for (size_t i = 0; i < count; i++) {
+        seconds[i] = trusted ? seconds[i] : wall / (double)count;
+        total += seconds[i];
+        runs = runs && seconds[i] > 0;
+    }
+    return (runs && total <= 2 * wall) ||
+           trc_fail(
+               error, TRC_ERROR_DEVICE,
+               "the device's timer stopped or jumped during the run; update the driver, or choose another "
+               "--device");
+}

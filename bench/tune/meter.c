@@ -1,0 +1,210 @@
+#include "bench/tune/meter.h"
+
+#include "bench/run/state.h"
+#include "failure.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOMENTS = 3 }; // at which FLIP is measured
+static const Effort GLANCE = {.min_seconds = 0.02, .max_seconds = 0.06, .min_frames = 200, .noise = 0.02};
+static const double UNEVEN = 5;      // medians; a p99 over this hints at another program
+static const double HOPELESS = 1.25; // budgets; a median over this needs no second look
+
+void gauge_clear(Gauge *gauge) {
+    bench_close(gauge->bench);
+    g_clear_pointer(&gauge->cases, g_ptr_array_unref);
+    g_clear_pointer(&gauge->points, g_array_unref);
+    g_clear_pointer(&gauge->shelf, shelf_free);
+}
+
+bool gauge_open(Gauge *gauge, trc_error *error) {
+    gauge->bench = gauge->bench ? gauge->bench : bench_open(gauge->device, error);
+    return gauge->bench != NULL;
+}
+
+trc_scene *scene_at_point(const trc_scene *scene, TunePoint point) {
+    trc_scene *copy = scene_with(scene, "waves", point.waves);
+    if (point.grid)
+        trc_scene_set_numbers(copy, "grid", &(double){point.grid}, 1, NULL);
+    return copy;
+}
+
+static const Sheet *choose_sheet(const Shelf *shelf, const char *path, const char *device, trc_error *error) {
+    g_autofree char *wanted = g_ascii_strdown(device ? device : "", -1);
+    g_autoptr(GString) titles = g_string_new(NULL);
+    const Sheet *found = NULL;
+    int matches = 0;
+    for (guint i = 0; i < shelf->sheets->len; i++) {
+        const Sheet *sheet = shelf->sheets->pdata[i];
+        const CaseRecord *first = case_at(sheet->cases, 0);
+        g_autofree char *title = g_ascii_strdown(sheet->title, -1);
+        if (g_str_equal(title, wanted))
+            return sheet;
+        g_string_append_printf(titles, "%s'%s'", i ? ", " : "", sheet->title);
+        const bool is_named = strstr(title, wanted) || g_str_equal(first->device_id, wanted) ||
+                              (g_str_equal(wanted, "cpu") && !first->is_gpu);
+        // A name that covers both of a device's APIs means its first.
+        if (is_named && !(sheet->is_second_api && found && found->run == sheet->run)) {
+            found = sheet;
+            matches++;
+        }
+    }
+    if (matches != 1)
+        trc_fail(error, TRC_ERROR_INPUT, "%s holds %s; name one with --device", path, titles->str);
+    return matches == 1 ? found : NULL;
+}
+
+bool gauge_load(Gauge *gauge, const char *path, const char *device, bool has_size, trc_error *error) {
+    gauge->shelf = shelf_read((const char *[]){path, NULL}, NULL, error);
+    const Sheet *sheet = gauge->shelf ? choose_sheet(gauge->shelf, path, device, error) : NULL;
+    if (!sheet)
+        return false;
+    gauge->cases = g_ptr_array_new();
+    gauge->points = g_array_new(FALSE, FALSE, sizeof(TunePoint));
+    g_autoptr(GPtrArray) settings = cases_grouped(sheet->cases, BY_METHOD | BY_GRID | BY_WAVES);
+    g_autoptr(GString) held = g_string_new(NULL);
+    g_autofree char *hash = scene_hash(gauge->scene);
+    // A version that adds a parameter changes every hash, so other versions' scenes go by name.
+    const bool by_name = !g_str_equal(sheet->run->version, trc_version());
+    for (guint i = 0; i < settings->len && gauge->cases->len == 0; i++) {
+        const GPtrArray *group = settings->pdata[i];
+        const CaseRecord *first = case_at(group, 0);
+        g_string_append_printf(held, "%s%s %dx%d", i ? ", " : "", first->scene, first->width, first->height);
+        if (!has_size && settings->len == 1) {
+            gauge->frame.width = first->width;
+            gauge->frame.height = first->height;
+        }
+        if (!(by_name ? g_str_equal(first->scene, trc_scene_name(gauge->scene))
+                      : g_str_equal(first->scene_hash, hash)) ||
+            first->width != gauge->frame.width || first->height != gauge->frame.height ||
+            first->samples != gauge->frame.samples)
+            continue;
+        for (guint c = 0; c < group->len; c++) {
+            TunePoint point = {.waves = case_at(group, c)->waves, .grid = case_at(group, c)->grid};
+            if (!trc_method_parse(case_at(group, c)->method, &point.method, error))
+                return false;
+            g_ptr_array_add(gauge->cases, group->pdata[c]);
+            g_array_append_val(gauge->points, point);
+        }
+    }
+    return gauge->cases->len > 0 ||
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "%s has no frames of %s at %dx%d with these parameters and samples; bench them, or "
+                    "choose from: %s",
+                    path, trc_scene_name(gauge->scene), gauge->frame.width, gauge->frame.height, held->str);
+}
+
+bool gauge_offers(const Gauge *gauge, trc_method method) {
+    return gauge->cases ? case_by_method(gauge->cases, trc_method_name(method)) != NULL
+                        : trc_renderer_use(bench_renderer(gauge->bench), method, NULL);
+}
+
+const char *gauge_device_name(const Gauge *gauge) {
+    return gauge->cases ? case_at(gauge->cases, 0)->device
+                        : trc_renderer_device(bench_renderer(gauge->bench))->name;
+}
+
+static const CaseRecord *saved_case(const Gauge *gauge, TunePoint point) {
+    for (guint i = 0; gauge->points && i < gauge->points->len; i++) {
+        const TunePoint saved = g_array_index(gauge->points, TunePoint, i);
+        if (saved.method == point.method && saved.waves == point.waves && saved.grid == point.grid)
+            return case_at(gauge->cases, i);
+    }
+    return NULL;
+}
+
+// Compiles, side by side, the kernels of this wave count, and on cores that are left those of its neighbours.
+static void compile_ahead(Gauge *gauge, int waves) {
+    static const trc_method METHODS[] = {TRC_METHOD_MARCH, TRC_METHOD_GRID};
+    waves = MIN(waves, MANY_WAVES);
+    if (gauge->compiled[waves])
+        return;
+    const bool is_alone = gauge->goal->pins_waves || gauge->cases;
+    const size_t room = is_alone ? 1 : g_get_num_processors();
+    BenchCase cases[G_N_ELEMENTS(METHODS) * MANY_WAVES];
+    size_t count = 0;
+    for (int step = 0; step < 2 * MANY_WAVES && count < room; step++) {
+        const int near = waves + (step % 2 ? (step + 1) / 2 : -step / 2);
+        if (near < 1 || near > MANY_WAVES || gauge->compiled[near])
+            continue;
+        gauge->compiled[near] = true;
+        for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++)
+            cases[count++] = (BenchCase){
+                .scene = scene_with(gauge->scene, "waves", near),
+                .frame = {
+                    .width = 640, .height = 360, .method = METHODS[i], .samples = gauge->frame.samples}};
+    }
+    bench_precompile(gauge->bench, cases, count);
+    for (size_t i = 0; i < count; i++)
+        trc_scene_free((trc_scene *)cases[i].scene);
+}
+
+typedef enum Task { TASK_GLANCE, TASK_TIME, TASK_CHECK, TASK_FLIP } Task;
+
+static bool measure(Gauge *gauge, TunePoint point, Task task, CaseRecord *record, trc_error *error) {
+    compile_ahead(gauge, point.waves);
+    trc_scene *scene = scene_at_point(gauge->scene, point);
+    BenchCase bench_case = {.scene = scene, .frame = gauge->frame};
+    bench_case.frame.method = point.method;
+    *record = case_describe(trc_renderer_device(bench_renderer(gauge->bench)), &bench_case);
+    Effort effort = task == TASK_TIME ? effort_defaults() : GLANCE;
+    effort.too_slow = HOPELESS * gauge->goal->budget;
+    const bool measured = task == TASK_CHECK ? case_check(gauge->bench, &bench_case, 1, record, error)
+                          : task == TASK_FLIP
+                              ? case_check_against_march(gauge->bench, &bench_case, MOMENTS, record, error)
+                              : case_time(gauge->bench, &bench_case, effort, record, error);
+    trc_scene_free(scene);
+    return measured;
+}
+
+static bool p99_of(void *context, TunePoint point, bool carefully, double *seconds, trc_error *error) {
+    Gauge *gauge = context;
+    const CaseRecord *saved = saved_case(gauge, point);
+    CaseRecord record;
+    if (!saved && !measure(gauge, point, carefully ? TASK_TIME : TASK_GLANCE, &record, error)) {
+        *seconds = INFINITY;
+        return error->status == TRC_ERROR_MEMORY;
+    }
+    const CaseRecord *timed = saved ? saved : &record;
+    *seconds = timed->seconds.p99;
+    if (timed->warning[0])
+        SET_TEXT(gauge->warning, timed->warning);
+    else if (timed->seconds.p99 > UNEVEN * timed->seconds.median)
+        SET_TEXT(gauge->warning, "some frames took far longer than others, as when the device is busy");
+    return true;
+}
+
+// Puts `march` to the oracle, once for each wave count. A user's shader is its own measure.
+static bool check_march(Gauge *gauge, TunePoint point, trc_error *error) {
+    const TunePoint march = {TRC_METHOD_MARCH, MIN(point.waves, MOST_CHECKED_WAVES), 0};
+    if (gauge->checked[march.waves] ||
+        trc_frame_has_shader(gauge->scene, &(trc_frame){.method = point.method}))
+        return true;
+    CaseRecord record;
+    gauge->checked[march.waves] = measure(gauge, march, TASK_CHECK, &record, error);
+    return gauge->checked[march.waves];
+}
+
+static bool flip_of(void *context, TunePoint point, double *flip, trc_error *error) {
+    Gauge *gauge = context;
+    const CaseRecord *saved = saved_case(gauge, point);
+    if (saved && !isnan(saved->flip)) {
+        *flip = saved->flip;
+        return true;
+    }
+    // An imported time has no picture. The grid's error is the same on any rasterizer, so draw it here.
+    if (saved && point.grid)
+        point.method = trc_scene_shader_name(gauge->scene) ? TRC_METHOD_RASTER : TRC_METHOD_GRID;
+    CaseRecord record = {.flip = 0}; // `march` draws the exact picture
+    if (!gauge_open(gauge, error) || !check_march(gauge, point, error) ||
+        (point.method != TRC_METHOD_MARCH && !measure(gauge, point, TASK_FLIP, &record, error)))
+        return false;
+    *flip = record.flip;
+    return true;
+}
+
+TuneMeter gauge_meter(Gauge *gauge, const TuneGoal *goal) {
+    gauge->goal = goal;
+    return (TuneMeter){p99_of, flip_of, gauge, gauge->points};
+}

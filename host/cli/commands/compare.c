@@ -1,0 +1,110 @@
+// trochoid compare
+#include "bench/compare/shader.h"
+#include "cli/console.h"
+#include "cli/destination.h"
+
+static bool open_result(Destination *out, const Arguments *arguments, const char *path, trc_error *error) {
+    g_autofree char *extension = extension_of(path);
+    if (!g_strv_contains((const char *const[]){"", ".png", ".html", ".htm", NULL}, extension))
+        return trc_fail(error, TRC_ERROR_INPUT, "compare cannot write %s files; end '%s' with .png or .html",
+                        extension, path);
+    bool is_input = is_same_file(path, operand(arguments, 0));
+    is_input |= option_given(arguments, "shader") && is_same_file(path, option_text(arguments, "shader"));
+    for (const char *const *image = option_repeats(arguments, "with"); *image; image++)
+        is_input |= is_same_file(path, *image);
+    if (is_input)
+        return trc_fail(error, TRC_ERROR_INPUT, "writing %s would replace an input; give -o another file",
+                        path);
+    return destination_open(out, path, error);
+}
+
+static json_t *json_panel(const Comparison *comparison, const Panel *panel) {
+    json_t *row =
+        panel->path
+            ? json_pack("{ss so}", "label", panel->label, "image", json_text(panel->path))
+            : json_pack("{ss ss so? sf}", "label", panel->label, "method", trc_method_name(panel->method),
+                        "grid", panel->grid ? json_integer(panel->grid) : NULL, "ms", 1e3 * panel->seconds);
+    json_object_update_new(row, json_difference(panel->difference));
+    json_object_set_new(row, "against", json_text(panel_reference(comparison, panel)->label));
+    Rectangle worst = panel->worst;
+    json_object_update_new(row, json_pack("{s{si si si si} ss*}", "crop", "x", worst.x, "y", worst.y, "width",
+                                          worst.width, "height", worst.height, "note", panel->note));
+    return row;
+}
+
+static json_t *json_comparison(const Comparison *comparison, const char *path) {
+    json_t *panels = json_array(), *left_out = json_array();
+    for (guint i = 0; i < comparison->panels->len; i++)
+        json_array_append_new(panels, json_panel(comparison, comparison->panels->pdata[i]));
+    for (guint i = 0; i < comparison->left_out->len; i++)
+        json_array_append_new(left_out, json_text(comparison->left_out->pdata[i]));
+    const trc_frame *frame = &comparison->frame;
+    return json_pack("{so so ss* si si sf si so so so}", "output", json_text(path), "scene",
+                     json_text(trc_scene_name(comparison->scene)), "shader",
+                     trc_scene_shader_name(comparison->scene), "width", frame->width, "height", frame->height,
+                     "time", frame->time, "samples", frame->samples, "device",
+                     json_device(&comparison->device), "panels", panels, "left_out", left_out);
+}
+
+static void print_table(FILE *stream, const Comparison *comparison) {
+    static const char ROW[] = "%12s %9s %9s %10s  %s%s%s\n";
+    g_autofree char *title = comparison_title(comparison), *subtitle = comparison_subtitle(comparison);
+    fprintf(stream, "%s: %s\n\n", title, subtitle);
+    fprintf(stream, ROW, "time", "FLIP", "PSNR", "off", "panel", "", "");
+    for (guint i = 0; i < comparison->panels->len; i++) {
+        const Panel *panel = comparison->panels->pdata[i];
+        g_autofree char *time = panel_time_text(panel);
+        DifferenceText text = panel_difference_text(comparison, panel);
+        fprintf(stream, ROW, time, text.flip, text.psnr, text.off, panel->label, panel->note ? ": " : "",
+                panel->note ? panel->note : "");
+    }
+}
+
+static bool run(const Arguments *arguments, trc_error *error) {
+    g_auto(Comparison) comparison = {0};
+    if (!comparison_plan(&comparison, arguments, error))
+        return false;
+    g_autofree char *usual = g_strconcat(trc_scene_name(comparison.scene), "-compare.png", NULL);
+    const char *path = option_given(arguments, "output") ? option_text(arguments, "output") : usual;
+    g_autofree char *extension = extension_of(path);
+    FILE *summary = summary_stream(path);
+    g_auto(Destination) out = {0};
+    if (!open_result(&out, arguments, path, error) || !comparison_draw(&comparison, arguments, error) ||
+        !(g_str_has_prefix(extension, ".htm") ? write_page : write_sheet)(&comparison, out.stream, error) ||
+        !destination_commit(&out, error))
+        return false;
+    for (guint i = 0; i < comparison.left_out->len; i++)
+        remark(arguments, "%s", (const char *)comparison.left_out->pdata[i]);
+    if (option_given(arguments, "json")) {
+        print_json(summary, json_comparison(&comparison, path));
+        return true;
+    }
+    print_table(summary, &comparison);
+    if (!option_given(arguments, "quiet"))
+        fprintf(summary, "\nWrote %s\n", path);
+    return true;
+}
+
+static const Option OPTIONS[] = {
+    {.name = "methods", .value = "NAME,...", .help = "What to set beside march"},
+    {.name = "with", .value = "IMAGE", .help = "Add a PNG of the same frame (repeatable)", .repeats = true},
+    {0},
+};
+
+const Command compare_command = {
+    .name = "compare",
+    .operands = "SCENE",
+    .summary = "Draw one frame by several methods, side by side",
+    .details =
+        "Gives each its time, its error against march, an error map and a crop where it differs most.\n"
+        "-o takes a sheet (.png; by default SCENE-compare.png) or a page with a wipe (.html). By default\n"
+        "it draws every method but path that the device can run, and those with a grid at the scene's\n"
+        "own, a quarter of it and four times it. With --with, the frame takes that image's size.",
+    .min_operands = 1,
+    .max_operands = 1,
+    .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTION_SIZE | OPTION_SAMPLES | OPTION_TIME |
+              OPTION_DEVICE | OPTION_SHADER,
+    .lists = OPTION_GRID,
+    .own = OPTIONS,
+    .run = run,
+};

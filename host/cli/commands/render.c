@@ -1,0 +1,123 @@
+// trochoid render
+#include "cli/console.h"
+#include "cli/destination.h"
+#include "cli/interrupt.h"
+#include "cli/render_path.h"
+#include "cli/shader_option.h"
+
+// An image is named after its file, not the scene that it records: that may be another picture's name.
+static char *default_path(const Arguments *arguments, const char *source, const trc_scene *scene) {
+    if (option_given(arguments, "continue"))
+        return g_strdup(source);
+    if (!trc_source_is_image(source))
+        return g_strconcat(trc_scene_name(scene), ".png", NULL);
+    g_autofree char *stem = g_path_get_basename(source);
+    char *dot = strrchr(stem, '.');
+    if (dot)
+        *dot = '\0';
+    return g_strconcat(stem, names_exr(source) ? "-again.exr" : "-again.png", NULL);
+}
+
+// A path with no extension, such as /dev/stdout, gets a PNG.
+static bool check_format(const char *path, trc_error *error) {
+    g_autofree char *name = g_path_get_basename(path);
+    const char *extension = strrchr(name, '.');
+    if (!extension || !extension[1] || g_ascii_strcasecmp(extension, ".png") == 0)
+        return true;
+    if (names_exr(path))
+        return trc_image_check_exr(error);
+    return trc_fail(error, TRC_ERROR_INPUT, "render cannot write %s files; end '%s' with .png or .exr",
+                    extension, path);
+}
+
+static void show_progress(void *progress, double share_done) {
+    progress_update(progress, share_done);
+}
+
+static bool draw(const Arguments *arguments, trc_renderer *renderer, const trc_scene *scene,
+                 const trc_frame *frame, trc_output *output, trc_error *error) {
+    g_autofree uint8_t *rgba = pixels_new(frame, 4, error);
+    g_auto(Progress) progress = progress_start(arguments, "Drawing");
+    return rgba &&
+           trc_render_watched(renderer, scene, frame, rgba, progress.enabled ? show_progress : NULL,
+                              &progress, error) &&
+           (names_exr(trc_output_path(output)) ? trc_image_write_exr : trc_image_write_png)(
+               output, scene, frame, trc_renderer_device(renderer), rgba, error);
+}
+
+static void print_summary(FILE *stream, const Arguments *arguments, const char *path, const trc_scene *scene,
+                          const trc_frame *frame, const trc_device_info *device) {
+    const char *method = trc_method_name(frame->method), *shader = trc_scene_shader_name(scene);
+    g_autofree char *samples = g_strdup_printf(" with %d samples", frame->samples);
+    if (option_given(arguments, "json"))
+        print_json(stream, json_pack("{so so si si sf ss ss* si so}", "output", json_text(path), "scene",
+                                     json_text(trc_scene_name(scene)), "width", frame->width, "height",
+                                     frame->height, "time", frame->time, "method", method, "shader", shader,
+                                     "samples", frame->samples, "device", json_device(device)));
+    else if (!option_given(arguments, "quiet"))
+        fprintf(stream, "Wrote %s: %dx%d at %.10g s, by %s%s on %s (%s)\n", path, frame->width, frame->height,
+                frame->time, shader ? shader : method, frame->method == TRC_METHOD_PATH ? samples : "",
+                device->name, device->id);
+}
+
+static bool run(const Arguments *arguments, trc_error *error) {
+    const char *source = operand(arguments, 0);
+    g_autoptr(trc_scene) scene = arguments_scene(arguments, source, error);
+    trc_frame frame;
+    PathGoal goal;
+    if (!scene || !recorded_frame(source, &frame, error))
+        return false;
+    if (trc_scene_shader_name(scene))
+        frame.method = TRC_METHOD_RASTER;
+    if (!arguments_frame(arguments, &frame, error) ||
+        !check_shader_frame(arguments, source, scene, &frame, error) ||
+        !trc_frame_check(scene, &frame, error) || !path_goal(arguments, scene, &frame, &goal, error))
+        return false;
+    const char *given = option_text(arguments, "output");
+    if (given && g_str_equal(given, "-"))
+        given = "/dev/stdout";
+    g_autofree char *path = given ? g_strdup(given) : default_path(arguments, source, scene);
+    FILE *summary = summary_stream(path);
+    g_auto(Destination) out = {0};
+    if (is_same_file(path, source) && !trc_source_is_image(source))
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "writing %s would replace the scene file; give -o another file", path);
+    if (option_given(arguments, "shader") && is_same_file(path, option_text(arguments, "shader")))
+        return trc_fail(error, TRC_ERROR_INPUT, "writing %s would replace the shader; give -o another file",
+                        path);
+    if (!check_format(path, error) || !destination_open(&out, path, error))
+        return false;
+    g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
+    if (!renderer)
+        return false;
+    bool drawn = frame.method == TRC_METHOD_PATH
+                     ? path_draw(arguments, &goal, renderer, scene, &frame, out.file, error)
+                     : draw(arguments, renderer, scene, &frame, out.file, error);
+    if (!drawn || !destination_commit(&out, error))
+        return false;
+    print_summary(summary, arguments, path, scene, &frame, trc_renderer_device(renderer));
+    fflush(summary);
+    interrupt_resume();
+    return true;
+}
+
+const Command render_command = {
+    .name = "render",
+    .operands = "SCENE",
+    .summary = "Draw one frame to an image file",
+    .details =
+        "SCENE is a built-in name or a YAML file; by default the frame is 1920x1080 at 47 s, and goes\n"
+        "to SCENE.png. Given frame.png from an earlier run, it draws that frame again, changed by any\n"
+        "options, to frame-again.png. An output that ends in .exr holds linear light.\n"
+        "--method path takes 64 samples, or stops at the first of the goals given. Ctrl-C saves its picture.",
+    .min_operands = 1,
+    .max_operands = 1,
+    .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTIONS_FRAME | OPTION_DEVICE | OPTION_SHADER,
+    .own =
+        (const Option[]){
+            {.name = "time-limit", .value = "S", .help = "For path: stop after so many seconds"},
+            {.name = "noise", .value = "SHARE", .help = "For path: stop at this noise, such as 0.02"},
+            {.name = "continue", .help = "For path: add samples to the EXR that SCENE names"},
+            {0}},
+    .run = run,
+};

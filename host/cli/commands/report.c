@@ -1,0 +1,165 @@
+// trochoid report
+#include "bench/report/report.h"
+
+#include "cli/console.h"
+#include "cli/destination.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char DEFAULT_FOLDER[] = "results";
+static const char DEFAULT_PAGE[] = "report.html";
+
+// A page for the file at `path`, or Markdown without plots for standard output.
+static Page *page_for(const char *path, trc_error *error) {
+    static const char TITLE[] = "Trochoid benchmarks";
+    if (g_str_equal(path, "-"))
+        return page_new(PAGE_MARKDOWN, TITLE, NULL);
+    g_autofree char *stem = g_path_get_basename(path);
+    char *dot = strrchr(stem, '.');
+    const bool is_markdown = dot && g_ascii_strcasecmp(dot, ".md") == 0;
+    if (!is_markdown &&
+        !(dot && (g_ascii_strcasecmp(dot, ".html") == 0 || g_ascii_strcasecmp(dot, ".htm") == 0))) {
+        trc_fail(error, TRC_ERROR_INPUT, "cannot tell what to write to %s; end its name in .html or .md",
+                 path);
+        return NULL;
+    }
+    *dot = '\0';
+    return page_new(is_markdown ? PAGE_MARKDOWN : PAGE_HTML, TITLE, stem);
+}
+
+static bool write_images(const Page *page, const char *page_path, trc_error *error) {
+    g_autofree char *folder = g_path_get_dirname(page_path);
+    GHashTableIter each;
+    gpointer name = NULL;
+    gpointer svg = NULL;
+    for (g_hash_table_iter_init(&each, page->images); g_hash_table_iter_next(&each, &name, &svg);) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_auto(Destination) image = {0};
+        if (!destination_open(&image, path, error))
+            return false;
+        fputs(svg, image.stream);
+        if (!destination_commit(&image, error))
+            return false;
+    }
+    return true;
+}
+
+static bool write_page(const Arguments *arguments, const char *path, const Shelf *shelf,
+                       const GArray *verdicts, trc_error *error) {
+    g_autoptr(Page) page = page_for(path, error);
+    g_auto(Destination) out = {0};
+    if (!page || !(option_given(arguments, "output") ? destination_open_result(&out, arguments, error)
+                                                     : destination_open(&out, path, error)))
+        return false;
+    report_write(page, shelf, verdicts);
+    if (!page_finish(page, error) || !write_images(page, path, error))
+        return false;
+    fputs(page->text->str, out.stream);
+    if (!destination_commit(&out, error))
+        return false;
+    const guint images = g_hash_table_size(page->images);
+    if (out.stream != stdout)
+        remark(arguments, "wrote %s%s", path, images ? words(" and %u plots beside it", images).text : "");
+    return true;
+}
+
+static json_t *json_case(const Sheet *sheet, const CaseRecord *record) {
+    return json_pack("{so ss ss ss ss si si si so? sb}", "file", json_text(sheet->file), "name", record->name,
+                     "device", record->device, "method", record->method, "scene", record->scene, "width",
+                     record->width, "height", record->height, "waves", record->waves, "grid",
+                     record->grid ? json_integer(record->grid) : NULL, "imported", record->imported);
+}
+
+// json_real gives NULL for NAN, which then packs as null.
+static json_t *json_with_figures(json_t *entry, const CaseRecord *record) {
+    json_object_update_new(entry, json_pack("{so? so? so?}", "median_ms",
+                                            json_real(record ? record->seconds.median * 1e3 : NAN), "p99_ms",
+                                            json_real(record ? record->seconds.p99 * 1e3 : NAN), "flip",
+                                            json_real(record ? record->flip : NAN)));
+    return entry;
+}
+
+static json_t *json_verdict(const Verdict *verdict) {
+    json_t *entry = json_with_figures(
+        json_case(verdict->sheet, verdict->now ? verdict->now : verdict->before), verdict->now);
+    json_object_update_new(
+        entry, json_pack("{ss so? so? so?}", "verdict", verdict_name(verdict->kind), "baseline_ms",
+                         json_real(verdict->before ? verdict->before->seconds.median * 1e3 : NAN), "change",
+                         json_real(verdict->change), "noise", json_real(verdict->noise)));
+    return entry;
+}
+
+static json_t *json_cases(const Shelf *shelf, const GArray *verdicts) {
+    json_t *cases = json_array();
+    for (guint i = 0; verdicts && i < verdicts->len; i++)
+        json_array_append_new(cases, json_verdict(&g_array_index(verdicts, Verdict, i)));
+    for (guint i = 0; !verdicts && i < shelf->sheets->len; i++) {
+        const Sheet *sheet = shelf->sheets->pdata[i];
+        for (guint c = 0; c < sheet->cases->len; c++)
+            json_array_append_new(cases, json_with_figures(json_case(sheet, case_at(sheet->cases, c)),
+                                                           case_at(sheet->cases, c)));
+    }
+    return cases;
+}
+
+static Shelf *read_operands(const Arguments *arguments, trc_error *error) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (unsigned i = 0; operand(arguments, i); i++)
+        g_ptr_array_add(paths, (gpointer)operand(arguments, i));
+    if (paths->len == 0 && !g_file_test(DEFAULT_FOLDER, G_FILE_TEST_IS_DIR)) {
+        trc_fail(error, TRC_ERROR_INPUT,
+                 "there is no %s folder here; name result files, or run 'trochoid bench' first",
+                 DEFAULT_FOLDER);
+        return NULL;
+    }
+    if (paths->len == 0)
+        g_ptr_array_add(paths, (gpointer)DEFAULT_FOLDER);
+    g_ptr_array_add(paths, NULL);
+    return shelf_read((const char *const *)paths->pdata, option_text(arguments, "baseline"), error);
+}
+
+static bool run(const Arguments *arguments, trc_error *error) {
+    const bool json = option_given(arguments, "json");
+    const char *earlier = option_text(arguments, "baseline");
+    const char *path = option_given(arguments, "output") ? option_text(arguments, "output")
+                       : json || earlier                 ? NULL
+                                                         : DEFAULT_PAGE;
+    const bool page_is_printed = path && g_str_equal(path, "-");
+    if (json && page_is_printed)
+        return trc_fail(error, TRC_ERROR_INPUT, "--json and -o - both use standard output; give -o a file");
+    g_autoptr(Shelf) shelf = read_operands(arguments, error);
+    g_autoptr(Shelf) baseline =
+        shelf && earlier ? shelf_read((const char *[]){earlier, NULL}, NULL, error) : NULL;
+    g_autoptr(GArray) verdicts = baseline ? verdicts_of(shelf, baseline, error) : NULL;
+    if (!shelf || (earlier && !verdicts) || (path && !write_page(arguments, path, shelf, verdicts, error)))
+        return false;
+    if (json) {
+        print_json(stdout, json_cases(shelf, verdicts));
+    } else if (verdicts && !page_is_printed) {
+        g_auto(Table) table = verdicts_table(verdicts);
+        table_print(&table, stdout);
+        printf("%s\n", verdicts_summary(verdicts).text);
+    }
+    if (!check_written(stdout, "standard output", error))
+        return false;
+    const int regressions = verdicts ? verdicts_regressions(verdicts) : 0;
+    return regressions == 0 || trc_fail(error, TRC_ERROR_DEVICE, "%d of %u cases regressed against %s",
+                                        regressions, verdicts->len, earlier);
+}
+
+const Command report_command = {
+    .name = "report",
+    .operands = "[FILE|DIR]...",
+    .summary = "Make tables and plots from result files, or check them against a baseline",
+    .details =
+        "Reads results/ and writes report.html, unless told otherwise. -o NAME.md writes Markdown, with its\n"
+        "plots beside it, and -o - prints it without them. With --baseline or --json, only -o writes a page.",
+    .max_operands = G_MAXUINT,
+    .shared = OPTION_OUTPUT | OPTION_JSON,
+    .own = (const Option[]){{.name = "baseline",
+                             .value = "FILE",
+                             .help = "Judge each case against this run; exit 1 on a regression"},
+                            {0}},
+    .run = run,
+};

@@ -1,0 +1,293 @@
+// The CUDA back end: one stream in the device's primary context.
+#include "device/backend.h"
+#include "common/error.h"
+#include "device/cuda/driver.h"
+#include "device/cuda/nvrtc.h"
+
+typedef struct Cuda {
+    CudaDriver driver;
+    Nvrtc nvrtc;
+    int device;
+    int architecture; // 90 for sm_90
+    char *compiler;
+    void *context, *stream;
+} Cuda;
+
+// Calls the driver with the context current, since the calling thread may have changed or used another GPU.
+#define CALL(cuda, action, error, function, ...)                                                             \
+    (cuda_check(&(cuda)->driver, (cuda)->driver.CtxSetCurrent((cuda)->context), action, error) &&            \
+     cuda_check(&(cuda)->driver, (cuda)->driver.function(__VA_ARGS__), action, error))
+
+// Releases what there is to release. A failure here has no mend.
+#define RELEASE(cuda, function, handle)                                                                      \
+    do {                                                                                                     \
+        if ((handle) && !(cuda)->driver.CtxSetCurrent((cuda)->context))                                      \
+            (cuda)->driver.function(handle);                                                                 \
+    } while (0)
+
+static int attribute(const Cuda *cuda, int which) {
+    int value = 0;
+    cuda->driver.DeviceGetAttribute(&value, which, cuda->device);
+    return value;
+}
+
+static size_t total_memory(const Cuda *cuda) {
+    size_t size = 0;
+    cuda->driver.DeviceTotalMem(&size, cuda->device);
+    return size;
+}
+
+// Turns to the next GPU from `*ordinal` on that an installed NVRTC can compile for.
+static bool next_device(Cuda *cuda, int *ordinal, trc_error *why) {
+    int count = 0, major = cuda->driver.version / 1000;
+    if (!cuda_check(&cuda->driver, cuda->driver.DeviceGetCount(&count), "count its devices", why))
+        return false;
+    fail(why, TRC_ERROR_NO_DEVICE, "CUDA sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+    while (*ordinal < count) {
+        if (!cuda_check(&cuda->driver, cuda->driver.DeviceGet(&cuda->device, (*ordinal)++), "reach a GPU",
+                        why))
+            continue;
+        cuda->architecture = 10 * attribute(cuda, CUDA_DEVICE_CAPABILITY_MAJOR) +
+                             attribute(cuda, CUDA_DEVICE_CAPABILITY_MINOR);
+        // A driver cannot load the output of a later major version.
+        if (nvrtc_open(&cuda->nvrtc, major, cuda->architecture))
+            return true;
+        fail(why, TRC_ERROR_NO_DEVICE,
+             "CUDA has a driver but no NVRTC (libnvrtc, 11.2 to %d) for sm_%d; install the CUDA toolkit, or "
+             "set "
+             "CUDA_HOME to it",
+             major, cuda->architecture);
+    }
+    return false;
+}
+
+static trc_device_info describe_device(const Cuda *cuda) {
+    const CudaDriver *driver = &cuda->driver;
+    trc_device_info info = {.vendor = "NVIDIA",
+                            .is_gpu = true,
+                            .compute_units = attribute(cuda, CUDA_DEVICE_MULTIPROCESSOR_COUNT),
+                            .memory = total_memory(cuda)};
+    driver->DeviceGetName(info.name, sizeof info.name - 1, cuda->device);
+    g_snprintf(info.driver, sizeof info.driver, "CUDA %d.%d, NVRTC %d.%d", driver->version / 1000,
+               driver->version % 1000 / 10, cuda->nvrtc.major, cuda->nvrtc.minor);
+    unsigned char uuid[16];
+    if (!driver->DeviceGetUuid(uuid, cuda->device))
+        device_set_uuid(&info, uuid);
+    if (driver->DeviceGetPCIBusId(info.pci, sizeof info.pci - 1, cuda->device))
+        info.pci[0] = '\0';
+    for (char *c = info.pci; *c; c++)
+        *c = g_ascii_tolower(*c);
+    return info;
+}
+
+static void cuda_list(GArray *devices, trc_error *why) {
+    Cuda cuda = {0};
+    if (!cuda_driver_open(&cuda.driver, why))
+        return;
+    for (int ordinal = 0; next_device(&cuda, &ordinal, why);) {
+        trc_device_info info = describe_device(&cuda);
+        g_array_append_val(devices, info);
+    }
+}
+
+static void cuda_close(Context context) {
+    Cuda *cuda = context;
+    RELEASE(cuda, StreamDestroy, cuda->stream);
+    if (cuda->context) {
+        cuda->driver.CtxSetCurrent(NULL);
+        cuda->driver.DevicePrimaryCtxRelease(cuda->device);
+    }
+    g_free(cuda->compiler);
+    g_free(cuda);
+}
+
+static bool start(Cuda *cuda, int index, trc_error *error) {
+    if (!cuda_driver_open(&cuda->driver, error))
+        return false;
+    trc_error why = {0};
+    for (int i = 0, ordinal = 0; i <= index; i++)
+        if (!next_device(cuda, &ordinal, &why))
+            return fail(error, why.status, "%s", why.message);
+    int result = cuda->driver.DevicePrimaryCtxRetain(&cuda->context, cuda->device);
+    return cuda_check(&cuda->driver, result, "open the GPU", error) &&
+           CALL(cuda, "make a stream", error, StreamCreate, &cuda->stream, CUDA_STREAM_NON_BLOCKING);
+}
+
+static Context cuda_open(int index, DeviceLimits *limits, trc_error *error) {
+    Cuda *cuda = g_new0(Cuda, 1);
+    if (!start(cuda, index, error)) {
+        cuda_close(cuda);
+        return NULL;
+    }
+    cuda->compiler = nvrtc_describe(&cuda->nvrtc, cuda->architecture);
+    *limits = (DeviceLimits){.group_size = (size_t)attribute(cuda, CUDA_DEVICE_MAX_THREADS_PER_BLOCK),
+                             .local_memory = (size_t)attribute(cuda, CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK),
+                             .buffer_size = total_memory(cuda)};
+    return cuda;
+}
+
+static const char *cuda_compiler(Context context) {
+    return ((const Cuda *)context)->compiler;
+}
+
+static bool cuda_load(Context context, Kernel *kernel, GBytes *binary, trc_error *error) {
+    const Cuda *cuda = context;
+    int largest = 0;
+    if (!CALL(cuda, "load a kernel", error, ModuleLoadData, &kernel->program,
+              g_bytes_get_data(binary, NULL)) ||
+        !CALL(cuda, "find a kernel's entry", error, ModuleGetFunction, &kernel->function, kernel->program,
+              kernel->spec.entry) ||
+        !CALL(cuda, "inspect a kernel", error, FuncGetAttribute, &largest,
+              CUDA_FUNCTION_MAX_THREADS_PER_BLOCK, kernel->function))
+        return false;
+    kernel->largest_group = (size_t)largest;
+    return true;
+}
+
+static bool cuda_compile(Context context, Kernel *kernel, const char *source, GBytes **binary,
+                         trc_error *error) {
+    const Cuda *cuda = context;
+    *binary = nvrtc_compile(&cuda->nvrtc, cuda->architecture, kernel->spec.file, source, error);
+    return *binary && cuda_load(context, kernel, *binary, error);
+}
+
+static void cuda_unload(Context context, Kernel *kernel) {
+    const Cuda *cuda = context;
+    RELEASE(cuda, ModuleUnload, kernel->program);
+}
+
+static int kernel_attribute(const Cuda *cuda, const Kernel *kernel, int which) {
+    int value = 0;
+    return CALL(cuda, "inspect a kernel", NULL, FuncGetAttribute, &value, which, kernel->function) ? value
+                                                                                                   : 0;
+}
+
+static KernelResources cuda_resources(Context context, const Kernel *kernel) {
+    const Cuda *cuda = context;
+    int groups = 0, size = kernel->spec.group_size;
+    bool told = CALL(cuda, "inspect a kernel", NULL, OccupancyMaxActiveBlocksPerMultiprocessor, &groups,
+                     kernel->function, size, 0);
+    return (KernelResources){
+        .registers = kernel_attribute(cuda, kernel, CUDA_FUNCTION_NUM_REGS),
+        .shared_bytes = (size_t)kernel_attribute(cuda, kernel, CUDA_FUNCTION_SHARED_SIZE_BYTES),
+        .spilled_bytes = (size_t)kernel_attribute(cuda, kernel, CUDA_FUNCTION_LOCAL_SIZE_BYTES),
+        .occupancy =
+            told ? (double)groups * size / attribute(cuda, CUDA_DEVICE_MAX_THREADS_PER_MULTIPROCESSOR) : 0};
+}
+
+static bool cuda_launch(Context context, const Launch *launch, trc_error *error) {
+    const Cuda *cuda = context;
+    uint64_t addresses[KERNEL_MAX_ARGUMENTS];
+    void *arguments[KERNEL_MAX_ARGUMENTS] = {0};
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const KernelArgument *argument = &launch->arguments[i];
+        addresses[i] = argument->buffer ? argument->buffer->memory.address : 0;
+        arguments[i] = argument->size ? (void *)argument->value : &addresses[i];
+    }
+    return CALL(cuda, "launch a kernel", error, LaunchKernel, launch->kernel->function,
+                (unsigned)launch->groups[0], (unsigned)launch->groups[1], 1,
+                (unsigned)launch->kernel->spec.group_size, 1, 1, 0, cuda->stream, arguments, NULL);
+}
+
+static bool cuda_finish(Context context, trc_error *error) {
+    const Cuda *cuda = context;
+    return CALL(cuda, "finish its work", error, StreamSynchronize, cuda->stream);
+}
+
+static bool cuda_allocate(Context context, size_t size, Memory *memory, trc_error *error) {
+    const Cuda *cuda = context;
+    return CALL(cuda, "allocate a buffer", error, MemAlloc, &memory->address, size);
+}
+
+static void cuda_release(Context context, Memory memory) {
+    const Cuda *cuda = context;
+    cuda_finish(context, NULL);
+    RELEASE(cuda, MemFree, memory.address);
+}
+
+static bool cuda_pin(Context context, Pinned *pinned, trc_error *error) {
+    const Cuda *cuda = context;
+    return CALL(cuda, "pin host memory", error, MemHostAlloc, &pinned->bytes, pinned->size, 0);
+}
+
+static void cuda_unpin(Context context, Pinned *pinned) {
+    const Cuda *cuda = context;
+    RELEASE(cuda, MemFreeHost, pinned->bytes);
+}
+
+static bool cuda_write(const Buffer *buffer, size_t offset, const void *data, size_t size, trc_error *error) {
+    const Cuda *cuda = buffer->device->context;
+    return CALL(cuda, "write a buffer", error, MemcpyHtoDAsync, buffer->memory.address + offset, data, size,
+                cuda->stream);
+}
+
+static bool cuda_read(const Buffer *buffer, size_t offset, void *data, size_t size, trc_error *error) {
+    Cuda *cuda = buffer->device->context;
+    return CALL(cuda, "read a buffer", error, MemcpyDtoHAsync, data, buffer->memory.address + offset, size,
+                cuda->stream) &&
+           cuda_finish(cuda, error);
+}
+
+static bool cuda_fence_set(Context context, Fence *fence, trc_error *error) {
+    const Cuda *cuda = context;
+    return (*fence || CALL(cuda, "make an event", error, EventCreate, fence, 0)) &&
+           CALL(cuda, "record an event", error, EventRecord, *fence, cuda->stream);
+}
+
+static bool cuda_fence_wait(Context context, Fence fence, trc_error *error) {
+    const Cuda *cuda = context;
+    return CALL(cuda, "finish its work", error, EventSynchronize, fence);
+}
+
+static void cuda_fence_free(Context context, Fence fence) {
+    const Cuda *cuda = context;
+    RELEASE(cuda, EventDestroy, fence);
+}
+
+static bool cuda_timer_start(Timer *timer, trc_error *error) {
+    Cuda *cuda = timer->device->context;
+    // Made now, so that making it is not timed.
+    return (timer->last || CALL(cuda, "make an event", error, EventCreate, &timer->last, 0)) &&
+           cuda_fence_set(cuda, &timer->first, error);
+}
+
+static bool cuda_timer_stop(Timer *timer, trc_error *error) {
+    return cuda_fence_set(timer->device->context, &timer->last, error);
+}
+
+static bool cuda_timer_seconds(Timer *timer, double *seconds, trc_error *error) {
+    Cuda *cuda = timer->device->context;
+    float milliseconds = 0;
+    if (!cuda_fence_wait(cuda, timer->last, error) ||
+        !CALL(cuda, "read a timer", error, EventElapsedTime, &milliseconds, timer->first, timer->last))
+        return false;
+    *seconds = 1e-3 * milliseconds;
+    return true;
+}
+
+const Backend cuda_backend = {
+    .api = "cuda",
+    .dialect = "dialect/cuda.h",
+    .list = cuda_list,
+    .open = cuda_open,
+    .close = cuda_close,
+    .compiler = cuda_compiler,
+    .compile = cuda_compile,
+    .load = cuda_load,
+    .unload = cuda_unload,
+    .resources = cuda_resources,
+    .launch = cuda_launch,
+    .finish = cuda_finish,
+    .allocate = cuda_allocate,
+    .release = cuda_release,
+    .pin = cuda_pin,
+    .unpin = cuda_unpin,
+    .write = cuda_write,
+    .read = cuda_read,
+    .fence_set = cuda_fence_set,
+    .fence_wait = cuda_fence_wait,
+    .fence_free = cuda_fence_free,
+    .timer_start = cuda_timer_start,
+    .timer_stop = cuda_timer_stop,
+    .timer_seconds = cuda_timer_seconds,
+};

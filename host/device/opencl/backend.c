@@ -1,0 +1,333 @@
+// The OpenCL 1.2 back end: one in-order queue.
+#include "device/backend.h"
+#include "common/error.h"
+#include "device/opencl/list.h"
+
+#define BUILD_OPTIONS "-cl-std=CL1.2 -cl-denorms-are-zero"
+
+typedef struct Opencl {
+    OpenclDevice device;
+    const char *options;
+    char *compiler;
+    cl_context context;
+    cl_command_queue queue;
+} Opencl;
+
+// `action` completes "OpenCL could not".
+static bool check(cl_int result, const char *action, trc_error *error) {
+    if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY)
+        return fail(error, TRC_ERROR_MEMORY,
+                    "OpenCL could not %s: out of memory; ask for less, or free the device", action);
+    return result == CL_SUCCESS ||
+           fail(error, TRC_ERROR_DEVICE, "OpenCL could not %s (error %d); " LOST_MEND, action, result);
+}
+
+static void opencl_close(Context context) {
+    Opencl *cl = context;
+    if (cl->queue)
+        clReleaseCommandQueue(cl->queue);
+    if (cl->context)
+        clReleaseContext(cl->context);
+    g_free(cl->compiler);
+    g_free(cl);
+}
+
+static bool read_limits(cl_device_id id, DeviceLimits *limits, trc_error *error) {
+    cl_ulong local = 0, buffer = 0;
+    cl_int result =
+        clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), &limits->group_size, NULL);
+    if (result == CL_SUCCESS)
+        result = clGetDeviceInfo(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local, &local, NULL);
+    if (result == CL_SUCCESS)
+        result = clGetDeviceInfo(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof buffer, &buffer, NULL);
+    limits->local_memory = (size_t)local;
+    limits->buffer_size = (size_t)buffer;
+    return check(result, "tell the device's limits", error);
+}
+
+static Context opencl_open(int index, DeviceLimits *limits, trc_error *error) {
+    g_autoptr(GArray) devices = opencl_devices();
+    if ((guint)index >= devices->len) {
+        check(CL_DEVICE_NOT_FOUND, "find the device again", error);
+        return NULL;
+    }
+    Opencl *cl = g_new0(Opencl, 1);
+    cl->device = g_array_index(devices, OpenclDevice, index);
+    // PoCL would print its warnings.
+    cl->options = cl->device.is_pocl ? BUILD_OPTIONS " -w" : BUILD_OPTIONS;
+    g_autofree char *version = opencl_device_text(cl->device.id, CL_DEVICE_VERSION);
+    cl->compiler = g_strjoin(" ", version, cl->options, NULL);
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)cl->device.platform, 0};
+    cl_int result = CL_SUCCESS;
+    cl->context = clCreateContext(properties, 1, &cl->device.id, NULL, NULL, &result);
+    if (result == CL_SUCCESS)
+        cl->queue = clCreateCommandQueue(cl->context, cl->device.id, CL_QUEUE_PROFILING_ENABLE, &result);
+    if (check(result, "open the device", error) && read_limits(cl->device.id, limits, error))
+        return cl;
+    opencl_close(cl);
+    return NULL;
+}
+
+static const char *opencl_compiler(Context context) {
+    return ((const Opencl *)context)->compiler;
+}
+
+// Replaces a line number of the whole source by the file and line that its #line marks give.
+static gboolean append_marked_place(const GMatchInfo *match, GString *log, void *source_lines) {
+    g_autofree char *digits = g_match_info_fetch(match, 1);
+    char **lines = source_lines;
+    guint64 wanted = g_ascii_strtoull(digits, NULL, 10), number = 1;
+    const char *file = "";
+    for (guint64 i = 0; i + 1 < wanted && lines[i]; i++) {
+        char *after = NULL;
+        bool is_mark = g_str_has_prefix(lines[i], "#line ");
+        number = is_mark ? g_ascii_strtoull(lines[i] + strlen("#line "), &after, 10) : number + 1;
+        file = is_mark ? after + strspn(after, " \"") : file;
+    }
+    g_string_append_printf(log, "%.*s:%" G_GUINT64_FORMAT, (int)strcspn(file, "\""), file, number);
+    return FALSE;
+}
+
+// NVIDIA's compiler ignores #line in its messages.
+static char *with_marked_places(cl_program program, const char *log) {
+    size_t size = 0;
+    clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+    g_autofree char *source = g_malloc0(size + 1);
+    clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL);
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    g_autoptr(GRegex) place = g_regex_new("<kernel>:([0-9]+)", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(place, log, -1, 0, 0, append_marked_place, lines, NULL);
+}
+
+static bool fail_with_log(const Opencl *cl, const Kernel *kernel, trc_error *error) {
+    size_t size = 0;
+    clGetProgramBuildInfo(kernel->program, cl->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    g_autofree char *log = g_malloc0(size + 1);
+    clGetProgramBuildInfo(kernel->program, cl->device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    g_autofree char *marked = with_marked_places(kernel->program, log);
+    return fail_to_compile(error, kernel->spec.file, marked);
+}
+
+static bool build(const Opencl *cl, Kernel *kernel, trc_error *error) {
+    cl_int result = clBuildProgram(kernel->program, 1, &cl->device.id, cl->options, NULL, NULL);
+    if (result != CL_SUCCESS)
+        return fail_with_log(cl, kernel, error);
+    kernel->function = clCreateKernel(kernel->program, kernel->spec.entry, &result);
+    if (!check(result, "find a kernel's entry", error))
+        return false;
+    result = clGetKernelWorkGroupInfo(kernel->function, cl->device.id, CL_KERNEL_WORK_GROUP_SIZE,
+                                      sizeof kernel->largest_group, &kernel->largest_group, NULL);
+    // NVIDIA answers 256 whatever the kernel allows; a group that is really too large fails at launch.
+    if (g_str_equal(cl->device.info.vendor, "NVIDIA"))
+        kernel->largest_group = kernel->device->limits.group_size;
+    return check(result, "inspect a kernel", error);
+}
+
+static GBytes *program_binary(cl_program program) {
+    size_t size = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != CL_SUCCESS || !size)
+        return NULL;
+    g_autofree unsigned char *data = g_malloc(size);
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof data, (void *)&data, NULL) != CL_SUCCESS)
+        return NULL;
+    return g_bytes_new_take(g_steal_pointer(&data), size);
+}
+
+static bool opencl_compile(Context context, Kernel *kernel, const char *source, GBytes **binary,
+                           trc_error *error) {
+    const Opencl *cl = context;
+    cl_int result = CL_SUCCESS;
+    kernel->program = clCreateProgramWithSource(cl->context, 1, &source, NULL, &result);
+    if (!check(result, "take a kernel's source", error) || !build(cl, kernel, error))
+        return false;
+    *binary = program_binary(kernel->program);
+    return true;
+}
+
+static bool opencl_load(Context context, Kernel *kernel, GBytes *binary, trc_error *error) {
+    const Opencl *cl = context;
+    size_t size = 0;
+    const unsigned char *data = g_bytes_get_data(binary, &size);
+    cl_int result = CL_SUCCESS;
+    kernel->program = clCreateProgramWithBinary(cl->context, 1, &cl->device.id, &size, &data, NULL, &result);
+    return check(result, "load a kernel", error) && build(cl, kernel, error);
+}
+
+static void opencl_unload(Context context, Kernel *kernel) {
+    (void)context;
+    if (kernel->function)
+        clReleaseKernel(kernel->function);
+    if (kernel->program)
+        clReleaseProgram(kernel->program);
+}
+
+static size_t kernel_bytes(const Opencl *cl, const Kernel *kernel, cl_kernel_work_group_info which) {
+    cl_ulong bytes = 0;
+    clGetKernelWorkGroupInfo(kernel->function, cl->device.id, which, sizeof bytes, &bytes, NULL);
+    return (size_t)bytes;
+}
+
+static KernelResources opencl_resources(Context context, const Kernel *kernel) {
+    return (KernelResources){.shared_bytes = kernel_bytes(context, kernel, CL_KERNEL_LOCAL_MEM_SIZE),
+                             .spilled_bytes = kernel_bytes(context, kernel, CL_KERNEL_PRIVATE_MEM_SIZE)};
+}
+
+static void forget_event(Fence *event) {
+    if (*event)
+        clReleaseEvent(g_steal_pointer(event));
+}
+
+// Where the next command's event goes. An open timer keeps those of its first and its latest command.
+static cl_event *timed_event(const Device *device) {
+    Timer *timer = device->open_timer;
+    if (!timer)
+        return NULL;
+    forget_event(&timer->last);
+    return (cl_event *)(timer->first ? &timer->last : &timer->first);
+}
+
+static bool opencl_launch(Context context, const Launch *launch, trc_error *error) {
+    const Opencl *cl = context;
+    const Kernel *kernel = launch->kernel;
+    for (cl_uint i = 0; i < launch->argument_count; i++) {
+        const KernelArgument *argument = &launch->arguments[i];
+        cl_mem memory = argument->buffer ? argument->buffer->memory.object : NULL;
+        cl_int result = argument->size
+                            ? clSetKernelArg(kernel->function, i, argument->size, argument->value)
+                            : clSetKernelArg(kernel->function, i, sizeof(cl_mem), (const void *)&memory);
+        if (result != CL_SUCCESS)
+            return fail(error, TRC_ERROR_DEVICE, "OpenCL refused argument %u of kernel %s (error %d)", i,
+                        kernel->spec.entry, result);
+    }
+    size_t local[] = {(size_t)kernel->spec.group_size, 1};
+    size_t global[] = {launch->groups[0] * local[0], launch->groups[1]};
+    return check(clEnqueueNDRangeKernel(cl->queue, kernel->function, 2, NULL, global, local, 0, NULL,
+                                        timed_event(kernel->device)),
+                 "launch a kernel", error);
+}
+
+static bool opencl_finish(Context context, trc_error *error) {
+    return check(clFinish(((const Opencl *)context)->queue), "finish its work", error);
+}
+
+static bool opencl_allocate(Context context, size_t size, Memory *memory, trc_error *error) {
+    cl_int result = CL_SUCCESS;
+    memory->object =
+        clCreateBuffer(((const Opencl *)context)->context, CL_MEM_READ_WRITE, size, NULL, &result);
+    return check(result, "allocate a buffer", error);
+}
+
+static void opencl_release(Context context, Memory memory) {
+    (void)context;
+    clReleaseMemObject(memory.object);
+}
+
+// OpenCL has no call for it, but drivers pin a mapped buffer that they allocated on the host.
+static bool opencl_pin(Context context, Pinned *pinned, trc_error *error) {
+    const Opencl *cl = context;
+    cl_int result = CL_SUCCESS;
+    pinned->handle =
+        clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, pinned->size, NULL, &result);
+    if (result == CL_SUCCESS)
+        pinned->bytes = clEnqueueMapBuffer(cl->queue, pinned->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                           pinned->size, 0, NULL, NULL, &result);
+    return check(result, "pin host memory", error);
+}
+
+static void opencl_unpin(Context context, Pinned *pinned) {
+    const Opencl *cl = context;
+    if (pinned->bytes) {
+        clEnqueueUnmapMemObject(cl->queue, pinned->handle, pinned->bytes, 0, NULL, NULL);
+        clFinish(cl->queue);
+    }
+    if (pinned->handle)
+        clReleaseMemObject(pinned->handle);
+}
+
+static bool opencl_write(const Buffer *buffer, size_t offset, const void *data, size_t size,
+                         trc_error *error) {
+    const Opencl *cl = buffer->device->context;
+    return check(clEnqueueWriteBuffer(cl->queue, buffer->memory.object, CL_FALSE, offset, size, data, 0, NULL,
+                                      timed_event(buffer->device)),
+                 "write a buffer", error);
+}
+
+static bool opencl_read(const Buffer *buffer, size_t offset, void *data, size_t size, trc_error *error) {
+    const Opencl *cl = buffer->device->context;
+    return check(clEnqueueReadBuffer(cl->queue, buffer->memory.object, CL_TRUE, offset, size, data, 0, NULL,
+                                     timed_event(buffer->device)),
+                 "read a buffer", error);
+}
+
+static bool opencl_fence_set(Context context, Fence *fence, trc_error *error) {
+    const Opencl *cl = context;
+    forget_event(fence);
+    return check(clEnqueueMarkerWithWaitList(cl->queue, 0, NULL, (cl_event *)fence), "queue a marker", error);
+}
+
+static bool opencl_fence_wait(Context context, Fence fence, trc_error *error) {
+    (void)context;
+    cl_event event = fence;
+    return check(clWaitForEvents(1, &event), "finish its work", error);
+}
+
+static void opencl_fence_free(Context context, Fence fence) {
+    (void)context;
+    clReleaseEvent(fence);
+}
+
+static bool opencl_timer_start(Timer *timer, trc_error *error) {
+    (void)error;
+    forget_event(&timer->first);
+    forget_event(&timer->last);
+    return true;
+}
+
+static bool opencl_timer_stop(Timer *timer, trc_error *error) {
+    return check(clFlush(((const Opencl *)timer->device->context)->queue), "start its work", error);
+}
+
+static bool read_clock(cl_event event, cl_profiling_info moment, cl_ulong *nanoseconds, trc_error *error) {
+    return check(clGetEventProfilingInfo(event, moment, sizeof *nanoseconds, nanoseconds, NULL),
+                 "read a timer", error);
+}
+
+static bool opencl_timer_seconds(Timer *timer, double *seconds, trc_error *error) {
+    cl_ulong start = 0, end = 0;
+    Fence last = timer->last ? timer->last : timer->first;
+    if (last && !(opencl_fence_wait(timer->device->context, last, error) &&
+                  read_clock(timer->first, CL_PROFILING_COMMAND_START, &start, error) &&
+                  read_clock(last, CL_PROFILING_COMMAND_END, &end, error)))
+        return false;
+    if (end < start)
+        return fail(error, TRC_ERROR_DEVICE, "the OpenCL driver's clock ran backwards; update the driver");
+    *seconds = 1e-9 * (double)(end - start);
+    return true;
+}
+
+const Backend opencl_backend = {
+    .api = "opencl",
+    .dialect = "dialect/opencl.h",
+    .list = opencl_list,
+    .open = opencl_open,
+    .close = opencl_close,
+    .compiler = opencl_compiler,
+    .compile = opencl_compile,
+    .load = opencl_load,
+    .unload = opencl_unload,
+    .resources = opencl_resources,
+    .launch = opencl_launch,
+    .finish = opencl_finish,
+    .allocate = opencl_allocate,
+    .release = opencl_release,
+    .pin = opencl_pin,
+    .unpin = opencl_unpin,
+    .write = opencl_write,
+    .read = opencl_read,
+    .fence_set = opencl_fence_set,
+    .fence_wait = opencl_fence_wait,
+    .fence_free = opencl_fence_free,
+    .timer_start = opencl_timer_start,
+    .timer_stop = opencl_timer_stop,
+    .timer_seconds = opencl_timer_seconds,
+};

@@ -1,0 +1,135 @@
+#include "device/opencl/list.h"
+
+#include "common/error.h"
+#include "device/backend.h"
+#include "device/opencl/pocl.h"
+
+#include <string.h>
+
+// From cl_khr_device_uuid and cl_khr_pci_bus_info, which Apple's headers lack.
+enum { DEVICE_UUID = 0x106A, DEVICE_PCI_BUS_INFO = 0x410F };
+
+#define QUERY(device, property, lvalue)                                                                      \
+    (clGetDeviceInfo(device, property, sizeof(lvalue), &(lvalue), NULL) == CL_SUCCESS)
+
+char *opencl_device_text(cl_device_id device, cl_device_info property) {
+    size_t size = 0;
+    clGetDeviceInfo(device, property, 0, NULL, &size);
+    char *text = g_malloc0(size + 1);
+    clGetDeviceInfo(device, property, size, text, NULL);
+    return g_strstrip(text);
+}
+
+static const char *short_vendor(const char *vendor) {
+    static const struct {
+        const char *part, *name;
+    } known[] = {{"NVIDIA", "NVIDIA"},
+                 {"AMD", "AMD"},
+                 {"Advanced Micro", "AMD"},
+                 {"Intel", "Intel"},
+                 {"Apple", "Apple"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        if (strstr(vendor, known[i].part))
+            return known[i].name;
+    return vendor;
+}
+
+static void identify(cl_device_id id, trc_device_info *info) {
+    g_autofree char *extensions = opencl_device_text(id, CL_DEVICE_EXTENSIONS);
+    unsigned char uuid[16];
+    if (strstr(extensions, "cl_khr_device_uuid") && QUERY(id, DEVICE_UUID, uuid))
+        device_set_uuid(info, uuid);
+    cl_uint pci[4]; // domain, bus, device, function
+    if (strstr(extensions, "cl_khr_pci_bus_info") && QUERY(id, DEVICE_PCI_BUS_INFO, pci))
+        g_snprintf(info->pci, sizeof info->pci, "%04x:%02x:%02x.%x", pci[0], pci[1], pci[2], pci[3]);
+}
+
+// Fails for what cannot run kernels from source.
+static bool describe_device(OpenclDevice *device) {
+    cl_device_id id = device->id;
+    cl_device_type type = 0;
+    cl_bool available = false, compiles = false, unified = false;
+    cl_uint units = 0;
+    cl_ulong memory = 0;
+    if (!QUERY(id, CL_DEVICE_TYPE, type) || !QUERY(id, CL_DEVICE_AVAILABLE, available) ||
+        !QUERY(id, CL_DEVICE_COMPILER_AVAILABLE, compiles) ||
+        !QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, units) || !QUERY(id, CL_DEVICE_GLOBAL_MEM_SIZE, memory) ||
+        !available || !compiles)
+        return false;
+    device->shares_host_memory = QUERY(id, CL_DEVICE_HOST_UNIFIED_MEMORY, unified) && unified;
+    char platform[256] = "";
+    clGetPlatformInfo(device->platform, CL_PLATFORM_NAME, sizeof platform - 1, platform, NULL);
+    device->is_pocl = g_str_equal(platform, "Portable Computing Language");
+
+    trc_device_info *info = &device->info;
+    *info =
+        (trc_device_info){.is_gpu = type & CL_DEVICE_TYPE_GPU, .compute_units = (int)units, .memory = memory};
+    g_autofree char *name = opencl_device_text(id, CL_DEVICE_NAME);
+    g_autofree char *vendor = opencl_device_text(id, CL_DEVICE_VENDOR);
+    g_autofree char *version = opencl_device_text(id, CL_DRIVER_VERSION);
+    // Apple adds this to the name that Metal knows an AMD GPU by.
+    if (g_str_has_suffix(name, " Compute Engine"))
+        *g_strrstr(name, " Compute Engine") = '\0';
+    g_strlcpy(info->name, name, sizeof info->name);
+    g_strlcpy(info->vendor, short_vendor(vendor), sizeof info->vendor);
+    g_snprintf(info->driver, sizeof info->driver, "%s %s", device->is_pocl ? "PoCL" : platform, version);
+    identify(id, info);
+    return true;
+}
+
+static void add_platform(GArray *devices, cl_platform_id platform, cl_device_type type) {
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platform, type, 0, NULL, &count) != CL_SUCCESS || !count)
+        return;
+    g_autofree cl_device_id *ids = g_new0(cl_device_id, count);
+    clGetDeviceIDs(platform, type, count, ids, NULL);
+    for (cl_uint i = 0; i < count; i++) {
+        OpenclDevice device = {.platform = platform, .id = ids[i]};
+        // A simulator may claim to be of both types.
+        if (describe_device(&device) && device.info.is_gpu == (type == CL_DEVICE_TYPE_GPU))
+            g_array_append_val(devices, device);
+    }
+}
+
+static int rank(const OpenclDevice *device) {
+    return device->info.is_gpu ? device->shares_host_memory : 2;
+}
+
+static int compare_rank(const void *a, const void *b) {
+    return rank(a) - rank(b);
+}
+
+static GArray *find_devices(void) {
+    GArray *devices = g_array_new(false, false, sizeof(OpenclDevice));
+    cl_uint count = 0;
+    if (clGetPlatformIDs(0, NULL, &count) != CL_SUCCESS || !count)
+        return devices;
+    g_autofree cl_platform_id *platforms = g_new0(cl_platform_id, count);
+    clGetPlatformIDs(count, platforms, NULL);
+    for (cl_uint i = 0; i < count; i++) {
+        add_platform(devices, platforms[i], CL_DEVICE_TYPE_GPU);
+        add_platform(devices, platforms[i], CL_DEVICE_TYPE_CPU);
+    }
+    g_array_sort(devices, compare_rank); // stable
+    return devices;
+}
+
+static void start_drivers(void) {
+    g_array_unref(find_devices());
+}
+
+GArray *opencl_devices(void) {
+    pocl_start(start_drivers);
+    return find_devices();
+}
+
+void opencl_list(GArray *devices, trc_error *why) {
+    g_autoptr(GArray) found = opencl_devices();
+    for (guint i = 0; i < found->len; i++)
+        g_array_append_val(devices, g_array_index(found, OpenclDevice, i).info);
+    if (!found->len)
+        fail(why, TRC_ERROR_NO_DEVICE,
+             "OpenCL has no driver with a device; install your GPU's (NVIDIA's driver, ROCm or rusticl, "
+             "Intel's "
+             "compute runtime), or PoCL for the CPU (pocl-opencl-icd)");
+}

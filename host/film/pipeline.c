@@ -1,0 +1,251 @@
+// Drawers fill slots of pinned memory with frames, and takers empty them into the sink. A GPU has two
+// drawers, each with a queue of its own, so that one frame is read back while the next is drawn.
+#include "trochoid/film.h"
+
+#include "common/error.h"
+#include "film/yuv.h"
+
+// What all slots together may hold, unless that leaves a drawer without one.
+static const size_t SLOT_BYTES = (size_t)1 << 30;
+static const gint64 PROGRESS_INTERVAL = G_USEC_PER_SEC / 10;
+
+typedef struct Pipeline Pipeline;
+
+typedef struct Drawer {
+    Pipeline *pipeline;
+    trc_renderer *renderer;
+    bool owns_renderer;
+    GQueue free_slots;
+    GPtrArray *slots;
+} Drawer;
+
+typedef struct Slot {
+    Drawer *drawer;
+    Pinned *pinned;
+    uint8_t *plain; // in its place, on hardware that only rasterizes
+    trc_scene *scene;
+    trc_film_picture picture;
+    bool ready;
+} Slot;
+
+struct Pipeline {
+    const trc_film *film;
+    const trc_film_sink *sink;
+    size_t frame_size; // bytes
+    int64_t count;     // of the sink's frames
+    GPtrArray *drawers;
+
+    GMutex lock; // guards what follows, each slot's `ready` and each drawer's `free_slots`
+    GCond moved, ended;
+    GQueue claimed_slots; // in the order of their frames
+    int64_t claimed, done;
+    bool failed;
+    trc_error error; // the first
+};
+
+// The caller holds the lock.
+static void stop(Pipeline *pipeline, const trc_error *error) {
+    if (!pipeline->failed)
+        pipeline->error = *error;
+    pipeline->failed = true;
+    g_cond_broadcast(&pipeline->moved);
+    g_cond_signal(&pipeline->ended);
+}
+
+// A frame is claimed only with a slot in hand, so the earliest never waits for a later one to be taken.
+static Slot *claim_frame(Drawer *drawer) {
+    Pipeline *pipeline = drawer->pipeline;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&pipeline->lock);
+    while (!pipeline->failed && g_queue_is_empty(&drawer->free_slots))
+        g_cond_wait(&pipeline->moved, &pipeline->lock);
+    if (pipeline->failed || pipeline->claimed == pipeline->count)
+        return NULL;
+    Slot *slot = g_queue_pop_head(&drawer->free_slots);
+    slot->ready = false;
+    slot->picture.index = pipeline->sink->shard + pipeline->claimed++ * pipeline->sink->shards;
+    g_queue_push_tail(&pipeline->claimed_slots, slot);
+    return slot;
+}
+
+static uint8_t *slot_bytes(Slot *slot, trc_error *error) {
+    Device *device = slot->drawer->renderer->device;
+    if (device_check_computes(device, NULL))
+        return pinned_reserve(device, &slot->pinned, slot->picture.size, error) ? pinned_bytes(slot->pinned)
+                                                                                : NULL;
+    if (!slot->plain && !(slot->plain = g_try_malloc(slot->picture.size)))
+        fail(error, TRC_ERROR_MEMORY, "not enough memory for a frame; ask for a smaller size");
+    return slot->plain;
+}
+
+static bool draw_frame(const Pipeline *pipeline, Slot *slot, trc_error *error) {
+    const trc_film_sink *sink = pipeline->sink;
+    trc_renderer *renderer = slot->drawer->renderer;
+    trc_film_picture *picture = &slot->picture;
+    picture->frame = trc_film_frame(pipeline->film, picture->index);
+    trc_scene_free(slot->scene);
+    picture->scene = slot->scene = trc_film_scene_at(pipeline->film, picture->frame.time, error);
+    picture->pixels = NULL;
+    if (!slot->scene)
+        return false;
+    if (sink->wants && !sink->wants(sink->user, picture))
+        return true;
+    uint8_t *bytes = slot_bytes(slot, error);
+    picture->pixels = bytes;
+    return bytes && (sink->format == TRC_PIXELS_RGBA ? trc_render : render_yuv)(
+                        renderer, slot->scene, &picture->frame, bytes, error);
+}
+
+static void *run_drawer(void *data) {
+    Drawer *drawer = data;
+    Pipeline *pipeline = drawer->pipeline;
+    trc_error error;
+    for (Slot *slot; (slot = claim_frame(drawer));) {
+        bool drawn = draw_frame(pipeline, slot, &error);
+        g_mutex_lock(&pipeline->lock);
+        if (!drawn)
+            stop(pipeline, &error);
+        slot->ready = true;
+        g_cond_broadcast(&pipeline->moved);
+        g_mutex_unlock(&pipeline->lock);
+    }
+    return NULL;
+}
+
+static Slot *await_frame(Pipeline *pipeline) {
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&pipeline->lock);
+    for (;; g_cond_wait(&pipeline->moved, &pipeline->lock)) {
+        const Slot *next = g_queue_peek_head(&pipeline->claimed_slots);
+        if (pipeline->failed || (!next && pipeline->claimed == pipeline->count))
+            return NULL;
+        if (next && next->ready)
+            return g_queue_pop_head(&pipeline->claimed_slots);
+    }
+}
+
+static void *run_taker(void *data) {
+    Pipeline *pipeline = data;
+    const trc_film_sink *sink = pipeline->sink;
+    trc_error error = {0};
+    for (Slot *slot; (slot = await_frame(pipeline));) {
+        bool taken = !slot->picture.pixels || sink->take(sink->user, &slot->picture, &error);
+        g_mutex_lock(&pipeline->lock);
+        if (!taken)
+            stop(pipeline, &error);
+        if (++pipeline->done == pipeline->count)
+            g_cond_signal(&pipeline->ended);
+        g_queue_push_head(&slot->drawer->free_slots, slot);
+        g_cond_broadcast(&pipeline->moved);
+        g_mutex_unlock(&pipeline->lock);
+    }
+    return NULL;
+}
+
+static void free_slot(void *data) {
+    Slot *slot = data;
+    pinned_free(slot->pinned);
+    g_free(slot->plain);
+    trc_scene_free(slot->scene);
+    g_free(slot);
+}
+
+static void free_drawer(void *data) {
+    Drawer *drawer = data;
+    g_queue_clear(&drawer->free_slots);
+    g_ptr_array_unref(drawer->slots);
+    if (drawer->owns_renderer)
+        trc_renderer_close(drawer->renderer);
+    g_free(drawer);
+}
+
+static bool add_drawer(Pipeline *pipeline, trc_renderer *renderer, bool owned, trc_error *error) {
+    Drawer *drawer = g_new(Drawer, 1);
+    *drawer = (Drawer){pipeline, renderer, owned, G_QUEUE_INIT, g_ptr_array_new_with_free_func(free_slot)};
+    g_ptr_array_add(pipeline->drawers, drawer);
+    return trc_renderer_use(renderer, pipeline->film->frame.method, error);
+}
+
+static bool add_drawers(Pipeline *pipeline, const trc_crew *crew, trc_error *error) {
+    for (size_t i = 0; i < crew->count; i++) {
+        if (!add_drawer(pipeline, crew->renderers[i], false, error))
+            return false;
+        const trc_device_info *device = trc_renderer_device(crew->renderers[i]);
+        if (!device->is_gpu || pipeline->count <= (int64_t)crew->count)
+            continue;
+        trc_renderer *twin = trc_renderer_open(device->id, error);
+        if (!twin || !add_drawer(pipeline, twin, true, error))
+            return false;
+    }
+    return true;
+}
+
+// Enough for every taker, and two for each drawer. A slot gets its memory when it is first needed.
+static void add_slots(Pipeline *pipeline, guint takers) {
+    guint drawers = pipeline->drawers->len;
+    size_t each = CLAMP(SLOT_BYTES / pipeline->frame_size / drawers, 1, 2 + takers / drawers);
+    for (size_t i = 0; i < each * drawers; i++) {
+        Drawer *drawer = pipeline->drawers->pdata[i % drawers];
+        Slot *slot = g_new(Slot, 1);
+        *slot = (Slot){drawer, .picture = {.device = trc_renderer_device(drawer->renderer),
+                                           .size = pipeline->frame_size}};
+        g_ptr_array_add(drawer->slots, slot);
+        g_queue_push_tail(&drawer->free_slots, slot);
+    }
+}
+
+static void supervise(Pipeline *pipeline, const trc_crew *crew) {
+    g_mutex_lock(&pipeline->lock);
+    while (!pipeline->failed && pipeline->done < pipeline->count) {
+        double share = (double)pipeline->done / (double)pipeline->count;
+        g_mutex_unlock(&pipeline->lock);
+        trc_error cancelled;
+        bool goes_on = !crew->progress || crew->progress(crew->user, share) ||
+                       fail(&cancelled, TRC_ERROR_CANCELLED, "the film was cancelled");
+        g_mutex_lock(&pipeline->lock);
+        if (!goes_on)
+            stop(pipeline, &cancelled);
+        if (!pipeline->failed && pipeline->done < pipeline->count)
+            g_cond_wait_until(&pipeline->ended, &pipeline->lock, g_get_monotonic_time() + PROGRESS_INTERVAL);
+    }
+    g_mutex_unlock(&pipeline->lock);
+}
+
+static void run_threads(Pipeline *pipeline, const trc_crew *crew) {
+    guint takers = pipeline->sink->in_order ? 1 : g_get_num_processors();
+    add_slots(pipeline, takers);
+    g_autoptr(GPtrArray) threads = g_ptr_array_new();
+    for (guint i = 0; i < pipeline->drawers->len; i++)
+        g_ptr_array_add(threads, g_thread_new("draw", run_drawer, pipeline->drawers->pdata[i]));
+    for (guint i = 0; i < takers; i++)
+        g_ptr_array_add(threads, g_thread_new("take", run_taker, pipeline));
+    supervise(pipeline, crew);
+    for (guint i = 0; i < threads->len; i++)
+        g_thread_join(threads->pdata[i]);
+}
+
+bool trc_film_draw(const trc_film *film, const trc_crew *crew, const trc_film_sink *sink, trc_error *error) {
+    if (!crew->count || sink->shard < 0 || sink->shard >= sink->shards)
+        return fail(error, TRC_ERROR_INPUT, "a film needs a renderer, and a shard from 0 to below `shards`");
+    if (!trc_film_check(film, error))
+        return false;
+    size_t rgba_size = (size_t)film->frame.width * (size_t)film->frame.height * sizeof(U32);
+    Pipeline pipeline = {.film = film,
+                         .sink = sink,
+                         .frame_size = sink->format == TRC_PIXELS_RGBA ? rgba_size : yuv_size(&film->frame),
+                         .count =
+                             (trc_film_frame_count(film) - sink->shard + sink->shards - 1) / sink->shards,
+                         .drawers = g_ptr_array_new_with_free_func(free_drawer)};
+    g_mutex_init(&pipeline.lock);
+    g_cond_init(&pipeline.moved);
+    g_cond_init(&pipeline.ended);
+    pipeline.failed = !add_drawers(&pipeline, crew, &pipeline.error);
+    if (!pipeline.failed)
+        run_threads(&pipeline, crew);
+    g_queue_clear(&pipeline.claimed_slots);
+    g_ptr_array_unref(pipeline.drawers);
+    g_cond_clear(&pipeline.ended);
+    g_cond_clear(&pipeline.moved);
+    g_mutex_clear(&pipeline.lock);
+    if (pipeline.failed && error)
+        *error = pipeline.error;
+    return !pipeline.failed;
+}

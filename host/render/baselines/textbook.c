@@ -1,0 +1,63 @@
+#include "render/methods.h"
+
+#include "render/launch.h"
+#include "render/march/sweep_planner.h"
+
+#include "kernels/shared/textbook_plan.h"
+
+// Evaluations of the sea for a pixel of water, over those of `march`, by which launches are sized.
+static const double RELATIVE_WORK = 40;
+enum { GPU_GROUP = 128 };
+// Waves that one ray may evaluate in one launch. However few the rays, a GPU works through these in turn.
+enum { RAY_WORK = 1 << 17 };
+
+static bool queue_steps(trc_renderer *renderer, Kernel *kernel, Canvas part, TextbookPlan plan, int across,
+                        int up, trc_error *error) {
+    // A profile counts whole rays.
+    int steps =
+        renderer->profile ? TEXTBOOK_STEPS : RAY_WORK / ((TEXTBOOK_INVERSIONS + 1) * renderer->state.count);
+    for (plan.first_step = 1; plan.first_step <= TEXTBOOK_STEPS; plan.first_step += steps) {
+        plan.last_step = MIN(plan.first_step + steps - 1, TEXTBOOK_STEPS);
+        if (!launch_on_canvas(renderer, kernel, part, VALUE_ARGUMENT(plan), across, up, error))
+            return false;
+    }
+    return true;
+}
+
+static bool queue_sample(trc_renderer *renderer, Kernel *kernel, int band, Canvas canvas, trc_error *error) {
+    // Every compute unit gets many groups, however many waves there are.
+    double groups = MAX(launch_work(renderer) / RELATIVE_WORK / (band * TEXTBOOK_COLUMNS),
+                        8 * device_info(renderer->device)->compute_units);
+    int all_across = groups_for(canvas.width, TEXTBOOK_COLUMNS), across = (int)MIN(groups, all_across);
+    int rows = band * (int)MIN(groups / across, TRC_MAX_SIDE);
+    for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {
+        part.high_row = MIN(part.low_row + rows, canvas.high_row);
+        for (int first = 0; first < all_across; first += across) {
+            TextbookPlan plan = {.first_column = first * TEXTBOOK_COLUMNS,
+                                 .sea_bands =
+                                     groups_for(horizon_row(renderer->camera, part) - part.low_row, band)};
+            if (!queue_steps(renderer, kernel, part, plan, MIN(across, all_across - first),
+                             groups_for(part.high_row - part.low_row, band), error))
+                return false;
+        }
+        if (!tell_progress(renderer, canvas, share_under(canvas, part.high_row), error))
+            return false;
+    }
+    return true;
+}
+
+bool textbook_queue(trc_renderer *renderer, const Strip *strip, trc_error *error) {
+    int lanes = device_lanes(renderer->device);
+    KernelSpec spec = {
+        .file = "entry/textbook.cl", .entry = "textbook", .group_size = lanes > 1 ? 1 : GPU_GROUP};
+    specialize_for_scene(&spec, renderer, strip->scene);
+    Kernel *kernel = device_kernel(renderer->device, &spec, error);
+    if (!kernel)
+        return false;
+    int band = spec.group_size * lanes / TEXTBOOK_COLUMNS;
+    for (int sample = 0; sample < strip->frame->samples; sample++)
+        if (!queue_sample(renderer, kernel, band, strip_canvas(strip, sample), error) ||
+            !pace_samples(renderer, sample, error))
+            return false;
+    return true;
+}

@@ -1,7 +1,0 @@
-// The coarse seas over which kernels/trace/approach.h starts its rays.
-#pragma once
-
-#include "render/sea.h"
-
-// Sets the outlines of the state's Sea.
-void outlines_update(SeaState *state);

@@ -1,0 +1,73 @@
+#include "render/path/water.h"
+
+#include "kernels/looks/pond.h"
+#include "kernels/path/dielectric.h"
+
+// Smoother facets would be lost in rounding.
+static const float LEAST_ROUGHNESS = 2e-4f;
+// The most rays that are guided, for a sun that gives all of the light.
+static const float GUIDE_SHARE = 0.6f;
+
+Sea path_sea(const SeaState *state) {
+    Sea sea = state->sea;
+    sea.centre = v2(0.0f, 0.0f);
+    sea.half_side = v2(1e30f, 1e30f);
+    return sea;
+}
+
+void path_roughnesses(const Settings *settings, const SeaState *state, float roughnesses[ROUGHNESS_ENTRIES]) {
+    for (int entry = 0; entry < ROUGHNESS_ENTRIES; entry++) {
+        float range = exp2f(ROUGHNESS_FIRST + (float)entry / ROUGHNESS_STEPS);
+        double variance = settings->path.roughness * settings->path.roughness;
+        for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
+            float fade = ease(wave_presence(*wave, range));
+            variance += 0.5 * (1 - fade * fade) * wave->amplitude * wave->amplitude * dot2(wave->k, wave->k);
+        }
+        roughnesses[entry] = MAX((float)sqrt(variance), LEAST_ROUGHNESS);
+    }
+}
+
+// Sunlight enters mostly through the slopes that face it.
+static V3 sun_from_below(V3 sun, float deviation) {
+    float rise = MAX(sun.y, 0.0f), tilt = deviation * deviation / (rise + 0.8f * deviation);
+    V3 toward = unit(v3(sun.x, rise + 1e-3f, sun.z));
+    return scale(refracted(toward, unit(v3(tilt * sun.x, 1.0f, tilt * sun.z)), WATER_INDEX), -1.0f);
+}
+
+// Deep water returns about a third of what it scatters back, over what it absorbs; a bed shows through.
+static float body_albedo(const Settings *settings, int channel) {
+    const PathSettings *path = &settings->path;
+    double back = 0.5 * path->scattering * (1 - path->anisotropy), lost = path->absorption[channel] + back;
+    double through = exp(-2 * lost * settings->depth);
+    return (float)(0.5 * (path->bed[channel] * through + (1 - through) * back / (3 * lost + 1e-12)));
+}
+
+Water path_water(const Settings *settings, Sky sky, float slope) {
+    const PathSettings *path = &settings->path;
+    float deviation = hypotf(slope, (float)path->blur) * (float)G_SQRT2 / 2;
+    // Refraction turns a ray by about this share of the surface's tilt, and more under a low sun.
+    float width = MIN(deviation * (0.55f - 0.25f * MAX(sky.day.sun.y, 0.0f)) + SUN_RADIUS, 0.2f);
+    return (Water){.absorption =
+                       v3((float)path->absorption[0], (float)path->absorption[1], (float)path->absorption[2]),
+                   .scattering = (float)path->scattering,
+                   .anisotropy = (float)path->anisotropy,
+                   .depth = (float)settings->depth,
+                   .bed = v3((float)path->bed[0], (float)path->bed[1], (float)path->bed[2]),
+                   .body = v3(body_albedo(settings, 0), body_albedo(settings, 1), body_albedo(settings, 2)),
+                   .blur = (float)path->blur,
+                   .guide = sun_from_below(sky.day.sun, deviation),
+                   .guide_share = GUIDE_SHARE * sky.sun_share,
+                   .guide_sharpness = 1.0f / (width * width)};
+}
+
+Water pond_water(const Settings *settings, const Light *light) {
+    V3 absorption = pond_extinction(light->pond), sand = sand_albedo(v2(0.0f, 0.0f), 1.0f);
+    Settings own = *settings;
+    memcpy(own.path.absorption, (double[]){absorption.x, absorption.y, absorption.z},
+           sizeof own.path.absorption);
+    memcpy(own.path.bed, (double[]){sand.x, sand.y, sand.z}, sizeof own.path.bed);
+    Water water = path_water(&own, (Sky){.day = light->day}, 0.0f);
+    water.guide = sun_from_below(light->day.sun, LEAST_ROUGHNESS);
+    water.blur = MAX(water.blur, LEAST_ROUGHNESS); // which is_sunlit relies on
+    return water;
+}

@@ -1,0 +1,7 @@
+// The coarse seas over which kernels/trace/approach.h starts its rays.
+#pragma once
+
+#include "sea/state.h"
+
+// Sets the outlines of the state's Sea.
+void outlines_update(SeaState *state);

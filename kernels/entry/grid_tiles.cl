@@ -1,0 +1,172 @@
+// `grid`, second stage: a group rasterizes one tile in its own memory, and then shades each pixel once.
+// variant: LOOK=0 TILE_WIDTH=32 TILE_HEIGHT=16 BATCHES=1
+// variant: LOOK=5
+#include "grid/finish.h"
+#include "grid/tile.h"
+#include "util/canvas.h"
+
+// The rows of a tile that a group shades at once. On a GPU its items lie in strips this many columns wide,
+// because a compact block of pixels takes fewer different branches than a row.
+#define SHADED_ROWS ((GROUP_LANES + TILE_WIDTH - 1) / TILE_WIDTH)
+#define SHADED_COLUMNS (GROUP_LANES / SHADED_ROWS)
+#define STRIP 16
+
+// Whether the mesh may come in several batches.
+#ifndef BATCHES
+#define BATCHES 0
+#endif
+
+DECLARE_LANES(Fragment, fragment)
+
+// Twice the area between a pixel and an edge.
+FN float area_to(float x, float y, ScreenPoint from, ScreenPoint to) {
+    return (from.x - x) * (to.y - y) - (from.y - y) * (to.x - x);
+}
+
+// With perspective. This holds for corners behind the eye too, so clipping needs no new ones.
+FN Fragment interpolate(GLOBAL const Vertex *vertices, int triangle, float x, float y) {
+    Triangle t = triangle_at(vertices, triangle);
+    Finish a = vertex_of(vertices, triangle, 0)->finish, b = vertex_of(vertices, triangle, 1)->finish,
+           c = vertex_of(vertices, triangle, 2)->finish;
+    V3 weights =
+        v3(abs_f(area_to(x, y, t.b, t.c) * t.a.nearness + 1e-20f),
+           abs_f(area_to(x, y, t.c, t.a) * t.b.nearness), abs_f(area_to(x, y, t.a, t.b) * t.c.nearness));
+    weights = scale(weights, fast_rcp(weights.x + weights.y + weights.z));
+    Fragment fragment = {blend_packed(a.normal, b.normal, c.normal, weights),
+                         dot3(weights, v3(a.froth, b.froth, c.froth)),
+                         dot3(weights, v3(t.a.depth, t.b.depth, t.c.depth))};
+    return fragment;
+}
+
+FN V3 look_at(Camera camera, float x, float y) {
+    return scale(screen_ray(camera, x, y), fast_rsqrt((1.0f + x * x) + y * y));
+}
+
+FN Hit hit_at(Camera camera, float x, float y, Fragment fragment) {
+    float squared = (1.0f + x * x) + y * y;
+    Hit hit;
+    hit.look = look_at(camera, x, y);
+    hit.range = fragment.depth * squared * fast_rsqrt(squared);
+    hit.position = along(v3(0.0f, camera.height, 0.0f), hit.look, hit.range);
+    hit.normal = packed_normal(fragment.normal);
+    hit.rest = along2(level_part(hit.position), packed_shift(fragment.normal), -1.0f);
+    hit.froth = fragment.froth;
+    return hit;
+}
+
+// Lanes run along the row from `column`.
+FN void shade(Camera camera, Light light, Canvas canvas, int column, int row, const FragmentLanes *fragments,
+              V3Lanes *colours) {
+    float y = screen_y(canvas, row);
+    int wet = 0;
+    FOR_LANES (lane) {
+        wet += get_fragment(fragments, lane).depth != 0.0f;
+        put_v3(colours, lane, v3(0.0f, 0.0f, 0.0f));
+    }
+    if (wet < LANES)
+        FOR_LANES (lane)
+            put_v3(colours, lane,
+                   background_colour(light, look_at(camera, screen_x(canvas, column + lane), y)));
+    if (wet > 0)
+        FOR_LANES (lane) {
+            Fragment fragment = get_fragment(fragments, lane);
+            if (fragment.depth != 0.0f)
+                put_v3(colours, lane,
+                       water_colour(light, hit_at(camera, screen_x(canvas, column + lane), y, fragment)));
+        }
+}
+
+FN void find_fragments(LOCAL const Tile *tile, bool drawn, GLOBAL const Vertex *vertices, int pixel,
+                       int column, int row, FragmentLanes *fragments) {
+    Fragment none = {{0.0f, 0.0f, 0.0f}, 0.0f, 0.0f};
+    int wet = 0;
+    FOR_LANES (lane) {
+        put_fragment(fragments, lane, none);
+        wet += drawn && tile->keys[pixel + lane] != 0;
+    }
+    if (wet > 0)
+        FOR_LANES (lane)
+            if (tile->keys[pixel + lane] != 0)
+                put_fragment(
+                    fragments, lane,
+                    interpolate(vertices, winner_at(tile, pixel + lane), (float)(column + lane), (float)row));
+}
+
+// A mesh of several batches keeps each pixel's nearest water in `kept` from one to the next.
+FN void merge_batches(GridPlan plan, GLOBAL Fragment *kept, const int *indices, FragmentLanes *fragments) {
+    for (int lane = 0; lane < LANES; lane++) {
+        if (indices[lane] < 0)
+            continue;
+        Fragment fragment = get_fragment(fragments, lane);
+        float earlier = plan.follows ? kept[indices[lane]].depth : 0.0f;
+        if (earlier != 0.0f && (fragment.depth == 0.0f || earlier < fragment.depth))
+            put_fragment(fragments, lane, kept[indices[lane]]);
+        else if (plan.precedes)
+            kept[indices[lane]] = fragment;
+    }
+}
+
+// What a group draws from, and into.
+STRUCT(Buffers) {
+    GLOBAL const Vertex *vertices;
+    GLOBAL Fragment *kept;
+    GLOBAL U32 *pixels;
+    GLOBAL Mean *means;
+};
+
+// `drawn` says whether the tile holds keys.
+FN void shade_tile(LOCAL const Tile *tile, bool drawn, Camera camera, Light light, Canvas canvas,
+                   GridPlan plan, Buffers buffers, int bottom) {
+    U32 item = (U32)ITEM;
+    int first_x = (int)(item % STRIP + item / (STRIP * SHADED_ROWS) * STRIP);
+    int first_y = (int)(item / STRIP % SHADED_ROWS), rows = min_i(TILE_HEIGHT, canvas.high_row - bottom);
+    for (int done = 0; done < TILE_WIDTH; done += SHADED_COLUMNS) {
+        int x = first_x + done, column = GROUP_X * TILE_WIDTH + x;
+        if (column >= canvas.width)
+            return;
+        NO_UNROLL for (int y = first_y; y < rows; y += SHADED_ROWS) {
+            int row = bottom + y, indices[LANES];
+            FOR_LANES (lane)
+                indices[lane] = column + lane < canvas.width ? pixel_index(canvas, column + lane, row) : -1;
+            FragmentLanes fragments;
+            find_fragments(tile, drawn, buffers.vertices, y * TILE_STRIDE + x, column, row, &fragments);
+            if (BATCHES && (plan.follows || plan.precedes))
+                merge_batches(plan, buffers.kept, indices, &fragments);
+            if (BATCHES && plan.precedes)
+                continue;
+            V3Lanes colours;
+            shade(camera, light, canvas, column, row, &fragments, &colours);
+            store_samples(canvas, buffers.pixels, buffers.means, indices, &colours);
+        }
+    }
+}
+
+KERNEL grid_tiles(Camera camera, Light light, Canvas canvas, Mesh mesh, GridPlan plan,
+                  GLOBAL const Vertex *vertices, GLOBAL U32 *bins, GLOBAL U64 *splats, GLOBAL Fragment *kept,
+                  GLOBAL U32 *pixels, GLOBAL Mean *means) {
+    SHARED Tile tile;
+    // The fullest tiles are near the horizon, so they start first.
+    int tile_row = GROUP_Y < plan.sea_tile_rows ? plan.sea_tile_rows - 1 - GROUP_Y : GROUP_Y;
+    int bottom = canvas.low_row + tile_row * TILE_HEIGHT;
+    GLOBAL U32 *bin = bin_of(plan, bins, GROUP_X, tile_row);
+    Buffers buffers = {vertices, kept, pixels, means};
+    BinReader reader = open_bin(bin, plan.bin_words);
+    U32 flags = bin[0];
+    bool drawn = flags != 0;
+    if (drawn) {
+        int left = GROUP_X * TILE_WIDTH, first_splat = tile_row * TILE_HEIGHT * splat_stride(plan) + left;
+        start_tile(&tile, (flags & HAS_SPLATS) != 0, splats + first_splat, splat_stride(plan));
+        if (ITEM == 0)
+            bin[0] = 0;
+        Box box = {(float)left, (float)(left + TILE_WIDTH), (float)bottom, (float)(bottom + TILE_HEIGHT)};
+        Scan scan = {box,         tile.keys,          splats, -bottom * TILE_STRIDE - left,
+                     TILE_STRIDE, key_scale_of(mesh), 0u};
+        if (flags & HAS_PATCHES)
+            draw_bin(&tile, scan, bin, plan.bin_words, reader, vertices, mesh.near_plane);
+    }
+    // Tiles of pure sky get a loop of their own.
+    if (!BATCHES && !drawn)
+        shade_tile(&tile, false, camera, light, canvas, plan, buffers, bottom);
+    else if (!BATCHES || drawn || !plan.follows || !plan.precedes)
+        shade_tile(&tile, drawn, camera, light, canvas, plan, buffers, bottom);
+}

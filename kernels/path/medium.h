@@ -1,0 +1,47 @@
+// Scattering inside the water, and off its bed.
+#ifndef PATH_MEDIUM_H
+#define PATH_MEDIUM_H
+
+#include "path/sampler.h"
+#include "shared/path_data.h"
+
+// Henyey and Greenstein's phase function, per sr.
+FN float phase_density(float anisotropy, float cosine) {
+    float inverse = fast_rsqrt(1.0f + anisotropy * (anisotropy - 2.0f * cosine));
+    return (0.25f / PI) * (1.0f - anisotropy * anisotropy) * inverse * inverse * inverse;
+}
+
+// The inverse of its distribution, in a form that holds at an anisotropy of 0.
+FN float sample_phase_cosine(float anisotropy, float number) {
+    float g = anisotropy, even = 2.0f * number - 1.0f, ratio = (even + g) * fast_rcp(1.0f + g * even);
+    return ratio + 0.5f * g * (1.0f - ratio * ratio);
+}
+
+// A lobe of von Mises and Fisher, sharp enough that nothing of it lies behind.
+FN float guide_density(Water water, V3 direction) {
+    float falloff = fast_exp(water.guide_sharpness * (dot3(direction, water.guide) - 1.0f));
+    return (0.5f / PI) * water.guide_sharpness * falloff;
+}
+
+STRUCT(Deflection) {
+    V3 direction;
+    float weight;  // the scattering function over the density
+    float density; // per sr
+};
+
+// Turns a ray by the phase function, or off the bed by Lambert's law; or, by `share`, along the guide.
+FN Deflection deflect(Water water, V3 direction, bool on_bed, float share, V2 pair, float choice) {
+    bool guided = choice < share;
+    V3 own = either(on_bed, v3(0.0f, 1.0f, 0.0f), direction);
+    float cosine = on_bed ? fast_sqrt(pair.x) : sample_phase_cosine(water.anisotropy, pair.x);
+    cosine = guided ? 1.0f - exponential(pair.x) * fast_rcp(water.guide_sharpness) : cosine;
+    Deflection turn;
+    turn.direction = around(either(guided, water.guide, own), cosine, sine_of(cosine), pair.z);
+    cosine = dot3(turn.direction, own);
+    float natural = on_bed ? max_f(cosine, 0.0f) * (1.0f / PI) : phase_density(water.anisotropy, cosine);
+    turn.density = natural * (1.0f - share) + guide_density(water, turn.direction) * share;
+    turn.weight = natural * fast_rcp(turn.density + 1e-20f);
+    return turn;
+}
+
+#endif

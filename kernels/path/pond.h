@@ -1,0 +1,110 @@
+// What the `pond` look adds to a path. The basin is a cutaway: it bounds only what the camera sees, and once
+// a path has met the water it goes on in a pond without edges.
+#ifndef PATH_POND_H
+#define PATH_POND_H
+
+#include "looks/pond.h"
+#include "path/caustic_map.h"
+#include "path/path.h"
+
+#define PATTERN_REACH 3e4f // m
+
+FN V3 extinction_of(Water water) {
+    return add(water.absorption, v3(water.scattering, water.scattering, water.scattering));
+}
+
+// A grazing ray may land so far away that the patterns' sines would be meaningless.
+FN V2 pattern_point(Scenery scenery, V3 position) {
+    V2 point = add2(scenery.origin, level_part(position));
+    return scale2(point, min_f(PATTERN_REACH * fast_rcp(length2(point) + 1.0f), 1.0f));
+}
+
+// Ripples tilt the normal, but never so far that a grazing ray would be mirrored into the surface.
+FN V3 rippled_normal(Light light, Landing landing, V3 direction) {
+    V3 slope = ripple_slope(light, pattern_point(light.scenery, landing.position), 0.0f);
+    float most = 0.45f * abs_f(dot3(direction, landing.normal));
+    float share = min_f(most * fast_rcp(length2(level_part(slope)) + 1e-9f), 1.0f);
+    return unit(along(landing.normal, v3(slope.x, 0.0f, slope.z), -share * landing.normal.y));
+}
+
+// The sun lights the bottom through the map, and the water itself as through a calm surface.
+FN Path scatter_in_pond(Light light, Water water, CausticMap map, GLOBAL const U32 *words, Path path,
+                        Landing landing) {
+    V2 level = level_part(landing.position);
+    water.bed = bottom_albedo(pattern_point(light.scenery, landing.position), 0.0f,
+                              scale2(level_part(water.guide), 1.3f));
+    V3 off_bed = scale(tint(water.bed, caustic_irradiance(map, words, level)), 1.0f / PI);
+
+    float rise = max_f(light.day.sun.y, 0.0f), slant = fast_rcp(water.guide.y);
+    V3 beam =
+        tint(light.day.sunlight, transmitted(extinction_of(water), max_f(-landing.position.y, 0.0f) * slant));
+    float turned = phase_density(water.anisotropy, dot3(path.onward.direction, water.guide));
+    V3 off_water = scale(beam, turned * rise * slant * (1.0f - fresnel(rise, WATER_INDEX)));
+
+    V3 sunlight = either(lands_on_bed(water, path, landing), off_bed, off_water);
+    path.light = add(path.light, tint(arrive(water, path, landing).onward.weight, sunlight));
+    return scatter_in_water(water, path, landing);
+}
+
+// Whether it has been given the sun's light that way, and so must not see the disc too.
+FN bool is_sunlit(Path path) {
+    return path.blur > 0.0f;
+}
+
+FN float range_of(Scenery scenery, V3 point) {
+    V3 off = v3(point.x, point.y - scenery.eye_height, point.z);
+    return fast_sqrt(dot3(off, off));
+}
+
+// Where a ray from the camera comes between the basin's sides; the eye itself, if that is already there.
+FN V3 basin_entry(Scenery scenery, V3 look) {
+    Crossing crossing = basin_crossing(scenery, look);
+    return ray_point(scenery, look, crossing.enter < crossing.leave ? max_f(crossing.enter, 0.0f) : 0.0f);
+}
+
+// Takes a new path to the basin's side, where the water of `rest` stands at `height`, and through it.
+FN Path enter_basin(Light light, Path path, V2 rest, float height) {
+    V3 look = path.onward.direction, entry = basin_entry(light.scenery, look);
+    Crossing crossing = basin_crossing(light.scenery, look);
+    bool meets = crossing.enter < crossing.leave && crossing.leave > 0.0f, outside = crossing.enter > 0.0f;
+    bool passes = !meets || (outside && entry.y < -light.pond.depth);
+    bool wet = !passes && outside && entry.y < height;
+
+    float mirrored = wet ? fresnel(-dot3(look, crossing.normal), WATER_INDEX) : 0.0f;
+    path.light = scale(side_reflection(light), mirrored);
+    path.onward.weight =
+        scale(path.onward.weight, wet ? (1.0f - mirrored) / (WATER_INDEX * WATER_INDEX) : 1.0f);
+    path.onward.direction = either(wet, refracted(scale(look, -1.0f), crossing.normal, WATER_INDEX), look);
+    path.stage = passes ? PATH_PAST_BASIN : PATH_READY;
+    path.position = entry;
+    path.rest = rest;
+    path.side = wet ? -1.0f : passes || outside ? 1.0f : path.side;
+    path.detail = wet ? length2(rest) : path.detail;
+    path.vertices = wet;
+    path.free_number = sobol_pair(path.sampler, USE_CHOICE).z;
+    path.sampler = sampler_advance(path.sampler);
+    return path;
+}
+
+// Whether a ray from the camera has flown over the basin, to water that the cutaway leaves out.
+FN bool overshoots_basin(Scenery scenery, Path path, Landing landing) {
+    V2 point = add2(scenery.origin, level_part(landing.position));
+    return path.vertices == 0 && path.side > 0.0f &&
+           (abs_f(point.x) > scenery.half_side.x || abs_f(point.z) > scenery.half_side.z);
+}
+
+// The floor and the cut through the sand are painted as in the other methods, and fade into the sky.
+FN Path meet_backdrop(Light light, Path path) {
+    V3 look = path.onward.direction;
+    Crossing crossing = basin_crossing(light.scenery, look);
+    Hit hit = side_hit(light.scenery, look, crossing);
+    bool on_cut = crossing.enter > 0.0f && crossing.enter < crossing.leave &&
+                  hit.position.y < -light.pond.depth && hit.position.y > -light.pond.depth - POND_BED;
+    float haze = on_cut ? 0.0f : floor_haze(look);
+    path.light = scale(either(on_cut, bed_light(light, hit), near_floor_light(light, look)), 1.0f - haze);
+    path.onward.weight = v3(haze, haze, haze);
+    path.stage = haze > 0.0f ? PATH_IN_SKY : PATH_ENDED;
+    return path;
+}
+
+#endif

@@ -1,0 +1,61 @@
+// How `grid` divides the mesh into patches and the frame into tiles, shared with the host.
+#ifndef SHARED_GRID_PLAN_H
+#define SHARED_GRID_PLAN_H
+
+#include "util/vector.h"
+
+// A patch is 7 by 7 squares, and keeps its own copy of their 8 by 8 corners.
+#define PATCH_SQUARES 7
+#define PATCH_SIDE 8
+#define PATCH_CORNERS 64
+
+// A corner on the screen, in pixels from the centre of the one in column 0 and row 0.
+ALIGNED_STRUCT(ScreenPoint, 16) {
+    float x, y;
+    float nearness, depth; // 1/m and m; negative behind the eye
+};
+
+ALIGNED_STRUCT(Finish, 16) {
+    V3 normal;
+    float froth;
+};
+
+STRUCT(Vertex) {
+    ScreenPoint point;
+    Finish finish;
+};
+
+// The nearest water at a pixel. Its depth is 0 where there is none.
+STRUCT(Fragment) {
+    V3 normal;
+    float froth, depth;
+};
+
+// A mesh is drawn in batches of patches. Each tile has a bin: a word of these flags, and then one bit for
+// each patch of the batch. Small patches skip the bins, and are drawn at once into 64-bit splats, one for
+// each pixel.
+enum { HAS_PATCHES = 1, HAS_SPLATS = 2 };
+
+STRUCT(GridPlan) {
+    int patches_across;
+    int first_patch;
+    int follows, precedes; // whether another batch comes before, and after
+    int small_patch;       // the most pixels in the box around one
+    int first_bin;         // words: the bins follow the splats in one buffer
+    int bin_words;
+    int width_shift, height_shift; // log2 of the sides of a tile
+    int tiles_across;
+    int sea_tile_rows; // how many start under the horizon
+};
+
+FN GLOBAL U32 *bin_of(GridPlan plan, GLOBAL U32 *bins, int tile_column, int tile_row) {
+    int start = plan.first_bin + (tile_row * plan.tiles_across + tile_column) * plan.bin_words;
+    return bins + start;
+}
+
+// Splats in a row of pixels.
+FN int splat_stride(GridPlan plan) {
+    return plan.tiles_across << plan.width_shift;
+}
+
+#endif

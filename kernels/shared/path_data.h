@@ -1,0 +1,99 @@
+// What the path tracer's kernels share with the host. Every field is four bytes.
+#ifndef SHARED_PATH_DATA_H
+#define SHARED_PATH_DATA_H
+
+#include "looks/daylight.h"
+
+#define WATER_INDEX 1.333f
+#define FOAM_ALBEDO 0.75f // the rest passes through
+
+#define SKY_IS_KILN 0
+#define SKY_IS_DAYLIGHT 1
+#define SKY_IS_MAP 2
+
+// A direction is drawn from the sun's disc, or from a grid of cells over the sky. Cells and texels run from
+// the zenith down, and from -z round through -x; cells end at the horizon.
+STRUCT(Sky) {
+    int kind;
+    Daylight day;
+    int map_width, map_height;
+    float turn; // of map and cells about the zenith, in whole turns
+    int cell_columns, cell_rows;
+    float sun_share; // of the directions drawn
+    float contrast;  // sr: all the sky's light over its mean radiance beside the sun
+};
+
+// One entry of Walker's alias table.
+STRUCT(SkyCell) {
+    float keep; // the chance of staying here rather than going to `other`
+    int other;
+    float density; // per sr, of directions drawn from the cells
+};
+
+STRUCT(Water) {
+    V3 absorption;    // 1/m
+    float scattering; // 1/m
+    float anisotropy; // the mean cosine of scattering
+    float depth;      // m to the bed
+    V3 bed;           // its albedo
+    V3 body;          // roughly the albedo of it all, seen from above
+    float blur;       // the least roughness that scattered light meets
+    // Where the sun appears from below. Some scattered rays are sent there.
+    V3 guide;
+    float guide_share, guide_sharpness;
+};
+
+// The roughness table has this many entries for each doubling of the range, from 2^-6 m.
+#define ROUGHNESS_ENTRIES 128
+#define ROUGHNESS_STEPS 4.0f
+#define ROUGHNESS_FIRST (-6.0f)
+
+// A work-item's lanes share out the samples of this many pixels.
+#define PATH_TILE(lanes) ((lanes) == 1 ? 1 : 4 * (lanes))
+
+// One launch. Its canvas says which samples: `samples` of them, from `taken`.
+STRUCT(PathPlan) {
+    int first_pixel, end_pixel; // of the buffer
+    U32 seed;
+    float eye_side; // 1 above the water, -1 below
+};
+
+// How the sun's light on the pond's bottom is laid out; path/caustic_map.h reads it.
+STRUCT(CausticMap) {
+    V2 centre;
+    float reach;    // m: half its width, if all texels were as fine as those at the centre
+    int side;       // in texels
+    float shortest; // m: no light reaches the bottom through less water
+    V3 sunlight;    // what is left after that much
+};
+
+#define CAUSTIC_LAYERS 4 // photons for each texel of a map
+
+// One launch of them.
+STRUCT(PhotonPlan) {
+    U32 seed, layer;
+    int first_row;
+};
+
+// Means over a pixel's samples, laid out as trc_path_pixel.
+STRUCT(PathPixel) {
+    V3 colour;
+    float variance;
+    V3 normal;
+    float depth;
+    V3 albedo;
+    float foam, water;
+};
+
+// How light becomes a picture.
+STRUCT(Development) {
+    int pixels, first_output;
+    float gain;
+    int clips; // rather than follow the tone curve
+};
+
+FN float luminance(V3 light) {
+    return dot3(light, v3(0.2126f, 0.7152f, 0.0722f));
+}
+
+#endif

@@ -1,0 +1,37 @@
+// A work-item computes LANES items side by side: one on a GPU, and a vector's worth on a CPU, where each
+// FOR_LANES loop must compile to vector instructions. Such a loop may hold no other loop that is not
+// unrolled.
+#ifndef UTIL_LANES_H
+#define UTIL_LANES_H
+
+#define FOR_LANES(lane) VECTORIZE for (int lane = 0; lane < LANES; lane++)
+
+// Lanes in a whole group, and this work-item's first among them.
+#define GROUP_LANES (GROUP_SIZE * LANES)
+#define FIRST_LANE (ITEM * LANES)
+
+// Declares TypeLanes, which holds a Type for each lane with like fields adjacent, and its get_ and put_.
+#define DECLARE_LANES(Type, name)                                                                            \
+    STRUCT(Type##Lanes) {                                                                                    \
+        U32 words[sizeof(Type) / 4][LANES];                                                                  \
+    };                                                                                                       \
+    typedef union {                                                                                          \
+        Type value;                                                                                          \
+        U32 words[sizeof(Type) / 4];                                                                         \
+    } Type##Words;                                                                                           \
+    FN Type get_##name(const Type##Lanes *lanes, int lane) {                                                 \
+        Type##Words item;                                                                                    \
+        UNROLL for (int i = 0; i < (int)(sizeof(Type) / 4); i++) item.words[i] = lanes->words[i][lane];      \
+        return item.value;                                                                                   \
+    }                                                                                                        \
+    FN void put_##name(Type##Lanes *lanes, int lane, Type value) {                                           \
+        Type##Words item;                                                                                    \
+        item.value = value;                                                                                  \
+        UNROLL for (int i = 0; i < (int)(sizeof(Type) / 4); i++) lanes->words[i][lane] = item.words[i];      \
+    }
+
+#include "util/vector.h"
+DECLARE_LANES(V2, v2)
+DECLARE_LANES(V3, v3)
+
+#endif

@@ -1,0 +1,119 @@
+// Vectors and blends. A V2 lies in the level plane.
+#ifndef UTIL_VECTOR_H
+#define UTIL_VECTOR_H
+
+#ifndef HAS_FUSED_STEPS
+#define add_if_below(sum, term, value, limit) ((value) < (limit) ? (sum) + (term) : (sum))
+#define multiply_add(a, b, c) ((a) * (b) + (c))
+#define ramp(x, slope, bias) clamp01((x) * (slope) + (bias))
+#endif
+
+STRUCT(V2) {
+    float x, z;
+};
+
+STRUCT(V3) {
+    float x, y, z;
+};
+
+FN V2 v2(float x, float z) {
+    V2 v;
+    v.x = x;
+    v.z = z;
+    return v;
+}
+
+FN V2 add2(V2 a, V2 b) {
+    return v2(a.x + b.x, a.z + b.z);
+}
+
+FN V2 scale2(V2 a, float factor) {
+    return v2(a.x * factor, a.z * factor);
+}
+
+// a + b * factor
+FN V2 along2(V2 a, V2 b, float factor) {
+    return v2(a.x + b.x * factor, a.z + b.z * factor);
+}
+
+FN float dot2(V2 a, V2 b) {
+    return a.x * b.x + a.z * b.z;
+}
+
+FN float length2(V2 a) {
+    return fast_sqrt(dot2(a, a));
+}
+
+// A quarter turn, from +z to +x.
+FN V2 rightward(V2 a) {
+    return v2(a.z, -a.x);
+}
+
+FN V3 v3(float x, float y, float z) {
+    V3 v;
+    v.x = x;
+    v.y = y;
+    v.z = z;
+    return v;
+}
+
+FN V2 level_part(V3 a) {
+    return v2(a.x, a.z);
+}
+
+FN V3 add(V3 a, V3 b) {
+    return v3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+FN V3 subtract(V3 a, V3 b) {
+    return v3(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+FN V3 scale(V3 a, float factor) {
+    return v3(a.x * factor, a.y * factor, a.z * factor);
+}
+
+// a + b * factor
+FN V3 along(V3 a, V3 b, float factor) {
+    return v3(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor);
+}
+
+FN float dot3(V3 a, V3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+FN float clamped_dot(V3 a, V3 b) {
+    return ramp(a.z, b.z, a.x * b.x + a.y * b.y);
+}
+
+FN V3 unit(V3 a) {
+    return scale(a, fast_rsqrt(dot3(a, a)));
+}
+
+FN float blend(float a, float b, float share) {
+    return a + (b - a) * share;
+}
+
+FN V3 blend3(V3 a, V3 b, float share) {
+    return along(a, subtract(b, a), share);
+}
+
+// An S-curve from 0 to 1, for t in that range.
+FN float ease(float t) {
+    return t * t * multiply_add(t, -2.0f, 3.0f);
+}
+
+// Smoothstep between two constants, in either order.
+FN float ease_between(float from, float to, float x) {
+    return ease(ramp(x, 1.0f / (to - from), from / (from - to)));
+}
+
+FN int min_i(int a, int b) {
+    return a < b ? a : b;
+}
+
+FN int max_i(int a, int b) {
+    return a > b ? a : b;
+}
+
+#endif

@@ -1,0 +1,67 @@
+// trochoid diff and trochoid compare, through the real program.
+#include "bench/report/raster_caveat.h"
+#include "support/devices.h"
+#include "support/program_json.h"
+
+#include <string.h>
+
+static void diff_measures_and_names_what_differs(void **state) {
+    Program *program = *state;
+    program_succeeds(program, "render ocean --size 64x36 -o a.png");
+    program_succeeds(program, "render ocean --size 64x36 --set height=2 -o b.png");
+    program_succeeds(program, "render ocean --size 32x18 -o small.png");
+    g_autoptr(json_t) apart = run_for_json(program, "diff a.png b.png -o map.png --json");
+    assert_true(number_at(apart, "flip") > 0.01 && number_at(apart, "psnr") < 40 &&
+                number_at(apart, "off") > 0.01);
+    assert_int_equal(json_object_size(json_object_get(apart, "settings")), 1);
+    assert_non_null(json_object_get(json_object_get(apart, "settings"), "height"));
+    assert_non_null(
+        strstr(program_succeeds(program, "diff map.png map.png"), "FLIP  0.00000\nPSNR  infinite"));
+    program_refuses(program, "diff a.png small.png", "a.png is 64x36 but small.png is 32x18");
+    program_refuses(program, "diff a.png b.png -o b.png", "would replace");
+    program_refuses(program, "compare ocean --with a.png -o a.png", "would replace");
+    program_refuses(program, "compare ocean --with a.png --size 8x8", "64x36 but the frame is 8x8");
+}
+
+static void compare_ranks_grids_and_keeps_names_as_text(void **state) {
+    Program *program = *state;
+    program_succeeds(program, "render ocean --size 96x54 -o '<b>.png'");
+    const char *line = "compare ocean --methods grid --grid 24,192 --with '<b>.png' -o page.html --json";
+    g_autoptr(json_t) result = run_for_json(program, line);
+    const json_t *panels = json_object_get(result, "panels");
+    assert_int_equal(json_array_size(panels), 4);
+    assert_true(number_at(json_array_get(panels, 0), "ms") > 0);
+    assert_true(number_at(json_array_get(panels, 1), "flip") > number_at(json_array_get(panels, 2), "flip"));
+    assert_true(number_at(json_array_get(panels, 2), "flip") > 0 &&
+                number_at(json_array_get(panels, 3), "flip") == 0);
+    g_autoptr(GBytes) page = program_read(program, "page.html");
+    gsize size = 0;
+    const char *text = g_bytes_get_data(page, &size);
+    assert_non_null(g_strstr_len(text, (gssize)size, "&lt;b&gt;.png"));
+    assert_null(g_strstr_len(text, (gssize)size, "<b>"));
+    program_succeeds(program, "compare ocean --methods march --with '<b>.png' --time 1");
+    assert_non_null(strstr(program->out, "time 47 (here 1)"));
+    program_refuses(program, "diff ocean-compare.png '<b>.png'", "ocean-compare.png is 1578x");
+}
+
+static void compare_refuses_what_it_cannot_show(void **state) {
+    program_refuses(*state, "compare ocean -o x.jpg", ".png or .html");
+    program_refuses(*state, "compare ocean --methods march", "nothing to be compared with");
+    program_refuses(*state, "compare ocean --methods textbook --grid 96", "has a grid");
+    program_refuses(*state, "compare ocean --grid 96,0", "--grid must be");
+    assert_int_equal(program_file_count(*state), 0);
+}
+
+static void only_hopper_gets_the_raster_caveat(void **state G_GNUC_UNUSED) {
+    assert_non_null(raster_caveat("NVIDIA H100 80GB HBM3"));
+    assert_non_null(raster_caveat("NVIDIA H200"));
+    assert_null(raster_caveat("NVIDIA GeForce RTX 4090"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {PROGRAM_TEST(diff_measures_and_names_what_differs),
+                                       PROGRAM_TEST(compare_ranks_grids_and_keeps_names_as_text),
+                                       PROGRAM_TEST(compare_refuses_what_it_cannot_show),
+                                       cmocka_unit_test(only_hopper_gets_the_raster_caveat)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,140 @@
+// trochoid probe, through the real program.
+#include "media/csv/reader.h"
+#include "support/program_json.h"
+
+#include <locale.h>
+#include <math.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+static const char CLEAN[] = "x,z,time\n1.5,-2.25,3\n1000,0.125,47.5\n";
+
+static double cell(CsvReader *reader, const char *name) {
+    int column = CSV_NO_COLUMN;
+    double value = NAN;
+    assert_true(csv_reader_find(reader, name, &column, NULL));
+    assert_true(csv_reader_number(reader, column, -1e9, 1e9, &value, NULL));
+    return value;
+}
+
+static void the_reference_points_come_back(void **state) {
+    static const char *const NAMES[] = {"rest_x", "rest_z", "time", "x",  "y",
+                                        "z",      "nx",     "ny",   "nz", "squeeze"};
+    static const char *const HEADERS[] = {"rest_x,rest_z,time", NULL};
+    Program *program = *state;
+    g_autofree char *reference = NULL;
+    assert_true(g_file_get_contents("tests/reference/ocean-probe.csv", &reference, NULL, NULL));
+    program_write(program, "in.csv", reference);
+    program_succeeds(program, "probe ocean in.csv -o out.csv");
+    assert_non_null(strstr(program->err, "--from world"));
+    g_autofree char *path = program_path(program, "out.csv");
+    g_autoptr(CsvReader) expected = csv_reader_open("tests/reference/ocean-probe.csv", HEADERS, NULL);
+    g_autoptr(CsvReader) got = csv_reader_open(path, HEADERS, NULL);
+    int rows = 0;
+    for (; csv_reader_next(got, NULL) == CSV_STEP_ROW; rows++) {
+        assert_int_equal(csv_reader_next(expected, NULL), CSV_STEP_ROW);
+        for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
+            assert_true(fabs(cell(got, NAMES[i]) - cell(expected, NAMES[i])) < 1e-4);
+    }
+    assert_int_equal(rows, 200);
+}
+
+static void a_spreadsheets_table_gives_the_clean_result(void **state) {
+    Program *program = *state;
+    program_write(program, "-bouée 5%.csv",
+                  "\xEF\xBB\xBF"
+                  "Buoys;;;\r\n;;;\r\nTime;Name;\"Z\";X\r\n3;\"a;b\";-2,25;1,5\r\n\r\n47,5;c;0,125;1000\r\n");
+    g_autofree char *from_file = g_strdup(program_succeeds(program, "probe ocean -- '-bouée 5%.csv'"));
+    assert_true(g_str_has_prefix(from_file, "rest_x,rest_z,time,x,y,z,nx,ny,nz,squeeze,vx,vy,vz\n"));
+    program->input = CLEAN;
+    assert_string_equal(program_succeeds(program, "probe ocean"), from_file);
+}
+
+static void json_holds_the_points_asked_for(void **state) {
+    Program *program = *state;
+    program->input = CLEAN;
+    json_t *rows = run_for_json(program, "probe ocean - --json");
+    assert_int_equal(json_array_size(rows), 2);
+    double x = NAN, z = NAN, time = NAN, rise = NAN;
+    assert_int_equal(
+        json_unpack(json_array_get(rows, 0), "{sf sf sf sf}", "x", &x, "z", &z, "time", &time, "vy", &rise),
+        0);
+    json_decref(rows);
+    assert_true(fabs(x - 1.5) < 1e-4 && fabs(z + 2.25) < 1e-4 && time == 3 && rise != 0);
+}
+
+static void a_late_error_leaves_the_earlier_file(void **state) {
+    Program *program = *state;
+    g_autoptr(GString) table = g_string_new("x,z,time\n");
+    for (int i = 0; i < 40000; i++) // more than a batch
+        g_string_append(table, "1,2,3\n");
+    program_write(program, "in.csv", g_string_append(table, "1,two,3\n")->str);
+    program_write(program, "out.csv", "earlier");
+    program_write(program, "copy", "earlier");
+    program_refuses(program, "probe ocean in.csv -o out.csv", "in.csv, line 40002, column 2 (z)");
+    program_refuses(program, "probe ocean in.csv -o in.csv", "replace the input");
+    program_refuses(program, "probe ocean in.csv --from rest", "rest_x");
+    program_refuses(program, "probe ocean absent.csv", "absent.csv");
+    assert_true(program_files_equal(program, "out.csv", "copy"));
+    assert_int_equal(program_file_count(program), 3);
+}
+
+static void an_interrupt_leaves_no_file(void **state) {
+    Program *program = *state;
+    GSubprocess *process = program_start(program, "probe ocean -o out.csv");
+    while (program_file_count(program) == 0 && g_subprocess_get_identifier(process))
+        g_usleep(1000);
+    g_subprocess_send_signal(process, SIGTERM);
+    assert_true(g_subprocess_wait(process, NULL, NULL));
+    assert_int_equal(program_finish(program, process), 128 + SIGTERM);
+    assert_string_equal(program->err, "trochoid: interrupted\n");
+    assert_int_equal(program_file_count(program), 0);
+}
+
+// Few machines have such a locale installed, so the test compiles one.
+static bool enter_decimal_comma_locale(Program *program) {
+    program_write(program, "comma.def",
+                  "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
+    char *compile[] = {"localedef", "-c", "-i", "./comma.def", "./comma", NULL};
+    g_spawn_sync(program->folder, compile, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
+                 NULL, NULL, NULL, NULL);
+    g_setenv("LOCPATH", program->folder, TRUE);
+    bool works = setlocale(LC_NUMERIC, "comma") && *localeconv()->decimal_point == ',';
+    setlocale(LC_NUMERIC, "C");
+    g_unsetenv("LOCPATH");
+    g_subprocess_launcher_setenv(program->launcher, "LOCPATH", program->folder, TRUE);
+    g_subprocess_launcher_setenv(program->launcher, "LC_NUMERIC", "comma", TRUE);
+    g_subprocess_launcher_setenv(program->launcher, "LANG", "C", TRUE);
+    g_subprocess_launcher_unsetenv(program->launcher, "LC_ALL");
+    return works;
+}
+
+static void a_decimal_comma_locale_changes_nothing(void **state) {
+    Program *program = *state;
+    program_write(program, "in.csv", CLEAN);
+    program_succeeds(program, "probe ocean in.csv --set height=1.5 -o points");
+    program_succeeds(program, "waves ocean --set height=1.5 --json -o waves");
+    if (!enter_decimal_comma_locale(program))
+        skip();
+    program_succeeds(program, "probe ocean in.csv --set height=1.5 -o comma-points");
+    program_succeeds(program, "waves ocean --set height=1.5 --json -o comma-waves");
+    assert_true(program_files_equal(program, "points", "comma-points"));
+    assert_true(program_files_equal(program, "waves", "comma-waves"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        PROGRAM_TEST(the_reference_points_come_back),
+        PROGRAM_TEST(a_spreadsheets_table_gives_the_clean_result),
+        PROGRAM_TEST(json_holds_the_points_asked_for),
+        PROGRAM_TEST(a_late_error_leaves_the_earlier_file),
+        PROGRAM_TEST(an_interrupt_leaves_no_file),
+        PROGRAM_TEST(a_decimal_comma_locale_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,164 @@
+// `render --method path`, EXR images and sky files, through the real program.
+#include "support/devices.h"
+#include "support/near.h"
+#include "support/program.h"
+
+#include "media/exr_file.h"
+#include "trochoid.h"
+
+#include <math.h>
+#include <signal.h>
+
+#define SMALL "render ocean --method path --size 40x24 -q "
+enum { WIDTH = 40, HEIGHT = 24, PIXELS = WIDTH * HEIGHT };
+
+static const char *const RGB[] = {"R", "G", "B"};
+
+static int recorded_samples(const Program *program, const char *name) {
+    g_autofree char *path = program_path(program, name);
+    trc_image_record record;
+    assert_true(trc_image_read_record(path, &record, NULL));
+    trc_scene_free(record.scene);
+    return record.frame.samples;
+}
+
+static float *read_light(const Program *program, const char *name) {
+    g_autofree char *path = program_path(program, name);
+    float *light = g_new(float, 3 * PIXELS);
+    assert_true(read_exr(path, &(FloatImage){WIDTH, HEIGHT, RGB, 3, light}, NULL));
+    return light;
+}
+
+static void expect_same_light(const Program *program, const char *name, const char *other) {
+    g_autofree float *one = read_light(program, name), *two = read_light(program, other);
+    for (int i = 0; i < 3 * PIXELS; i++)
+        assert_near(one[i], two[i], 1e-4f);
+}
+
+static void images_render_again(void **state) {
+    static const char *const PAIRS[][3] = {{SMALL "-o a.png", "a.png", "a-again.png"},
+                                           {SMALL "--seed 5 --samples 3 -o b.exr", "b.exr", "b-again.exr"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(PAIRS); i++) {
+        g_autofree char *again = g_strconcat("render ", PAIRS[i][1], NULL);
+        program_succeeds(*state, PAIRS[i][0]);
+        program_succeeds(*state, again);
+        assert_true(program_files_equal(*state, PAIRS[i][1], PAIRS[i][2]));
+    }
+    assert_int_equal(recorded_samples(*state, "a.png"), TRC_PATH_SAMPLES);
+}
+
+// Under a palette of one grey the sky is that grey, and sRGB 0.5 is 0.214 in linear light.
+static void other_methods_write_linear_light(void **state) {
+    program_succeeds(*state, "render ocean --size 40x24 --set "
+                             "palette=0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5,0.5 -o m.exr");
+    g_autofree float *light = read_light(*state, "m.exr");
+    assert_near(light[0], 0.214f, 0.003f);
+    program_succeeds(*state, "render m.exr");
+    assert_true(program_files_equal(*state, "m.exr", "m-again.exr"));
+    program_refuses(*state, "render m.exr --continue --method path", "cannot be continued");
+}
+
+static void a_render_is_continued(void **state) {
+    program_succeeds(*state, SMALL "--samples 40 -o whole.exr");
+    program_succeeds(*state, SMALL "--samples 7 -o part.exr");
+    program_refuses(*state, "render part.exr --continue --set height=2", "height differs");
+    program_refuses(*state, "render part.exr --continue --size 8x8", "--size differs");
+    program_refuses(*state, "render part.exr --continue --samples 6", "7 samples already");
+    program_succeeds(*state, "render part.exr --continue --samples 40");
+    assert_int_equal(recorded_samples(*state, "part.exr"), 40);
+    expect_same_light(*state, "part.exr", "whole.exr");
+}
+
+static void goals_end_a_render(void **state) {
+    program_succeeds(*state, SMALL "--time-limit 0.001 -o brief.png");
+    assert_true(recorded_samples(*state, "brief.png") < TRC_MAX_SAMPLES);
+    program_succeeds(*state, SMALL "--noise 0.03 -o quiet.exr");
+    trc_frame frame = {.width = WIDTH, .height = HEIGHT, .samples = recorded_samples(*state, "quiet.exr")};
+    g_autofree char *path = program_path(*state, "quiet.exr");
+    g_autofree trc_path_pixel *pixels = g_new(trc_path_pixel, PIXELS);
+    assert_true(trc_image_read_layers(path, &frame, pixels, NULL));
+    double noise = trc_path_noise(&frame, pixels);
+    assert_true(noise <= 0.03 && noise > 0.01);
+    program_refuses(*state, "render ocean --noise 0.1", "--method path");
+    program_refuses(*state, SMALL "--time-limit 0", "--time-limit");
+}
+
+// The program does not show when it has begun to trace, so the interrupt comes later until it has.
+static void an_interrupt_saves_the_picture(void **state) {
+    Program *program = *state;
+    for (gulong wait = 400000; program_file_count(program) == 0; wait *= 2) {
+        assert_true(wait < 60 * G_USEC_PER_SEC);
+        GSubprocess *process = program_start(program, SMALL "--samples 16777216 -o cut.png");
+        g_usleep(wait);
+        g_subprocess_send_signal(process, SIGINT);
+        assert_int_equal(program_finish(program, process), 128 + SIGINT);
+    }
+    assert_int_equal(program_file_count(program), 2);
+    g_autofree char *line =
+        g_strdup_printf("render cut.png.unfinished.exr --continue --samples %d -o same.png",
+                        recorded_samples(program, "cut.png"));
+    program_succeeds(program, line);
+    assert_true(program_files_equal(program, "cut.png", "same.png"));
+}
+
+// 8x4 texels: the left half has the first value, and the right half the second.
+static void write_sky(const Program *program, const char *name, float left, float right) {
+    float texels[8 * 4 * 3];
+    for (size_t i = 0; i < G_N_ELEMENTS(texels); i++)
+        texels[i] = i / 3 % 8 < 4 ? left : right;
+    g_autofree char *path = program_path(program, name);
+    trc_output *output = trc_output_open(path, NULL);
+    assert_true(write_exr(output, &(FloatImage){8, 4, RGB, 3, texels}, NULL, 0, NULL));
+    assert_true(trc_output_commit(output, NULL));
+}
+
+static void a_sky_file_lights_the_sea(void **state) {
+    g_autofree char *folder = program_path(*state, "in");
+    assert_int_equal(g_mkdir_with_parents(folder, 0700), 0);
+    write_sky(*state, "in/it's: #1.exr", 2.0f, 5.0f);
+    program_write(*state, "in/sea.yaml", "path:\n  sky_file: \"it's: #1.exr\"\n");
+    program_succeeds(*state, "render in/sea.yaml --method path --size 40x24 --samples 1 -o a.exr");
+    program_succeeds(*state, "render a.exr --set path.sky_turn=180 -o b.exr");
+    g_autofree float *ahead = read_light(*state, "a.exr"), *behind = read_light(*state, "b.exr");
+    assert_near(ahead[0], 2.0f, 1e-4f);
+    assert_near(ahead[3 * (WIDTH - 1)], 5.0f, 1e-4f);
+    assert_near(behind[0], 5.0f, 1e-4f);
+}
+
+static void work_under_a_changed_sky_file_is_not_kept(void **state) {
+    const char *film = "film ocean --method path --size 40x24 --samples 1 --seconds 1 --fps 1 --json "
+                       "--set path.sky_file=sky.exr -o %d.png";
+    write_sky(*state, "sky.exr", 2.0f, 5.0f);
+    program_succeeds(*state, SMALL "--samples 1 --set path.sky_file=sky.exr -o a.exr");
+    program_succeeds(*state, film);
+    assert_non_null(strstr(program_succeeds(*state, film), "\"kept\": 1"));
+    write_sky(*state, "sky.exr", 5.0f, 2.0f);
+    assert_non_null(strstr(program_succeeds(*state, film), "\"kept\": 0"));
+    program_refuses(*state, "render a.exr --continue --samples 2 -o b.exr", "path.sky_file has changed");
+}
+
+static void bad_sky_files_are_refused(void **state) {
+    write_sky(*state, "nan.exr", 1.0f, NAN);
+    program_write(*state, "text.exr", "no image");
+    program_write(*state, "short.exr", "\x76\x2f\x31\x01\x02");
+    program_refuses(*state, SMALL "--set path.sky_file=nan.exr", "NaN");
+    program_refuses(*state, SMALL "--set path.sky_file=text.exr", "not a readable EXR");
+    program_refuses(*state, SMALL "--set path.sky_file=short.exr", "damaged");
+    program_refuses(*state, SMALL "--set path.sky_file=absent.exr", "does not exist");
+    program_refuses(*state, "render nan.exr", "records no scene");
+    assert_int_equal(program_file_count(*state), 3);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        PROGRAM_TEST(images_render_again),
+        PROGRAM_TEST(other_methods_write_linear_light),
+        PROGRAM_TEST(a_render_is_continued),
+        PROGRAM_TEST(goals_end_a_render),
+        PROGRAM_TEST(an_interrupt_saves_the_picture),
+        PROGRAM_TEST(a_sky_file_lights_the_sea),
+        PROGRAM_TEST(work_under_a_changed_sky_file_is_not_kept),
+        PROGRAM_TEST(bad_sky_files_are_refused),
+    };
+    return trc_image_check_exr(NULL) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+}
