@@ -1,8 +1,8 @@
 #include "sea/state.h"
 
+#include "sea/breaking.h"
 #include "sea/filter.h"
 #include "sea/outlines.h"
-#include "sea/whitecaps.h"
 
 #include "kernels/sea/invert.h"
 

@@ -1,4 +1,4 @@
-#include "sea/whitecaps.h"
+#include "sea/breaking.h"
 
 #include "scene/waves.h"
 
