@@ -79,7 +79,7 @@ const float *trc_sound(trc_renderer *renderer, const trc_scene *scene, const trc
                        trc_error *error) {
     size_t size = (size_t)block->count * sizeof(Stereo);
     bool heard = check_block(block, error) && device_check_computes(renderer->device, error) &&
-                 upload_timed_waves(renderer, scene, error) &&
+                 upload_timed_waves(renderer, scene, NULL, error) &&
                  buffer_reserve(renderer->device, &renderer->sound, size, error) &&
                  pinned_reserve(renderer->device, &renderer->heard, size, error) &&
                  queue_sound(renderer, scene_settings(scene), block, error) &&

@@ -56,9 +56,10 @@ static trc_surface_point surface_point_of(trc_probe_point point, ProbeResult ans
                                .velocity = {answer.velocity.x, answer.velocity.y, answer.velocity.z}};
 }
 
-bool trc_probe(trc_renderer *renderer, const trc_scene *scene, trc_probe_space space,
-               const trc_probe_point *points, size_t count, trc_surface_point *results, trc_error *error) {
-    if (!check_points(points, count, error) || !upload_timed_waves(renderer, scene, error))
+static bool probe(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                  trc_probe_space space, const trc_probe_point *points, size_t count,
+                  trc_surface_point *results, trc_error *error) {
+    if (!check_points(points, count, error) || !upload_timed_waves(renderer, scene, frame, error))
         return false;
     size_t work = BATCH_WORK * (size_t)device_info(renderer->device)->compute_units;
     size_t batch = MIN(count, MIN(BATCH_POINTS, work / (size_t)renderer->state.count));
@@ -79,4 +80,24 @@ bool trc_probe(trc_renderer *renderer, const trc_scene *scene, trc_probe_space s
             results[first + i] = surface_point_of(points[first + i], answers[i]);
     }
     return true;
+}
+
+bool trc_probe(trc_renderer *renderer, const trc_scene *scene, trc_probe_space space,
+               const trc_probe_point *points, size_t count, trc_surface_point *results, trc_error *error) {
+    Settings unseen = *scene_settings(scene);
+    unseen.fade = false;
+    unseen.eye[0] = unseen.eye[2] = 0; // points are rounded relative to the eye
+    trc_scene *sea = scene_new("", "", &unseen);
+    bool probed = probe(renderer, sea, NULL, space, points, count, results, error);
+    trc_scene_free(sea);
+    return probed;
+}
+
+bool trc_probe_as_drawn(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                        trc_probe_space space, const trc_probe_point *points, size_t count,
+                        trc_surface_point *results, trc_error *error) {
+    if (MIN(frame->width, frame->height) < 1 || frame->samples < 1)
+        return fail(error, TRC_ERROR_INPUT,
+                    "the frame needs a size and samples; start from trc_frame_defaults");
+    return probe(renderer, scene, frame, space, points, count, results, error);
 }

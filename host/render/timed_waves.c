@@ -6,9 +6,14 @@ static U64 fixed_rate(double radians) {
     return (U64)llrint(ldexp(radians / (2 * G_PI), 64 - FIXED_PLACES));
 }
 
-bool upload_timed_waves(trc_renderer *renderer, const trc_scene *scene, trc_error *error) {
+bool upload_timed_waves(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                        trc_error *error) {
     SeaState *state = &renderer->state;
-    sea_state_update(state, scene, 0);
+    if (frame)
+        sea_state_for_frame(state, scene,
+                            &(trc_frame){frame->width, frame->height, 0, frame->method, frame->samples});
+    else
+        sea_state_update(state, scene, 0);
     size_t count = 0;
     const trc_wave *waves = trc_scene_waves(scene, &count);
     g_autofree WaveRates *rates = g_new(WaveRates, count);

@@ -4,5 +4,6 @@
 #include "render/renderer.h"
 
 // Sets the renderer's state and timed_waves to the waves at time 0, and its wave_rates to how their phases
-// turn from there.
-bool upload_timed_waves(trc_renderer *renderer, const trc_scene *scene, trc_error *error);
+// turn from there. They are filtered for `frame`, unless that is NULL.
+bool upload_timed_waves(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                        trc_error *error);

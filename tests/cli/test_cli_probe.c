@@ -30,7 +30,7 @@ static void the_reference_points_come_back(void **state) {
     g_autofree char *reference = NULL;
     assert_true(g_file_get_contents("tests/reference/ocean-probe.csv", &reference, NULL, NULL));
     program_write(program, "in.csv", reference);
-    program_succeeds(program, "probe ocean in.csv -o out.csv");
+    program_succeeds(program, "probe ocean in.csv --as-drawn -o out.csv");
     assert_non_null(strstr(program->err, "--from world"));
     g_autofree char *path = program_path(program, "out.csv");
     g_autoptr(CsvReader) expected = csv_reader_open("tests/reference/ocean-probe.csv", HEADERS, NULL);

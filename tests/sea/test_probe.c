@@ -1,4 +1,5 @@
 // trc_probe against the original Metal shader's points, the oracle, its own inverse and its own motion.
+#include "support/near.h"
 #include "support/picture.h"
 
 enum { POINTS = 200 };
@@ -18,31 +19,27 @@ static const Survey SURVEYS[] = {
     {"height=2 choppy=1 camera.eye=-80000,5,0", -80000, 0, TRC_MAX_TIME - 61},
     {"fade=off", 0, 80000, -TRC_MAX_TIME + 1},
     {"waves=64 height=2 choppy=1", 0, 0, 1e6},
+    {"filter=on fade=off", 0, 0, 0},
 };
 
 typedef void Check(trc_renderer *renderer, const Shot *shot, const trc_probe_point points[POINTS]);
 
-static void expect_near(const char *what, double actual, double expected, double tolerance) {
-    if (!(fabs(actual - expected) <= tolerance))
-        fail_msg("%s is %.9f, not within %g of %.9f", what, actual, tolerance, expected);
-}
-
 static void probe(trc_renderer *renderer, const Shot *shot, trc_probe_space space,
                   const trc_probe_point points[POINTS], trc_surface_point results[POINTS]) {
     trc_error error;
-    if (!trc_probe(renderer, shot->scene, space, points, POINTS, results, &error))
+    if (!trc_probe_as_drawn(renderer, shot->scene, &shot->frame, space, points, POINTS, results, &error))
         fail_msg("%s\n%s", error.message, error.detail);
 }
 
 static void expect_same_water(const trc_surface_point *actual, const trc_surface_point *expected) {
-    expect_near("rest_x", actual->rest_x, expected->rest_x, TOLERANCE);
-    expect_near("rest_z", actual->rest_z, expected->rest_z, TOLERANCE);
-    expect_near("x", actual->x, expected->x, TOLERANCE);
-    expect_near("y", actual->y, expected->y, TOLERANCE);
-    expect_near("z", actual->z, expected->z, TOLERANCE);
-    expect_near("squeeze", actual->squeeze, expected->squeeze, TOLERANCE);
+    assert_near(actual->rest_x, expected->rest_x, TOLERANCE);
+    assert_near(actual->rest_z, expected->rest_z, TOLERANCE);
+    assert_near(actual->x, expected->x, TOLERANCE);
+    assert_near(actual->y, expected->y, TOLERANCE);
+    assert_near(actual->z, expected->z, TOLERANCE);
+    assert_near(actual->squeeze, expected->squeeze, TOLERANCE);
     for (int axis = 0; axis < 3; axis++)
-        expect_near("normal", actual->normal[axis], expected->normal[axis], TOLERANCE);
+        assert_near(actual->normal[axis], expected->normal[axis], TOLERANCE);
 }
 
 static void read_reference(trc_probe_point points[POINTS], trc_surface_point expected[POINTS]) {
@@ -85,7 +82,7 @@ static void rest_points_match_the_metal_shader(void **state) {
 static void check_every_survey(const GPtrArray *renderers, Check *check) {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (const Survey *survey = SURVEYS; survey < SURVEYS + G_N_ELEMENTS(SURVEYS); survey++) {
-        g_auto(Shot) shot = shot_new("ocean", 1, 1, 0);
+        g_auto(Shot) shot = shot_new("ocean", 160, 90, 0);
         shot_set(&shot, "%s", survey->settings);
         trc_probe_point points[POINTS];
         for (size_t i = 0; i < POINTS; i++) {
@@ -155,9 +152,9 @@ static void check_velocity(trc_renderer *renderer, const Shot *shot, const trc_p
     probe_later(renderer, shot, points, 0, now);
     probe_later(renderer, shot, points, step, after);
     for (size_t i = 0; i < POINTS; i++) {
-        expect_near("vx", now[i].velocity[0], (after[i].x - before[i].x) / (2 * step), tolerance);
-        expect_near("vy", now[i].velocity[1], (after[i].y - before[i].y) / (2 * step), tolerance);
-        expect_near("vz", now[i].velocity[2], (after[i].z - before[i].z) / (2 * step), tolerance);
+        assert_near(now[i].velocity[0], (after[i].x - before[i].x) / (2 * step), tolerance);
+        assert_near(now[i].velocity[1], (after[i].y - before[i].y) / (2 * step), tolerance);
+        assert_near(now[i].velocity[2], (after[i].z - before[i].z) / (2 * step), tolerance);
     }
 }
 
@@ -173,10 +170,41 @@ static void velocity_matches_finite_differences(void **state) {
     check_every_survey(*state, check_velocity);
 }
 
+// One wave, 2 m long and 0.1 m high, in a tank that the camera sees only 28 m of.
+static void the_sea_itself_owes_nothing_to_the_camera(void **state) {
+    static const char *const VIEWS[] = {"fade=on", "filter=on", "camera.eye=9000.1,50,-300.7"};
+    const GPtrArray *renderers = *state;
+    trc_scene *tank = trc_scene_from_yaml("tank", "wave_list: [{length: 2, amplitude: 0.1}]", NULL);
+    const double frequency = sqrt(9.81 * G_PI);
+    trc_probe_point points[POINTS];
+    for (int i = 0; i < POINTS; i++)
+        points[i] = (trc_probe_point){-i, 0.7 * i * i, 0.01 * i};
+    for (guint device = 0; device < renderers->len; device++) {
+        trc_surface_point water[G_N_ELEMENTS(VIEWS)][POINTS] = {0};
+        for (size_t view = 0; view < G_N_ELEMENTS(VIEWS); view++) {
+            g_auto(Shot) shot = {trc_scene_copy(tank), .words = g_string_new("tank")};
+            shot_set(&shot, "%s", VIEWS[view]);
+            assert_true(trc_probe(renderers->pdata[device], shot.scene, TRC_PROBE_REST, points, POINTS,
+                                  water[view], NULL));
+            for (int i = 0; i < POINTS; i++) {
+                assert_near(water[view][i].y, 0.1 * sin(-G_PI * points[i].z - frequency * points[i].time),
+                            TOLERANCE);
+                assert_near(water[view][i].y, water[0][i].y, 0);
+            }
+        }
+    }
+    trc_error error = {0};
+    assert_false(trc_probe_as_drawn(renderers->pdata[0], tank, &(trc_frame){0}, TRC_PROBE_REST, points, 1,
+                                    &(trc_surface_point){0}, &error));
+    assert_int_equal(error.status, TRC_ERROR_INPUT);
+    trc_scene_free(tank);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rest_points_match_the_metal_shader),
         cmocka_unit_test(rest_points_match_the_oracle),
+        cmocka_unit_test(the_sea_itself_owes_nothing_to_the_camera),
         cmocka_unit_test(world_points_invert_rest_points),
         cmocka_unit_test(velocity_matches_finite_differences),
     };

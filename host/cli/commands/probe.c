@@ -122,6 +122,9 @@ static void print_batch(Printer *printer, const Batch *batch) {
 
 static bool probe_all(const Arguments *arguments, const trc_scene *scene, Input *input,
                       const Destination *out, trc_error *error) {
+    trc_frame frame;
+    if (!recorded_frame(operand(arguments, 0), &frame, error) || !arguments_frame(arguments, &frame, error))
+        return false;
     // The first batch comes before the device, so that most bad input is refused at once.
     g_autofree Batch *batch = g_new(Batch, 1);
     if (!read_batch(input, batch, error))
@@ -138,8 +141,11 @@ static bool probe_all(const Arguments *arguments, const trc_scene *scene, Input 
     g_auto(Progress) progress = progress_start(arguments, "Probing");
     progress.enabled &= !isatty(fileno(out->stream));
     for (;;) {
-        if (batch->count &&
-            !trc_probe(renderer, scene, input->space, batch->points, batch->count, batch->results, error))
+        if (batch->count && !(option_given(arguments, "as-drawn")
+                                  ? trc_probe_as_drawn(renderer, scene, &frame, input->space, batch->points,
+                                                       batch->count, batch->results, error)
+                                  : trc_probe(renderer, scene, input->space, batch->points, batch->count,
+                                              batch->results, error)))
             return false;
         print_batch(&printer, batch);
         if (input->ended)
@@ -173,10 +179,12 @@ const Command probe_command = {
                "Writes rest_x,rest_z,time,x,y,z,nx,ny,nz,squeeze,vx,vy,vz.",
     .min_operands = 1,
     .max_operands = 2,
-    .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTION_DEVICE,
+    .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | (OPTIONS_FRAME & ~OPTION_TIME) | OPTION_DEVICE,
     .own = (const Option[]){{.name = "from",
                              .value = "world|rest",
                              .help = "Which points to read, if the table has both (default rest)"},
+                            {.name = "as-drawn",
+                             .help = "Give the water that render draws, faded and filtered for --size"},
                             {0}},
     .run = run,
 };

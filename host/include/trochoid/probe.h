@@ -1,4 +1,4 @@
-// The surface at chosen points: the water that trc_render draws, without the sheet's edges.
+// The surface at chosen points. The waves go on past the edges of a sheet or a basin.
 #ifndef TROCHOID_PROBE_H
 #define TROCHOID_PROBE_H
 
@@ -24,9 +24,16 @@ typedef struct trc_surface_point {
     float velocity[3];     // m/s, of the water itself
 } trc_surface_point;
 
-// Fills the caller's `count` results.
+// Fills the caller's `count` results from the sea itself, whatever the camera, `fade` and `filter`.
 TRC_API bool trc_probe(trc_renderer *renderer, const trc_scene *scene, trc_probe_space space,
                        const trc_probe_point *points, size_t count, trc_surface_point *results,
                        trc_error *error);
+
+// The same for the water that trc_render draws, whose waves `fade` with distance from the camera and under
+// the `filter` for this frame's size, samples and method. The frame's time is not read: each point has its
+// own.
+TRC_API bool trc_probe_as_drawn(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                                trc_probe_space space, const trc_probe_point *points, size_t count,
+                                trc_surface_point *results, trc_error *error);
 
 #endif
