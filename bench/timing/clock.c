@@ -125,17 +125,20 @@ bool clock_read(Bench *bench, const BenchCase *bench_case, size_t first, size_t 
     double wall = 0;
     if (!read_both(bench, bench_case, first, count, seconds, &wall, error))
         return false;
-    const bool trusted = bench->methods[bench_case->frame.method].timer_sound;
+    const MethodFacts *facts = &bench->methods[bench_case->frame.method];
     double total = 0;
     bool runs = true;
     for (size_t i = 0; i < count; i++) {
-        seconds[i] = trusted ? seconds[i] : wall / (double)count;
         total += seconds[i];
         runs = runs && seconds[i] > 0;
     }
-    return (runs && total <= 2 * wall) ||
-           trc_fail(
-               error, TRC_ERROR_DEVICE,
-               "the device's timer stopped or jumped during the run; update the driver, or choose another "
-               "--device");
+    if (facts->timer_sound)
+        return (runs && total <= 2 * wall) ||
+               trc_fail(error, TRC_ERROR_DEVICE,
+                        "the device's timer stopped or jumped during the run; update the driver, or choose "
+                        "another --device");
+    // A timer in another unit still tells frames apart, though they cannot outlast the wall clock's time.
+    for (size_t i = 0; i < count; i++)
+        seconds[i] = runs ? seconds[i] / fmax(facts->timer_ratio, total / wall) : wall / (double)count;
+    return true;
 }

@@ -6,9 +6,12 @@ static const double HOLD_SECONDS = 200e-6, HOLD_A_PIECE = 25e-6, LONGEST_HOLD = 
 static const double FASTEST_STEP = 4 / 3e9; // s for a dependent multiply-add: four cycles at 3 GHz
 static const double LONG_PIECE = 1e-3;      // s, beside which the host's delay is nothing
 static const double PEAK_SECONDS = 5e-3;
+// No GPU spins twice as fast as FASTEST_STEP, so a timer that says so does not count seconds.
+static const double LEAST_SPIN_SHARE = 0.5;
 
 enum { ROUND_STEPS = 32, PEAK_CHAINS = 8, PEAK_GROUPS = 16, PEAK_TRIES = 5 };
-// The first timer is the hold's, and the next few time nothing.
+// The renderer's first timer is kept by can_hold. Of a run's, the first is the hold's, and a few time
+// nothing.
 enum { EMPTY_TIMERS = 4, FIRST_PIECE = 1 + EMPTY_TIMERS };
 
 struct Stopwatch {
@@ -18,17 +21,19 @@ struct Stopwatch {
 };
 
 static Timer *timer_at(const Stopwatch *watch, size_t index) {
-    return watch->renderer->timers->pdata[index];
+    return watch->renderer->timers->pdata[1 + index];
+}
+
+static Timer *add_timer(trc_renderer *renderer, trc_error *error) {
+    Timer *timer = timer_new(renderer->device, error);
+    if (timer)
+        g_ptr_array_add(renderer->timers, timer);
+    return timer;
 }
 
 bool stopwatch_start(Stopwatch *watch, trc_error *error) {
-    if (watch->renderer->timers->len == watch->queued_at->len) {
-        Timer *timer = timer_new(watch->renderer->device, error);
-        if (!timer)
-            return false;
-        g_ptr_array_add(watch->renderer->timers, timer);
-    }
-    return timer_start(timer_at(watch, watch->queued_at->len), error);
+    return (watch->renderer->timers->len > 1 + watch->queued_at->len || add_timer(watch->renderer, error)) &&
+           timer_start(timer_at(watch, watch->queued_at->len), error);
 }
 
 bool stopwatch_stop(Stopwatch *watch, bool queued, trc_error *error) {
@@ -54,27 +59,49 @@ static Kernel *spin_kernel(Device *device, int group_size, int chains, trc_error
     return device_kernel(device, &spec, error);
 }
 
-static bool queue_spin(Stopwatch *watch, void *context, trc_error *error) {
-    const Spin *spin = context;
+static bool launch_spin(const Spin *spin, trc_error *error) {
     float factor = 0.5f;
     KernelArgument arguments[] = {VALUE_ARGUMENT(spin->rounds), VALUE_ARGUMENT(factor),
                                   BUFFER_ARGUMENT(NULL)};
     Launch launch = {spin->kernel, {spin->groups, 1}, arguments, G_N_ELEMENTS(arguments)};
-    return stopwatch_start(watch, error) &&
-           stopwatch_stop(watch, !spin->kernel || device_launch(spin->device, &launch, error), error);
+    return device_launch(spin->device, &launch, error);
 }
 
-// A CPU's clock is the host's, and starts with the work.
-static bool queue_hold(Stopwatch *watch, double seconds, trc_error *error) {
-    Spin spin = {watch->renderer->device, NULL, 1,
+static bool queue_spin(Stopwatch *watch, void *spin, trc_error *error) {
+    return stopwatch_start(watch, error) && stopwatch_stop(watch, launch_spin(spin, error), error);
+}
+
+// Keeps the device busy for at least `seconds`.
+static bool launch_hold(Device *device, double seconds, trc_error *error) {
+    Spin spin = {device, spin_kernel(device, 1, 1, error), 1,
                  (int)(MIN(seconds, LONGEST_HOLD) / FASTEST_STEP / ROUND_STEPS)};
-    if (device_info(spin.device)->is_gpu) {
-        spin.kernel = spin_kernel(spin.device, 1, 1, error);
-        if (!spin.kernel)
+    return spin.kernel && launch_spin(&spin, error);
+}
+
+// A CPU's clock is the host's, and starts with the work. A timer that reads a hold as far shorter than it can
+// be, as in Apple silicon's ticks, cannot show starving, and callers then need a wall clock free of holds.
+static bool can_hold(trc_renderer *renderer, bool *holds, trc_error *error) {
+    const bool is_gpu = device_info(renderer->device)->is_gpu;
+    if (renderer->timers->len == 0) {
+        Timer *trial = add_timer(renderer, error);
+        if (!trial || !timer_start(trial, error) ||
+            !(!is_gpu || launch_hold(renderer->device, HOLD_SECONDS, error)) || !timer_stop(trial, error)) {
+            g_ptr_array_set_size(renderer->timers, 0);
             return false;
+        }
     }
+    double reading = 0;
+    const bool read = !is_gpu || timer_seconds(renderer->timers->pdata[0], &reading, error);
+    *holds = reading >= LEAST_SPIN_SHARE * HOLD_SECONDS;
+    return read;
+}
+
+// `seconds` may be 0.
+static bool queue_hold(Stopwatch *watch, double seconds, trc_error *error) {
     watch->started = g_get_monotonic_time();
-    bool queued = queue_spin(watch, &spin, error);
+    bool queued =
+        stopwatch_start(watch, error) &&
+        stopwatch_stop(watch, seconds == 0 || launch_hold(watch->renderer->device, seconds, error), error);
     for (int i = 0; queued && i < EMPTY_TIMERS; i++)
         queued = stopwatch_start(watch, error) && stopwatch_stop(watch, true, error);
     return queued;
@@ -103,9 +130,11 @@ static bool read_timers(const Stopwatch *watch, GArray *seconds, bool *starved, 
 
 bool stopwatch_run(trc_renderer *renderer, size_t pieces, QueuePieces queue, void *context, GArray *seconds,
                    trc_error *error) {
-    double hold = HOLD_SECONDS + HOLD_A_PIECE * (double)pieces;
-    bool starved = true;
-    for (int tries = device_info(renderer->device)->is_gpu ? 2 : 1; starved && tries > 0; tries--) {
+    bool holds = false, starved = true;
+    if (!can_hold(renderer, &holds, error))
+        return false;
+    double hold = holds ? HOLD_SECONDS + HOLD_A_PIECE * (double)pieces : 0;
+    for (int tries = holds ? 2 : 1; starved && tries > 0; tries--) {
         g_autoptr(GArray) queued_at = g_array_new(FALSE, FALSE, sizeof(double));
         Stopwatch watch = {.renderer = renderer, .queued_at = queued_at};
         if (!queue_hold(&watch, hold, error) || !queue(&watch, context, error) ||
