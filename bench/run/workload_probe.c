@@ -24,7 +24,8 @@ static bool probe(trc_renderer *renderer, const BenchCase *bench_case, double ti
     g_autofree trc_probe_point *points = g_new(trc_probe_point, count);
     for (size_t i = 0; i < count; i++)
         points[i] = point_at(bench_case, eye, i, time);
-    return trc_probe(renderer, bench_case->scene, TRC_PROBE_WORLD, points, count, output, error);
+    return trc_probe_as_drawn(renderer, bench_case->scene, &bench_case->frame, TRC_PROBE_WORLD, points, count,
+                              output, error);
 }
 
 // The oracle's water from each rest point that was found must be over the point asked, and as high.
