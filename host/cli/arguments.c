@@ -168,6 +168,14 @@ static const Slot *find_slot(const Arguments *arguments, const char *name) {
     return &not_taken;
 }
 
+bool takes_option(const Arguments *arguments, const char *name) {
+    return find_slot(arguments, name)->option != NULL;
+}
+
+bool option_names_file(const Option *option) {
+    return option->value && g_regex_match_simple("FILE|DIR|IMAGE|CSV", option->value, 0, 0);
+}
+
 bool option_given(const Arguments *arguments, const char *name) {
     const Slot *slot = find_slot(arguments, name);
     return slot->switched || slot->values;

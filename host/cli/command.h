@@ -37,6 +37,9 @@ typedef struct Option {
     char letter;
 } Option;
 
+// Whether its value is FILE, DIR, IMAGE or CSV. All such but -o are inputs, which no output may replace.
+bool option_names_file(const Option *option);
+
 typedef struct Arguments Arguments;
 
 typedef struct Command {
@@ -91,6 +94,7 @@ bool parse_size(const char *text, int *width, int *height, trc_error *error);
 
 // Whether the command takes all of these OPTION_ flags.
 bool takes_options(const Arguments *arguments, unsigned flags);
+bool takes_option(const Arguments *arguments, const char *name);
 
 // Opens `source` and applies --shader, then --set, --waves, --grid and --seed, except those that are lists.
 trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error);

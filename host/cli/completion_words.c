@@ -45,7 +45,7 @@ Offer offer_values(const Option *option, bool is_list) {
     } else if (g_str_equal(option->name, "device")) {
         add_word(&offer, "cpu", "");
     } else if (!add_choices(&offer, option->value)) {
-        offer.files = g_regex_match_simple("FILE|DIR|IMAGE|CSV", option->value, 0, 0);
+        offer.files = option_names_file(option);
     }
     return offer;
 }

@@ -27,14 +27,18 @@ json_t *json_device(const trc_device_info *device);
 bool check_written(FILE *stream, const char *name, trc_error *error);
 
 // A line that shows the share done and the time left. It appears only on a terminal, without --quiet, and
-// once the job has taken half a second.
+// once the job has taken half a second, even if no share has been told by then.
 typedef struct Progress {
     const char *label;
-    bool enabled, shown;
-    gint64 started, updated; // µs
+    bool enabled;
+    gint64 started; // µs
+    double share_done;
 } Progress;
 
 Progress progress_start(const Arguments *arguments, const char *label);
-void progress_update(Progress *progress, double share_done);
-void progress_end(Progress *progress); // erases the line
+// These take a Progress, and fit the library's callbacks. The second is false once Ctrl-C has been noted.
+void progress_update(void *progress, double share_done);
+bool progress_continue(void *progress, double share_done);
+// Erases the line until the next update. Call it before printing a result.
+void progress_end(Progress *progress);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Progress, progress_end)

@@ -1,6 +1,7 @@
 #include "cli/destination.h"
 
 #include "cli/console.h"
+#include "cli/inputs.h"
 #include "cli/interrupt.h"
 
 #include <sys/stat.h>
@@ -8,7 +9,9 @@
 bool destination_open_in_batch(Destination *destination, const char *path, trc_error *error) {
     *destination = (Destination){.stream = stdout};
     if (!path || g_str_equal(path, "-"))
-        return true;
+        return check_spares_inputs(NULL, error);
+    if (!check_spares_inputs(path, error))
+        return false;
     // Opening a FIFO waits for its reader, and must stay open to Ctrl-C. It leaves no temporary file.
     struct stat status;
     bool may_wait = stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
@@ -63,8 +66,7 @@ bool check_spares_operands(const char *path, const Arguments *arguments, trc_err
 }
 
 bool destination_open_result(Destination *destination, const Arguments *arguments, trc_error *error) {
-    const char *path = option_text(arguments, "output");
-    return check_spares_operands(path, arguments, error) && destination_open(destination, path, error);
+    return destination_open(destination, option_text(arguments, "output"), error);
 }
 
 bool destination_check(const Destination *destination, trc_error *error) {

@@ -11,12 +11,13 @@ typedef struct Destination {
     FILE *stream;
 } Destination;
 
-// `path` NULL or "-" is standard output. Open it before the work, so that a bad path is refused at once.
+// `path` NULL or "-" is standard output. Open it before the work, so that a bad path is refused at once,
+// as is any file that the command reads.
 bool destination_open(Destination *destination, const char *path, trc_error *error);
 // For one of many files in a folder, on which the caller has used trc_output_tidy.
 bool destination_open_in_batch(Destination *destination, const char *path, trc_error *error);
 
-// Opens -o, or standard output. Refuses an -o that is one of the operands, which the result would destroy.
+// Opens -o, or standard output.
 bool destination_open_result(Destination *destination, const Arguments *arguments, trc_error *error);
 
 // Whether what is printed would land in the file at `path`, as for /dev/stdout.

@@ -18,6 +18,7 @@ static void remove_file(void *path, void *value G_GNUC_UNUSED, void *data G_GNUC
 static void die_of(int number) {
     g_rec_mutex_lock(&deferral);
     g_hash_table_foreach(unfinished, remove_file, NULL);
+    flockfile(stderr); // for good, so that no progress follows
     fprintf(stderr, "%strochoid: interrupted\n", isatty(STDERR_FILENO) ? "\r\033[K" : "");
     // Dying of the signal, not exiting, is what stops a shell's loop.
     signal(number, SIG_DFL);

@@ -1,6 +1,7 @@
 // trochoid: finds the command, runs it and reports how it went.
 // The program never calls setlocale, so it reads and prints numbers the same way everywhere.
 #include "cli/console.h"
+#include "cli/inputs.h"
 #include "cli/interrupt.h"
 
 #define COMMAND(name) extern const Command name##_command;
@@ -73,6 +74,7 @@ static bool run(char **words, trc_error *error) {
     g_autoptr(Arguments) arguments = arguments_parse(command, words + 1, error);
     if (!arguments)
         return false;
+    inputs_add_arguments(command, arguments);
     return option_given(arguments, "help") ? print_help(command) : command->run(arguments, error);
 }
 

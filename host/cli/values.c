@@ -1,5 +1,7 @@
 // From the text of options to numbers, scenes and frames.
+#include "cli/inputs.h"
 #include "cli/shader_option.h"
+#include "scene_files.h"
 
 #include <math.h>
 #include <string.h>
@@ -74,6 +76,19 @@ static bool apply_shorthand(const Arguments *arguments, trc_scene *scene, const 
     return !value || trc_scene_set(scene, key, value, error);
 }
 
+static void add_scene_inputs(const Arguments *arguments, const char *source, const trc_scene *scene) {
+    for (const char *const *file = scene_read_files(scene); *file; file++)
+        input_add(*file);
+    // The command that can continue an image may also put the new one in its place.
+    if (!*scene_read_files(scene) && trc_source_is_image(source) && !takes_option(arguments, "continue"))
+        input_add(source);
+    char file[TRC_VALUE_TEXT_SIZE];
+    for (size_t i = 0; trc_parameter_at(i); i++)
+        if (trc_parameter_at(i)->type == TRC_PARAMETER_FILE &&
+            trc_scene_get(scene, trc_parameter_at(i)->key, file, NULL) && g_path_is_absolute(file))
+            input_add(file);
+}
+
 trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error) {
     static const char *const SHORTHANDS[] = {"waves", "grid", "seed"};
     g_autoptr(trc_scene) scene = trc_scene_open(source, error);
@@ -86,6 +101,7 @@ trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_e
     for (size_t i = 0; i < G_N_ELEMENTS(SHORTHANDS); i++)
         if (!apply_shorthand(arguments, scene, SHORTHANDS[i], error))
             return NULL;
+    add_scene_inputs(arguments, source, scene);
     return g_steal_pointer(&scene);
 }
 

@@ -1,8 +1,6 @@
-// Filling a caller's trc_error.
+// The library's short name for trc_fail.
 #pragma once
 
-#include "trochoid/base.h"
+#include "failure.h"
 
-// Always returns false, so that a failing function can end with `return fail(...)`. `error` may be NULL.
-// Line breaks and other control characters in the message become spaces.
-bool fail(trc_error *error, trc_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
+#define fail trc_fail

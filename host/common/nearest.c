@@ -1,5 +1,7 @@
 #include "common/nearest.h"
 
+#include "failure.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <string.h>
@@ -33,4 +35,11 @@ void nearest_offer(Nearest *nearest, const char *name, const char *spelling) {
         nearest->name = name;
         nearest->edits = edits;
     }
+}
+
+const char *trc_nearest_name(const char *word, const char *const *names) {
+    Nearest nearest = {.word = word};
+    for (; *names; names++)
+        nearest_offer(&nearest, *names, *names);
+    return nearest.name;
 }

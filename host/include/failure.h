@@ -1,4 +1,4 @@
-// Lets the programs built on the library report their own failures as it does. Not installed.
+// How the library and the programs built on it report a failure. Not installed.
 #ifndef TROCHOID_FAILURE_H
 #define TROCHOID_FAILURE_H
 

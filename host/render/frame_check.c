@@ -2,7 +2,7 @@
 
 #include "common/error.h"
 #include "raster/raster.h"
-#include "scene/scene_shader.h"
+#include "shader/scene_shader.h"
 
 trc_frame trc_frame_defaults(void) {
     return (trc_frame){.width = 1920, .height = 1080, .time = 47, .method = TRC_METHOD_MARCH, .samples = 1};

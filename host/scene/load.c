@@ -21,11 +21,11 @@ static const char *const BUILTINS[] = {"ocean",      "sine", "gerstner", "eight-
 
 // One scene of a chain.
 typedef struct Layer {
-    char *origin;   // its path or name, for messages
-    char *identity; // a file's real path; otherwise NULL
-    char *folder;   // where its base is found; NULL for the current folder
+    char *origin;    // its path or name, for messages
+    char *identity;  // a file's real path; otherwise NULL
+    char *folder;    // where a file's base is found; NULL unless it is a file
+    GArray *entries; // NULL where reading it failed
     bool is_root;
-    GArray *entries;
 } Layer;
 
 static void layer_free(void *item) {
@@ -33,8 +33,7 @@ static void layer_free(void *item) {
     g_free(layer->origin);
     free(layer->identity);
     g_free(layer->folder);
-    if (layer->entries)
-        g_array_unref(layer->entries);
+    g_clear_pointer(&layer->entries, g_array_unref);
     g_free(layer);
 }
 
@@ -61,27 +60,24 @@ static char *file_stem(const char *path) {
     return stem;
 }
 
+// `text` is NULL where there is none to read, and `error` then says why.
 static Layer *layer_from_text(const char *origin, const char *text, size_t size, trc_error *error) {
-    GArray *entries = document_read(origin, text, size, error);
-    if (!entries)
-        return NULL;
     Layer *layer = g_new0(Layer, 1);
-    *layer = (Layer){.origin = g_strdup(origin), .entries = entries};
+    layer->origin = g_strdup(origin);
+    layer->entries = text ? document_read(origin, text, size, error) : NULL;
     return layer;
 }
 
 static Layer *layer_from_builtin(const char *name, trc_error *error) {
-    for (const EmbeddedFile *file = embedded_scenes; file->name; file++) {
-        g_autofree char *stem = file_stem(file->name);
-        if (strcmp(stem, name) != 0)
-            continue;
-        Layer *layer = layer_from_text(name, file->text, file->size, error);
-        if (layer)
-            layer->is_root = name == BUILTINS[0];
-        return layer;
-    }
-    fail(error, TRC_ERROR_IO, "this build lacks scenes/%s.yaml; build it again", name);
-    return NULL;
+    g_autofree char *file_name = g_strconcat(name, ".yaml", NULL);
+    const EmbeddedFile *file = embedded_scenes;
+    while (file->name && !g_str_equal(file->name, file_name))
+        file++;
+    if (!file->name)
+        fail(error, TRC_ERROR_IO, "this build lacks scenes/%s; build it again", file_name);
+    Layer *layer = layer_from_text(name, file->text, file->size, error);
+    layer->is_root = name == BUILTINS[0];
+    return layer;
 }
 
 static void refuse_missing(const char *path, trc_error *error) {
@@ -138,11 +134,9 @@ static Layer *layer_open(const char *source, const char *folder, trc_error *erro
     g_autofree char *path = path_from(folder, source);
     size_t size = 0;
     g_autofree char *text = read_bounded(path, &size, error);
-    Layer *layer = text ? layer_from_text(path, text, size, error) : NULL;
-    if (layer) {
-        layer->identity = realpath(path, NULL);
-        layer->folder = g_path_get_dirname(path);
-    }
+    Layer *layer = layer_from_text(path, text, size, error);
+    layer->identity = realpath(path, NULL);
+    layer->folder = g_path_get_dirname(path);
     return layer;
 }
 
@@ -170,11 +164,9 @@ static bool add_base(GPtrArray *chain, const char *source, trc_error *error) {
     if (!*source)
         return fail(error, TRC_ERROR_INPUT, "base has no value; give a scene, or leave the key out");
     Layer *base = layer_open(source, last->folder, error);
-    if (!base)
-        return false;
     g_ptr_array_add(chain, base);
-    if (!base->identity)
-        return true;
+    if (!base->entries || !base->identity)
+        return base->entries != NULL;
     for (guint i = 0; i + 1 < chain->len; i++)
         if (g_strcmp0(((const Layer *)chain->pdata[i])->identity, base->identity) == 0)
             return fail(error, TRC_ERROR_INPUT, "base '%s' makes a cycle; end the chain at a built-in scene",
@@ -186,7 +178,7 @@ static bool add_base(GPtrArray *chain, const char *source, trc_error *error) {
 static bool follow_bases(GPtrArray *chain, trc_error *error) {
     for (int links = 0;;) {
         const Layer *last = chain->pdata[chain->len - 1];
-        if (!check_format(last, error))
+        if (!last->entries || !check_format(last, error))
             return false;
         if (last->is_root)
             return true;
@@ -218,11 +210,8 @@ static bool apply_entry(const Layer *layer, const Entry *entry, Settings *settin
     const char *dot = strrchr(entry->key, '.');
     if (!*entry->value && g_ascii_isdigit(dot ? dot[1] : entry->key[0]))
         return fail(error, TRC_ERROR_INPUT, "a number has no key; write no decimal comma (0.5, not 0,5)");
-    Nearest nearest = {.word = entry->key};
-    for (const char *const *key = file_keys; *key; key++)
-        nearest_offer(&nearest, *key, *key);
-    return nearest.name &&
-           fail(error, TRC_ERROR_INPUT, "unknown key '%s'; did you mean '%s'?", entry->key, nearest.name);
+    const char *meant = trc_nearest_name(entry->key, file_keys);
+    return meant && fail(error, TRC_ERROR_INPUT, "unknown key '%s'; did you mean '%s'?", entry->key, meant);
 }
 
 // `list` holds the settings' listed waves. A file that lists waves draws them all, unless its keys say
@@ -244,12 +233,26 @@ static bool apply_layer(const Layer *layer, Settings *settings, GArray *list, tr
     return !cause || wave_list_check(settings, error) || fail_at(error, layer->origin, cause->line);
 }
 
-// Takes `top`, which is NULL where reading it failed.
-static trc_scene *build_scene(const char *name, Layer *top, trc_error *error) {
-    if (!top)
-        return NULL;
-    g_autoptr(GPtrArray) chain = g_ptr_array_new_with_free_func(layer_free);
+// Takes `top`.
+static GPtrArray *chain_new(Layer *top) {
+    GPtrArray *chain = g_ptr_array_new_with_free_func(layer_free);
     g_ptr_array_add(chain, top);
+    return chain;
+}
+
+static char **chain_files(const GPtrArray *chain) {
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    for (guint i = 0; i < chain->len; i++) {
+        const Layer *layer = chain->pdata[i];
+        if (layer->folder)
+            g_strv_builder_add(files, layer->origin);
+    }
+    return g_strv_builder_end(files);
+}
+
+// Takes `top`.
+static trc_scene *build_scene(const char *name, Layer *top, trc_error *error) {
+    g_autoptr(GPtrArray) chain = chain_new(top);
     if (!follow_bases(chain, error))
         return NULL;
     Settings settings = {0};
@@ -260,7 +263,8 @@ static trc_scene *build_scene(const char *name, Layer *top, trc_error *error) {
     const Entry *entry = layer_find(top, "description");
     g_autofree char *description =
         g_strstrip(g_strdelimit(g_strdup(entry ? entry->value : ""), "\r\n\t", ' '));
-    return scene_new(name, description, &settings);
+    g_auto(GStrv) files = chain_files(chain);
+    return scene_new(name, description, &settings, files);
 }
 
 trc_scene *scene_load(const char *source, trc_error *error) {
@@ -270,18 +274,9 @@ trc_scene *scene_load(const char *source, trc_error *error) {
 }
 
 char **scene_files(const char *source) {
-    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
-    g_autofree char *path = scene_is_builtin(source) ? NULL : g_strdup(source);
-    for (int links = 0; path && links <= MAX_BASE_LINKS; links++) {
-        g_strv_builder_add(files, path);
-        Layer *layer = layer_open(path, NULL, NULL);
-        g_clear_pointer(&path, g_free);
-        const Entry *base = layer ? layer_find(layer, "base") : NULL;
-        if (base && *base->value && !scene_is_builtin(base->value))
-            path = path_from(layer->folder, base->value);
-        g_clear_pointer(&layer, layer_free);
-    }
-    return g_strv_builder_end(files);
+    g_autoptr(GPtrArray) chain = chain_new(layer_open(source, NULL, NULL));
+    follow_bases(chain, NULL);
+    return chain_files(chain);
 }
 
 trc_scene *trc_scene_from_yaml(const char *name, const char *yaml, trc_error *error) {
@@ -290,7 +285,7 @@ trc_scene *trc_scene_from_yaml(const char *name, const char *yaml, trc_error *er
 
 trc_scene *scene_from_record(const char *name, const char *yaml, trc_error *error) {
     Layer *layer = layer_from_text("recorded parameters", yaml, strlen(yaml), error);
-    if (layer && layer_find(layer, "base")) {
+    if (layer->entries && layer_find(layer, "base")) {
         fail(error, TRC_ERROR_INPUT,
              "recorded parameters may not have a base; use the image as trochoid wrote it");
         layer_free(layer);

@@ -1,9 +1,9 @@
 #include "scene/scene.h"
 
-#include "scene/scene_shader.h"
 #include "scene/values.h"
 #include "scene/wave_list.h"
 #include "scene/waves.h"
+#include "scene_files.h"
 
 #include <glib.h>
 
@@ -12,7 +12,9 @@ struct trc_scene {
     Settings settings;
     trc_wave *waves; // always those of `settings`
     size_t capacity;
+    char **files;        // as scene_read_files gives them
     SceneShader *shader; // or NULL
+    void (*clear_shader)(void *shader);
 };
 
 static void update_waves(trc_scene *scene) {
@@ -24,10 +26,11 @@ static void update_waves(trc_scene *scene) {
     waves_fill(&scene->settings, scene->waves);
 }
 
-trc_scene *scene_new(const char *name, const char *description, const Settings *settings) {
+trc_scene *scene_new(const char *name, const char *description, const Settings *settings, char **files) {
     trc_scene *scene = g_new0(trc_scene, 1);
     scene->name = g_utf8_make_valid(name, -1);
     scene->description = g_strdup(description);
+    scene->files = g_strdupv(files);
     scene->settings = *settings;
     scene->settings.list = g_memdup2(settings->list, (size_t)settings->listed * sizeof *settings->list);
     update_waves(scene);
@@ -35,8 +38,9 @@ trc_scene *scene_new(const char *name, const char *description, const Settings *
 }
 
 trc_scene *trc_scene_copy(const trc_scene *scene) {
-    trc_scene *copy = scene_new(scene->name, scene->description, &scene->settings);
-    copy->shader = scene->shader ? g_atomic_rc_box_acquire(scene->shader) : NULL;
+    trc_scene *copy = scene_new(scene->name, scene->description, &scene->settings, scene->files);
+    if (scene->shader)
+        scene_set_shader(copy, g_atomic_rc_box_acquire(scene->shader), scene->clear_shader);
     return copy;
 }
 
@@ -44,9 +48,15 @@ const SceneShader *scene_shader(const trc_scene *scene) {
     return scene->shader;
 }
 
-void scene_set_shader(trc_scene *scene, SceneShader *shader) {
-    scene_shader_release(scene->shader);
+void scene_set_shader(trc_scene *scene, SceneShader *shader, void (*clear)(void *shader)) {
+    if (scene->shader)
+        g_atomic_rc_box_release_full(scene->shader, scene->clear_shader);
     scene->shader = shader;
+    scene->clear_shader = clear;
+}
+
+const char *const *scene_read_files(const trc_scene *scene) {
+    return (const char *const *)scene->files;
 }
 
 void trc_scene_free(trc_scene *scene) {
@@ -56,7 +66,8 @@ void trc_scene_free(trc_scene *scene) {
     g_free(scene->description);
     g_free(scene->settings.list);
     g_free(scene->waves);
-    scene_shader_release(scene->shader);
+    g_strfreev(scene->files);
+    scene_set_shader(scene, NULL, NULL);
     g_free(scene);
 }
 

@@ -66,7 +66,13 @@ typedef struct Settings {
 const Settings *scene_settings(const trc_scene *scene);
 
 // Copies its arguments. The settings must be within the parameter table's ranges.
-trc_scene *scene_new(const char *name, const char *description, const Settings *settings);
+trc_scene *scene_new(const char *name, const char *description, const Settings *settings, char **files);
+
+// The user's Metal shader, which copies of a scene share; NULL if it has none. host/shader defines it.
+typedef struct SceneShader SceneShader;
+const SceneShader *scene_shader(const trc_scene *scene);
+// Takes over the caller's reference to a g_atomic_rc_box, which may be NULL.
+void scene_set_shader(trc_scene *scene, SceneShader *shader, void (*clear)(void *shader));
 
 // `source` is a built-in name or a YAML file.
 trc_scene *scene_load(const char *source, trc_error *error);

@@ -6,18 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-NumberText number_text(double value) {
-    // %g drops trailing zeros, so 15 digits also give every shorter form.
-    static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};
-    NumberText number = {{0}};
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        g_ascii_formatd(number.text, sizeof number.text, formats[i], value);
-        if (g_ascii_strtod(number.text, NULL) == value)
-            break;
-    }
-    return number;
-}
-
 bool number_parse(const char *text, double *value) {
     char *end = NULL;
     *value = g_ascii_strtod(text, &end);

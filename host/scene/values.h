@@ -2,14 +2,7 @@
 #pragma once
 
 #include "scene/parameters.h"
-
-// Returned by value, so that `number_text(x).text` can be an argument.
-typedef struct NumberText {
-    char text[32];
-} NumberText;
-
-// In the fewest digits that read back exactly.
-NumberText number_text(double value);
+#include "text.h"
 
 // Takes only a whole text that is a finite decimal number.
 bool number_parse(const char *text, double *value);

@@ -1,5 +1,6 @@
 // The command line, and the commands devices, scenes, waves and render, through the real program.
 #include "support/program_json.h"
+#include "text.h"
 #include "trochoid.h"
 
 #include <math.h>
@@ -75,11 +76,57 @@ static void bad_input_gets_one_line_and_loses_nothing(void **state) {
     assert_int_equal(program_file_count(program), 4);
 }
 
-static void a_picture_never_replaces_its_scene_file(void **state) {
+static void no_output_replaces_an_input(void **state) {
+    static const char *const LINES[] = {
+        "render top --size 8x8 -o ./top",
+        "render top --size 8x8 -o middle",
+        "render top --size 8x8 --method path -o sky.exr",
+        "render sky.exr --set path.sky_file=sky.exr --method path -o sky.exr",
+        "scenes top --yaml -o sub/../bottom",
+        "waves top -o soft",
+        "waves top -o hard",
+        "waves top >> bottom",
+        "waves /dev/stdin -o bottom < <(cat middle)",
+        "waves sky.exr -o sky.exr",
+        "sound top --seconds 0.1 -o bottom",
+        "film top --seconds 0.1 --size 8x8 -o bottom",
+        "profile top --size 8x8 -o bottom",
+        "compare top --size 8x8 -o bottom",
+        "tune top --size 8x8 -o bottom",
+        "probe ocean -o points < points",
+        "probe ocean points >> points",
+    };
     Program *program = *state;
-    program_write(program, "storm", "base: ocean\nheight: 2\n");
-    program_refuses(program, "render storm --size 8x8 -o ./storm", "replace the scene file");
-    program_succeeds(program, "waves storm");
+    program_write(program, "top", "base: middle\npath.sky_file: sky.exr\n");
+    program_write(program, "bottom", "height: 2\n");
+    program_write(program, "points", "x,z,time\n0,0,0\n");
+    program_succeeds(program, "render ocean --size 16x8 -o sky.exr");
+    program_shell(program,
+                  "echo \"base: '$PWD/bottom'\" > middle; ln -s bottom soft; ln bottom hard; mkdir sub");
+    g_autofree char *before = g_strdup(program_shell(program, "cksum top middle bottom points sky.exr"));
+    for (size_t i = 0; i < G_N_ELEMENTS(LINES); i++) {
+        g_autofree char *line = g_strdup_printf("bash -c 'exec 2>&1; trochoid %s; echo status $?'", LINES[i]);
+        const char *said = program_shell(program, line);
+        if (!strstr(said, "would replace") || !strstr(said, "status 2"))
+            fail_msg("%s: %s", LINES[i], said);
+    }
+    assert_string_equal(program_shell(program, "cksum top middle bottom points sky.exr"), before);
+    // An image may be drawn again in place, and a built-in scene is no file.
+    program_succeeds(program, "render sky.exr --time 1 -o sky.exr");
+    program_shell(program, "trochoid waves ocean -o ocean && trochoid waves ocean -o ocean");
+}
+
+static void printed_words_survive_a_shell(void **state) {
+    static const char *const NAMES[] = {"my sea.exr", "it's", "$(echo x);*", "~", "marée"};
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
+        g_autofree char *word = shell_path(NAMES[i]), *line = g_strconcat("printf %s ", word, NULL);
+        assert_string_equal(program_shell(*state, line), NAMES[i]);
+    }
+    g_autofree char *plain = shell_path("out/sea-1.exr"), *dashed = shell_path("-o.exr"),
+                    *empty = shell_word("");
+    assert_string_equal(plain, "out/sea-1.exr");
+    assert_string_equal(dashed, "./-o.exr");
+    assert_string_equal(empty, "''");
 }
 
 static void help_and_version_are_printed(void **state) {
@@ -175,7 +222,8 @@ static void odd_paths_work_in_the_c_locale(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(bad_input_gets_one_line_and_loses_nothing),
-        PROGRAM_TEST(a_picture_never_replaces_its_scene_file),
+        PROGRAM_TEST(no_output_replaces_an_input),
+        PROGRAM_TEST(printed_words_survive_a_shell),
         PROGRAM_TEST(help_and_version_are_printed),
         PROGRAM_TEST(a_full_disk_is_a_failure),
         PROGRAM_TEST(scenes_and_their_parameters_are_listed),

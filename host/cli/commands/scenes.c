@@ -91,10 +91,7 @@ static bool print_parameters_as_json(FILE *stream, const trc_scene *scene, trc_e
     return true;
 }
 
-static bool show_scene(FILE *stream, const Arguments *arguments, trc_error *error) {
-    g_autoptr(trc_scene) scene = arguments_scene(arguments, operand(arguments, 0), error);
-    if (!scene)
-        return false;
+static bool show_scene(FILE *stream, const Arguments *arguments, const trc_scene *scene, trc_error *error) {
     if (option_given(arguments, "json"))
         return print_parameters_as_json(stream, scene, error);
     if (!option_given(arguments, "yaml"))
@@ -115,9 +112,11 @@ static bool run(const Arguments *arguments, trc_error *error) {
                             NEED_A_SCENE[i]);
     if (json && option_given(arguments, "yaml"))
         return trc_fail(error, TRC_ERROR_INPUT, "--yaml and --json are different formats; give one of them");
+    g_autoptr(trc_scene) scene = has_scene ? arguments_scene(arguments, operand(arguments, 0), error) : NULL;
     g_auto(Destination) out = {0};
-    return destination_open_result(&out, arguments, error) &&
-           (has_scene ? show_scene(out.stream, arguments, error) : list_scenes(out.stream, json, error)) &&
+    return (scene || !has_scene) && destination_open_result(&out, arguments, error) &&
+           (has_scene ? show_scene(out.stream, arguments, scene, error)
+                      : list_scenes(out.stream, json, error)) &&
            destination_commit(&out, error);
 }
 

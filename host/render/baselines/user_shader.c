@@ -1,6 +1,6 @@
 #include "render/baselines/user_shader.h"
 
-#include "scene/scene_shader.h"
+#include "shader/scene_shader.h"
 
 struct UserShader {
     trc_scene *scene; // a copy, which keeps the shader's name and parameters alive

@@ -5,16 +5,11 @@
 #include "trochoid/shader_text.h"
 
 // It never changes, and is counted with g_atomic_rc_box.
-typedef struct SceneShader {
+struct SceneShader {
     trc_shader_text *shader;
     char *path, *hash;
     int scene_waves; // how many the scene had when it took the shader
-} SceneShader;
-
-const SceneShader *scene_shader(const trc_scene *scene); // NULL if it has none
-// Takes over the caller's reference, which may be NULL.
-void scene_set_shader(trc_scene *scene, SceneShader *shader);
-void scene_shader_release(SceneShader *shader); // which may be NULL
+};
 
 // These need a scene with a shader.
 // Whether the shader can be given the scene's number of waves.

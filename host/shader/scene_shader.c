@@ -1,4 +1,4 @@
-#include "scene/scene_shader.h"
+#include "shader/scene_shader.h"
 
 #include "common/error.h"
 #include "metal_table.h"
@@ -21,14 +21,9 @@ static void clear(void *data) {
     g_free(shader->hash);
 }
 
-void scene_shader_release(SceneShader *shader) {
-    if (shader)
-        g_atomic_rc_box_release_full(shader, clear);
-}
-
 bool trc_scene_use_shader(trc_scene *scene, const char *path, trc_error *error) {
     if (!path) {
-        scene_set_shader(scene, NULL);
+        scene_set_shader(scene, NULL, NULL);
         return true;
     }
     trc_shader_text *shader = trc_shader_text_open(path, error);
@@ -37,7 +32,7 @@ bool trc_scene_use_shader(trc_scene *scene, const char *path, trc_error *error) 
     g_autofree char *text = trc_shader_text_rewrite(shader, (trc_shader_text_edit){0}, NULL);
     SceneShader shared = {shader, g_utf8_make_valid(path, -1),
                           g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1), wave_count(scene)};
-    scene_set_shader(scene, g_atomic_rc_box_dup(sizeof shared, &shared));
+    scene_set_shader(scene, g_atomic_rc_box_dup(sizeof shared, &shared), clear);
     return true;
 }
 

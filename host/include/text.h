@@ -1,0 +1,15 @@
+// Numbers and file names as text that reads back the same. Not installed.
+#pragma once
+
+// Returned by value, so that `number_text(x).text` can be an argument.
+typedef struct NumberText {
+    char text[32];
+} NumberText;
+
+// In the fewest digits that read back exactly, in any locale.
+NumberText number_text(double value);
+
+// For a printed command: quoted, unless a shell takes it as it is. The caller frees it.
+char *shell_word(const char *word);
+// The same for a file's name, which must not pass for an option either.
+char *shell_path(const char *path);
