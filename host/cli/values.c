@@ -77,16 +77,12 @@ static bool apply_shorthand(const Arguments *arguments, trc_scene *scene, const 
 }
 
 static void add_scene_inputs(const Arguments *arguments, const char *source, const trc_scene *scene) {
-    for (const char *const *file = scene_read_files(scene); *file; file++)
+    g_auto(GStrv) files = scene_read_files(scene);
+    for (char **file = files; *file; file++)
         input_add(*file);
     // The command that can continue an image may also put the new one in its place.
-    if (!*scene_read_files(scene) && trc_source_is_image(source) && !takes_option(arguments, "continue"))
+    if (!takes_option(arguments, "continue") && trc_source_is_image(source))
         input_add(source);
-    char file[TRC_VALUE_TEXT_SIZE];
-    for (size_t i = 0; trc_parameter_at(i); i++)
-        if (trc_parameter_at(i)->type == TRC_PARAMETER_FILE &&
-            trc_scene_get(scene, trc_parameter_at(i)->key, file, NULL) && g_path_is_absolute(file))
-            input_add(file);
 }
 
 trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error) {

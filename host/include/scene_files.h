@@ -1,11 +1,12 @@
-// The files that a scene is read from. Not installed.
+// The files that a scene is read from. NULL ends a list, and the caller frees it with g_strfreev. Not
+// installed.
 #pragma once
 
 #include "trochoid/scene.h"
 
-// The paths of the YAML files that the scene came from: its own, then its bases'. NULL ends them.
-const char *const *scene_read_files(const trc_scene *scene);
+// Its own YAML file, its bases and its sky.
+char **scene_read_files(const trc_scene *scene);
 
-// The same by reading `source` now, as far as the first that is missing or broken, and with that one. The
-// caller frees them with g_strfreev.
+// The file `source` and its bases as they are now, as far as the first that is missing or broken, and with
+// that one.
 char **scene_files(const char *source);

@@ -263,8 +263,9 @@ static trc_scene *build_scene(const char *name, Layer *top, trc_error *error) {
     const Entry *entry = layer_find(top, "description");
     g_autofree char *description =
         g_strstrip(g_strdelimit(g_strdup(entry ? entry->value : ""), "\r\n\t", ' '));
-    g_auto(GStrv) files = chain_files(chain);
-    return scene_new(name, description, &settings, files);
+    trc_scene *scene = scene_new(name, description, &settings);
+    scene_set_files(scene, chain_files(chain));
+    return scene;
 }
 
 trc_scene *scene_load(const char *source, trc_error *error) {

@@ -12,7 +12,7 @@ struct trc_scene {
     Settings settings;
     trc_wave *waves; // always those of `settings`
     size_t capacity;
-    char **files;        // as scene_read_files gives them
+    char **files;        // the YAML files that it came from, or NULL
     SceneShader *shader; // or NULL
     void (*clear_shader)(void *shader);
 };
@@ -26,11 +26,10 @@ static void update_waves(trc_scene *scene) {
     waves_fill(&scene->settings, scene->waves);
 }
 
-trc_scene *scene_new(const char *name, const char *description, const Settings *settings, char **files) {
+trc_scene *scene_new(const char *name, const char *description, const Settings *settings) {
     trc_scene *scene = g_new0(trc_scene, 1);
     scene->name = g_utf8_make_valid(name, -1);
     scene->description = g_strdup(description);
-    scene->files = g_strdupv(files);
     scene->settings = *settings;
     scene->settings.list = g_memdup2(settings->list, (size_t)settings->listed * sizeof *settings->list);
     update_waves(scene);
@@ -38,7 +37,8 @@ trc_scene *scene_new(const char *name, const char *description, const Settings *
 }
 
 trc_scene *trc_scene_copy(const trc_scene *scene) {
-    trc_scene *copy = scene_new(scene->name, scene->description, &scene->settings, scene->files);
+    trc_scene *copy = scene_new(scene->name, scene->description, &scene->settings);
+    scene_set_files(copy, g_strdupv(scene->files));
     if (scene->shader)
         scene_set_shader(copy, g_atomic_rc_box_acquire(scene->shader), scene->clear_shader);
     return copy;
@@ -55,8 +55,17 @@ void scene_set_shader(trc_scene *scene, SceneShader *shader, void (*clear)(void 
     scene->clear_shader = clear;
 }
 
-const char *const *scene_read_files(const trc_scene *scene) {
-    return (const char *const *)scene->files;
+void scene_set_files(trc_scene *scene, char **files) {
+    scene->files = files;
+}
+
+char **scene_read_files(const trc_scene *scene) {
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    if (scene->files)
+        g_strv_builder_addv(files, (const char **)scene->files);
+    if (scene->settings.path.sky_file[0])
+        g_strv_builder_add(files, scene->settings.path.sky_file);
+    return g_strv_builder_end(files);
 }
 
 void trc_scene_free(trc_scene *scene) {
