@@ -9,10 +9,13 @@ typedef struct Buffer Buffer;
 typedef struct Pinned Pinned;
 typedef struct Timer Timer;
 
+// What a device and its driver can do. Its back end fills this in, so that nothing else asks who made them.
 typedef struct DeviceLimits {
     size_t group_size;   // work-items in a group
     size_t local_memory; // bytes that a group may share
     size_t buffer_size;  // bytes in one buffer
+    bool has_ptx;        // its compiler takes dialect/ptx_math.h
+    bool crowds_groups;  // it fills a compute unit with all the groups that fit, which spreads work unevenly
 } DeviceLimits;
 
 // `selector` is as for trc_renderer_open. A device serves one thread at a time, which may change. Free its
@@ -40,7 +43,7 @@ typedef struct KernelDefine {
 } KernelDefine;
 
 // The entry file is compiled after its API's header in kernels/dialect/, with LANES defined as
-// device_lanes, GROUP_SIZE as `group_size`, and ON_CPU and ON_NVIDIA as 0 or 1.
+// device_lanes, GROUP_SIZE as `group_size`, and ON_CPU and HAS_PTX as 0 or 1.
 typedef struct KernelSpec {
     const char *file;                         // under kernels/, such as "entry/probe.cl"; static
     const char *entry;                        // static

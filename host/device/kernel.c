@@ -66,7 +66,7 @@ static Kernel *new_kernel(Device *device, const KernelSpec *spec, trc_error *err
     SourceTarget target = {.dialect = device->backend->dialect,
                            .lanes = device_lanes(device),
                            .on_cpu = !device->info.is_gpu,
-                           .on_nvidia = device->info.is_gpu && g_str_equal(device->info.vendor, "NVIDIA")};
+                           .has_ptx = device->limits.has_ptx};
     g_autofree char *source = source_assemble(spec, &target, error);
     if (!source)
         return NULL;

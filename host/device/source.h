@@ -6,7 +6,7 @@
 typedef struct SourceTarget {
     const char *dialect; // such as "dialect/cuda.h"
     int lanes;
-    bool on_cpu, on_nvidia;
+    bool on_cpu, has_ptx;
 } SourceTarget;
 
 // The defines, the dialect and the entry file as one text. The caller frees it with g_free.

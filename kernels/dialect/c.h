@@ -47,6 +47,7 @@ typedef int64_t I64;
 #define atomic_max_wide(word, value) (*(word) = *(word) > (value) ? *(word) : (value))
 #define count_bits __builtin_popcount
 #define ceil_to_int(value) ((int)ceilf(value))
+#include "dialect/bit_reverse.h"
 
 FN U32 float_bits(float value) {
     U32 bits = 0;

@@ -50,6 +50,9 @@ typedef long I64;
 #endif
 #define count_bits(word) ((int)popcount(word))
 #define ceil_to_int(value) (HOST_CLANG ? -(int)floor_f(-(value)) : convert_int_rtp(value))
+#if !HAS_PTX
+#include "dialect/bit_reverse.h"
+#endif
 
 #if HOST_CLANG
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety) vectorize_width(LANES) unroll(disable)")
@@ -60,7 +63,7 @@ typedef long I64;
 #define max_f fmax
 #define abs_f fabs
 #define floor_f floor
-#if ON_NVIDIA
+#if HAS_PTX
 #include "dialect/ptx_math.h"
 #else
 #define rounded_product(a, b) fma(a, b, 0.0f)

@@ -21,6 +21,11 @@ FN float rounded_product(float a, float b) {
     return result;
 }
 
+FN U32 bit_reverse(U32 x) {
+    asm("brev.b32 %0, %0;" : "+r"(x));
+    return x;
+}
+
 // Left to itself the compiler spends one more instruction on each of these.
 #define HAS_FUSED_STEPS
 #define PTX_MULTIPLY_ADD(name, instruction)                                                                  \

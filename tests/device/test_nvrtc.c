@@ -24,7 +24,7 @@ static void compile_variant(const char *file, const char *variant) {
         spec.defines[i] = (KernelDefine){words[i], (int)value};
     }
     trc_error error = {0};
-    SourceTarget target = {.dialect = "dialect/cuda.h", .lanes = 1, .on_nvidia = true};
+    SourceTarget target = {.dialect = "dialect/cuda.h", .lanes = 1, .has_ptx = true};
     g_autofree char *source = source_assemble(&spec, &target, &error);
     g_autoptr(GBytes) binary = source ? nvrtc_compile(&nvrtc, H100, file, source, &error) : NULL;
     if (!binary)

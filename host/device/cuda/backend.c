@@ -122,7 +122,9 @@ static Context cuda_open(int index, DeviceLimits *limits, trc_error *error) {
     cuda->compiler = nvrtc_describe(&cuda->nvrtc, cuda->architecture);
     *limits = (DeviceLimits){.group_size = (size_t)attribute(cuda, CUDA_DEVICE_MAX_THREADS_PER_BLOCK),
                              .local_memory = (size_t)attribute(cuda, CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK),
-                             .buffer_size = total_memory(cuda)};
+                             .buffer_size = total_memory(cuda),
+                             .has_ptx = true,
+                             .crowds_groups = true};
     return cuda;
 }
 

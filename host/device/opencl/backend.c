@@ -32,7 +32,8 @@ static void opencl_close(Context context) {
     g_free(cl);
 }
 
-static bool read_limits(cl_device_id id, DeviceLimits *limits, trc_error *error) {
+static bool read_limits(const OpenclDevice *device, DeviceLimits *limits, trc_error *error) {
+    cl_device_id id = device->id;
     cl_ulong local = 0, buffer = 0;
     cl_int result =
         clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), &limits->group_size, NULL);
@@ -42,6 +43,8 @@ static bool read_limits(cl_device_id id, DeviceLimits *limits, trc_error *error)
         result = clGetDeviceInfo(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof buffer, &buffer, NULL);
     limits->local_memory = (size_t)local;
     limits->buffer_size = (size_t)buffer;
+    limits->has_ptx = device->quirks.has_ptx;
+    limits->crowds_groups = device->quirks.crowds_groups;
     return check(result, "tell the device's limits", error);
 }
 
@@ -53,8 +56,7 @@ static Context opencl_open(int index, DeviceLimits *limits, trc_error *error) {
     }
     Opencl *cl = g_new0(Opencl, 1);
     cl->device = g_array_index(devices, OpenclDevice, index);
-    // PoCL would print its warnings.
-    cl->options = cl->device.is_pocl ? BUILD_OPTIONS " -w" : BUILD_OPTIONS;
+    cl->options = cl->device.quirks.prints_warnings ? BUILD_OPTIONS " -w" : BUILD_OPTIONS;
     g_autofree char *version = opencl_device_text(cl->device.id, CL_DEVICE_VERSION);
     cl->compiler = g_strjoin(" ", version, cl->options, NULL);
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)cl->device.platform, 0};
@@ -62,7 +64,7 @@ static Context opencl_open(int index, DeviceLimits *limits, trc_error *error) {
     cl->context = clCreateContext(properties, 1, &cl->device.id, NULL, NULL, &result);
     if (result == CL_SUCCESS)
         cl->queue = clCreateCommandQueue(cl->context, cl->device.id, CL_QUEUE_PROFILING_ENABLE, &result);
-    if (check(result, "open the device", error) && read_limits(cl->device.id, limits, error))
+    if (check(result, "open the device", error) && read_limits(&cl->device, limits, error))
         return cl;
     opencl_close(cl);
     return NULL;
@@ -117,8 +119,7 @@ static bool build(const Opencl *cl, Kernel *kernel, trc_error *error) {
         return false;
     result = clGetKernelWorkGroupInfo(kernel->function, cl->device.id, CL_KERNEL_WORK_GROUP_SIZE,
                                       sizeof kernel->largest_group, &kernel->largest_group, NULL);
-    // NVIDIA answers 256 whatever the kernel allows; a group that is really too large fails at launch.
-    if (g_str_equal(cl->device.info.vendor, "NVIDIA"))
+    if (cl->device.quirks.understates_groups) // a group that is really too large fails at launch
         kernel->largest_group = kernel->device->limits.group_size;
     return check(result, "inspect a kernel", error);
 }

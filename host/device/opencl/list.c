@@ -9,6 +9,12 @@
 // From cl_khr_device_uuid and cl_khr_pci_bus_info, which Apple's headers lack.
 enum { DEVICE_UUID = 0x106A, DEVICE_PCI_BUS_INFO = 0x410F };
 
+// By platform, not by vendor: other drivers for the same hardware have other compilers.
+static const OpenclQuirks QUIRKS[] = {
+    {"NVIDIA CUDA", .understates_groups = true, .has_ptx = true, .crowds_groups = true},
+    {"Portable Computing Language", .short_name = "PoCL", .prints_warnings = true},
+};
+
 #define QUERY(device, property, lvalue)                                                                      \
     (clGetDeviceInfo(device, property, sizeof(lvalue), &(lvalue), NULL) == CL_SUCCESS)
 
@@ -59,7 +65,9 @@ static bool describe_device(OpenclDevice *device) {
     device->shares_host_memory = QUERY(id, CL_DEVICE_HOST_UNIFIED_MEMORY, unified) && unified;
     char platform[256] = "";
     clGetPlatformInfo(device->platform, CL_PLATFORM_NAME, sizeof platform - 1, platform, NULL);
-    device->is_pocl = g_str_equal(platform, "Portable Computing Language");
+    for (size_t i = 0; i < G_N_ELEMENTS(QUIRKS); i++)
+        if (g_str_equal(platform, QUIRKS[i].platform))
+            device->quirks = QUIRKS[i];
 
     trc_device_info *info = &device->info;
     *info =
@@ -72,7 +80,8 @@ static bool describe_device(OpenclDevice *device) {
         *g_strrstr(name, " Compute Engine") = '\0';
     g_strlcpy(info->name, name, sizeof info->name);
     g_strlcpy(info->vendor, short_vendor(vendor), sizeof info->vendor);
-    g_snprintf(info->driver, sizeof info->driver, "%s %s", device->is_pocl ? "PoCL" : platform, version);
+    g_snprintf(info->driver, sizeof info->driver, "%s %s",
+               device->quirks.short_name ? device->quirks.short_name : platform, version);
     identify(id, info);
     return true;
 }

@@ -13,10 +13,19 @@
 #include <CL/cl.h>
 #endif
 
+// How a platform differs from what OpenCL promises.
+typedef struct OpenclQuirks {
+    const char *platform;        // its CL_PLATFORM_NAME
+    const char *short_name;      // or NULL
+    bool prints_warnings;        // to standard error, unless it is given -w
+    bool understates_groups;     // kernels run in larger groups than CL_KERNEL_WORK_GROUP_SIZE
+    bool has_ptx, crowds_groups; // as in DeviceLimits
+} OpenclQuirks;
+
 typedef struct OpenclDevice {
     cl_platform_id platform;
     cl_device_id id;
-    bool is_pocl;
+    OpenclQuirks quirks;
     bool shares_host_memory;
     trc_device_info info;
 } OpenclDevice;
