@@ -14,6 +14,7 @@ typedef struct RasterLimits {
 // What a pipeline is specialized for. The shaders' constants come first, in their order.
 typedef struct RasterVariant {
     int32_t waves, table, look; // WAVES, MORE_WAVES and LOOK
+    int32_t rounds_colour;      // ROUNDS_COLOUR: only where the picture is read, since it takes time
     int32_t samples;
 } RasterVariant;
 

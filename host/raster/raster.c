@@ -27,6 +27,8 @@ static const RasterBackend *const other_backend =
 static const int TILE_SAMPLES = 1 << 26;
 // Keeps a slow GPU's pass far from the watchdog. Grid 3072 with eight waves fits.
 static const double PASS_WORK = 1 << 29;
+// A CPU takes seconds over that much, so it reports its progress in passes this many times smaller.
+enum { CPU_PASS_DIVISOR = 128 };
 // What a corner and its two triangles cost besides the waves, in waves.
 enum { CORNER_WORK = 32 };
 // Squares across a band. Any 32 triangles in a row then share about 25 corners, which suits GPUs that shade
@@ -128,7 +130,7 @@ static RasterPass common_pass(Raster *raster, const RasterFrame *frame) {
     size_t table_waves = (size_t)frame->sea->rows;
     int table = table_waves <= SHORT_TABLE_WAVES ? TABLE_IS_SHORT : TABLE_IS_LONG;
     return (RasterPass){.variant = {MIN(frame->waves, SEA_WAVES), table_waves ? table : TABLE_IS_EMPTY,
-                                    frame->look, frame->samples},
+                                    frame->look, frame->rgba != NULL, frame->samples},
                         .sea = frame->sea,
                         .light = frame->light,
                         .table = frame->table,
@@ -166,26 +168,31 @@ static int take_patches(const Raster *raster, RasterPass *pass, int number, int 
     return number;
 }
 
-// Queues the tile that has the pass's size, and its top left pixel at (left, top).
-static bool queue_tile(const Raster *raster, const RasterFrame *frame, RasterPass pass, int left, int top,
-                       trc_error *error) {
-    pass.left = left;
-    pass.top = top;
+// Queues one of a frame's `across` by `down` tiles, which have the pass's size so that one target serves.
+// The last of a row or column overlaps its neighbour.
+static bool queue_tile(Raster *raster, const RasterFrame *frame, RasterPass pass, int tile, int across,
+                       int down, trc_error *error) {
+    int left = pass.left = MIN(tile % across * pass.width, frame->width - pass.width);
+    int top = pass.top = MIN(tile / across * pass.height, frame->height - pass.height);
     float half_pitch = frame->pitch / 2;
     pass.tile.centre_x = (float)(2 * left + pass.width - frame->width) * half_pitch;
     pass.tile.centre_y = (float)(frame->height - 2 * top - pass.height) * half_pitch;
     pass.tile.half_width = (float)pass.width * half_pitch;
     pass.tile.half_height = (float)pass.height * half_pitch;
     int side = pass.tile.patch_side, patches = pass.tile.patches_across * parts_of(frame->mesh.rows, side);
-    int most = (int)CLAMP(raster->pass_work / (side * side * (frame->waves + CORNER_WORK)), 1, patches);
+    double work = raster->pass_work / (frame->progress && !raster->info.is_gpu ? CPU_PASS_DIVISOR : 1);
+    int most = (int)CLAMP(work / (side * side * (frame->waves + CORNER_WORK)), 1, patches);
     for (int next = 0; next < patches;) {
         pass.starts = next == 0;
         next = take_patches(raster, &pass, next, patches, most);
         pass.ends = next == patches;
         if (pass.ends && frame->rgba)
             pass.rgba = frame->rgba + (size_t)top * pass.stride + (size_t)left * 4;
-        if (!raster->backend->queue(raster->context, &pass, error))
+        if (!raster->backend->queue(raster->context, &pass, error) ||
+            (frame->progress && !raster_finish(raster, error)))
             return false;
+        if (frame->progress)
+            frame->progress(frame->user, (tile + (double)next / patches) / (across * down));
     }
     return true;
 }
@@ -196,17 +203,13 @@ bool raster_queue(Raster *raster, const RasterFrame *frame, trc_error *error) {
     if (frame->seconds)
         *frame->seconds = 0;
     RasterPass pass = common_pass(raster, frame);
-    // Tiles are all of one size, so that one target serves. The last of a row or column overlaps its
-    // neighbour.
     int across = parts_of(frame->width, raster->limits.side);
     pass.width = parts_of(frame->width, across);
     int down = parts_of(frame->height, MIN(raster->limits.side, TILE_SAMPLES / frame->samples / pass.width));
     pass.height = parts_of(frame->height, down);
-    for (int top = 0; top < frame->height; top += pass.height)
-        for (int left = 0; left < frame->width; left += pass.width)
-            if (!queue_tile(raster, frame, pass, MIN(left, frame->width - pass.width),
-                            MIN(top, frame->height - pass.height), error))
-                return false;
+    for (int tile = 0; tile < across * down; tile++)
+        if (!queue_tile(raster, frame, pass, tile, across, down, error))
+            return false;
     return true;
 }
 

@@ -45,6 +45,9 @@ typedef struct RasterFrame {
     // Each may be NULL, and is filled by the time that raster_finish returns.
     uint8_t *rgba;   // top row first
     double *seconds; // by the device's clock, leaving out the copy to `rgba`
+    // May be NULL. It is called after each pass, which is then waited for.
+    void (*progress)(void *user, double share_done);
+    void *user;
 } RasterFrame;
 
 // Has finished with the frame's inputs when it returns. Once warm, it allocates nothing. Call raster_finish

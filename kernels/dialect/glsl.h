@@ -6,9 +6,11 @@
 layout(constant_id = 0) const int specialized_waves = 8;
 layout(constant_id = 1) const int specialized_table = 0;
 layout(constant_id = 2) const int specialized_look = 0;
+layout(constant_id = 3) const int specialized_rounding = 1;
 #define WAVES specialized_waves
 #define MORE_WAVES specialized_table
 #define LOOK specialized_look
+#define ROUNDS_COLOUR specialized_rounding
 #define ON_CPU 0
 
 #define U32 uint

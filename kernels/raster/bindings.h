@@ -29,10 +29,9 @@ layout(std430, binding = BINDING_TILE) uniform TileBlock {
     Tile bound_tile;
 };
 
-// Vulkan's y runs down. The tile is also drawn mirrored, and turned back as it is read: that decides which
-// triangle gets a pixel exactly on an edge. See "Accuracy" in docs/baselines.md.
+// Vulkan's y runs down.
 vec4 native_position(ClipPoint point) {
-    return vec4(-point.x, -point.y, point.depth, point.w);
+    return vec4(point.x, -point.y, point.depth, point.w);
 }
 
 vec3 to_native(V3 v) {
@@ -45,5 +44,7 @@ V3 from_native(vec3 v) {
 
 // Vulkan lets the target round either way, and NVIDIA's misses often enough to add 0.003 to every FLIP.
 vec4 target_colour(V3 colour) {
+    if (ROUNDS_COLOUR == 0)
+        return vec4(to_native(colour), 1.0f);
     return vec4(roundEven(to_native(colour) * 255.0f) * (1.0f / 255.0f), 1.0f);
 }

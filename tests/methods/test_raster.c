@@ -79,12 +79,20 @@ static uint8_t *marched(const Shot *shot, trc_renderer *renderer, int samples) {
     return shot_render(&same, renderer);
 }
 
+// One glint of the portrait frame lies exactly on an edge, where a driver may choose either triangle.
+enum { TIED_COLUMN = 136, TIED_ROW = 258 };
+
 static void draws_the_reference_frames(void **state) {
     for (size_t i = 0; i < REFERENCE_FRAMES; i++) {
         g_auto(Shot) shot = reference_shot(i);
         shot.frame.method = TRC_METHOD_RASTER;
-        g_autofree uint8_t *expected = reference_grid_picture(i);
-        Agreement agreement = judge(&shot, *state, expected);
+        g_autofree uint8_t *expected = reference_grid_picture(i), *actual = shot_render(&shot, *state);
+        size_t tied = TIED_ROW * (size_t)shot.frame.width + TIED_COLUMN;
+        Agreement agreement = {0};
+        for (size_t pixel = 0; pixel < shot_pixels(&shot); pixel++)
+            if (shot.frame.height < shot.frame.width || pixel != tied)
+                agreement_add(&agreement, pixel, &expected[4 * pixel], &actual[4 * pixel]);
+        shot_report(&shot, *state, &agreement);
         assert_true(agreement_is_exact(&agreement, true));
     }
     assert_string_equal(trc_renderer_device(*state)->id, device_id);
@@ -267,6 +275,46 @@ static void every_frame_in_flight_gets_its_own_time(void **state) {
     assert_memory_equal(before, after, 4 * shot_pixels(&shot));
 }
 
+static bool last_pipeline_rounds(const trc_renderer *renderer) {
+    const GArray *all = ((const VulkanContext *)renderer->raster->context)->pipelines;
+    return g_array_index(all, Pipelines, all->len - 1).variant.rounds_colour;
+}
+
+static void only_a_frame_that_is_read_rounds_its_colours(void **state) {
+    g_auto(Shot) shot = raster_shot(32, 18, "grid=8");
+    double seconds = 0;
+    assert_true(trc_measure_frames(*state, shot.scene, &shot.frame, &shot.frame.time, 1, &seconds, NULL));
+    assert_false(last_pipeline_rounds(*state));
+    g_free(shot_render(&shot, *state));
+    assert_true(last_pipeline_rounds(*state));
+}
+
+typedef struct Shares {
+    double last, largest_step;
+} Shares;
+
+static void note_share(void *user, double share_done) {
+    Shares *shares = user;
+    assert_true(share_done > shares->last);
+    *shares = (Shares){share_done, MAX(shares->largest_step, share_done - shares->last)};
+}
+
+static void a_heavy_frame_tells_its_progress(void **state) {
+    Raster *raster = ((trc_renderer *)*state)->raster;
+    g_auto(Shot) shot = raster_shot(64, 36, "grid=1024 camera.eye=0,60,0 camera.aim=0,0,-9");
+    g_autofree uint8_t *unwatched = shot_render(&shot, *state), *watched = g_malloc0_n(shot_pixels(&shot), 4);
+    if (raster->info.is_gpu)
+        raster->pass_work /= 128;
+    Shares whole = {0}, tiled = {0};
+    assert_true(trc_render_watched(*state, shot.scene, &shot.frame, watched, note_share, &whole, NULL));
+    assert_true(whole.last == 1 && whole.largest_step < 0.5);
+    assert_memory_equal(watched, unwatched, 4 * shot_pixels(&shot));
+    raster->limits.side = 20;
+    shot_set(&shot, "grid=8");
+    assert_true(trc_render_watched(*state, shot.scene, &shot.frame, watched, note_share, &tiled, NULL));
+    assert_true(tiled.last == 1 && tiled.largest_step == 1.0 / 8);
+}
+
 #define RASTER_TEST(test) cmocka_unit_test_setup_teardown(test, open_renderer, close_renderer)
 
 static bool passes_on(const trc_device_info *device) {
@@ -285,6 +333,8 @@ static bool passes_on(const trc_device_info *device) {
         RASTER_TEST(culling_changes_no_pixel),
         RASTER_TEST(the_widest_frame_holds_the_narrow_one),
         RASTER_TEST(every_frame_in_flight_gets_its_own_time),
+        RASTER_TEST(only_a_frame_that_is_read_rounds_its_colours),
+        RASTER_TEST(a_heavy_frame_tells_its_progress),
     };
     print_message("On %s (%s)\n", device->id, device->name);
     device_id = device->id;

@@ -149,12 +149,9 @@ static bool record(const VulkanContext *context, const Slot *slot, const RasterP
 static bool read_back(VulkanContext *context, const RasterPass *pass, trc_error *error) {
     if (!vulkan_finish(context, error))
         return false;
-    const uint32_t *mirrored = context->readback.mapped; // by native_position, in raster/bindings.h
-    for (size_t row = 0; row < (size_t)pass->height; row++) {
-        uint8_t *line = pass->rgba + row * pass->stride;
-        for (size_t column = (size_t)pass->width; column-- > 0;)
-            memcpy(line + column * sizeof *mirrored, mirrored++, sizeof *mirrored);
-    }
+    const uint8_t *tile = context->readback.mapped;
+    for (size_t row = 0; row < (size_t)pass->height; row++)
+        memcpy(pass->rgba + row * pass->stride, tile + row * row_size(pass), row_size(pass));
     return true;
 }
 

@@ -16,9 +16,11 @@ static const Program SEA = {{"sea.vert", "sea.frag"}, true, VK_COMPARE_OP_GREATE
 static const Program BACKGROUND = {
     {"background.vert", "background.frag"}, false, VK_COMPARE_OP_GREATER_OR_EQUAL};
 
-static const VkSpecializationMapEntry CONSTANTS[] = {{0, offsetof(RasterVariant, waves), sizeof(int32_t)},
-                                                     {1, offsetof(RasterVariant, table), sizeof(int32_t)},
-                                                     {2, offsetof(RasterVariant, look), sizeof(int32_t)}};
+static const VkSpecializationMapEntry CONSTANTS[] = {
+    {0, offsetof(RasterVariant, waves), sizeof(int32_t)},
+    {1, offsetof(RasterVariant, table), sizeof(int32_t)},
+    {2, offsetof(RasterVariant, look), sizeof(int32_t)},
+    {3, offsetof(RasterVariant, rounds_colour), sizeof(int32_t)}};
 
 static const VkPipelineVertexInputStateCreateInfo NO_VERTEX_BUFFER = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};

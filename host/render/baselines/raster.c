@@ -22,7 +22,9 @@ static bool queue(trc_renderer *renderer, const trc_scene *scene, const trc_fram
                        .mesh = mesh_of(settings, &renderer->state, frame),
                        .shader = user_shader_at(renderer->shader, frame->time),
                        .rgba = rgba,
-                       .seconds = seconds};
+                       .seconds = seconds,
+                       .progress = renderer->onlooker.tell,
+                       .user = renderer->onlooker.user};
     if (job.shader)
         job.mesh.columns = job.mesh.rows = settings->grid;
     return raster_queue(renderer->raster, &job, error);
