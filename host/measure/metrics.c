@@ -2,6 +2,7 @@
 
 #include "common/error.h"
 #include "measure/metrics_filters.h"
+#include "psnr.h"
 #include "render/renderer.h"
 
 #include <string.h>
@@ -191,7 +192,7 @@ bool trc_reference_compare(trc_reference *reference, const uint8_t *rgba, trc_di
     double pixels = (double)reference->width * reference->height;
     *difference = (trc_difference){
         .flip = totals.flip / pixels,
-        .psnr = totals.squares ? 10 * log10(255.0 * 255.0 * 3 * pixels / (double)totals.squares) : INFINITY,
+        .psnr = psnr_of((double)totals.squares, pixels),
         .off = (double)totals.off / pixels};
     return true;
 }
