@@ -1,7 +1,11 @@
 // The path tracer against the answers of physics, on every device.
 #include "support/tracing.h"
 
+#include "device/backend.h"
+#include "render/path/path.h"
 #include "render/shared.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_renderer, trc_renderer_close)
 
 static const char FLAT[] = "height=0 path.roughness=0 path.sky=uniform water.scattering=0 camera.zoom=100";
 static const char STORM[] = "height=2 choppy=1 foam=1";
@@ -186,15 +190,29 @@ static void layers_describe_the_first_hit(void **state) {
     }
 }
 
-// Over 2^21 pixels, a frame is split into bands. Its sky is the same as that of a frame one pixel wide.
+// The same hardware as one compute unit with 64 MiB, so that small frames take several launches.
+static trc_renderer *open_small(const trc_renderer *like) {
+    trc_renderer *renderer = trc_renderer_open(trc_renderer_device(like)->id, NULL);
+    assert_non_null(renderer);
+    renderer->device->info.compute_units = 1;
+    renderer->device->info.memory = 64 << 20;
+    return renderer;
+}
+
+// Short of memory, a frame over 2^21 pixels is drawn in bands; past the largest buffer, it is refined in
+// strips. Its sky is the same as that of a frame one pixel wide.
 static void a_large_frame_has_no_seams(void **state) {
     FOR_RENDERERS(renderer, state) {
         g_auto(Shot) shot = shot_new("ocean", 2049, 1030, 47);
         shot_set(&shot, "camera.aim=0,9,4 camera.zoom=3");
         shot.frame.method = TRC_METHOD_PATH;
-        g_autofree uint8_t *whole = shot_render(&shot, *renderer),
+        g_autoptr(trc_renderer) small = open_small(*renderer);
+        g_autofree uint8_t *whole = shot_render(&shot, *renderer), *banded = shot_render(&shot, small),
                            *stepped = g_malloc(4 * shot_pixels(&shot));
-        g_autoptr(trc_path) path = start_path(*renderer, &shot);
+        assert_true(memcmp(whole, banded, 4 * shot_pixels(&shot)) == 0);
+        assert_true(buffer_asked(small->path->film) < shot_pixels(&shot) * sizeof(trc_path_pixel));
+        small->device->limits.buffer_size = 48 << 20;
+        g_autoptr(trc_path) path = start_path(small, &shot);
         refine_to(path, 1);
         assert_true(trc_path_picture(path, stepped, NULL));
         assert_true(memcmp(whole, stepped, 4 * shot_pixels(&shot)) == 0);
@@ -225,6 +243,55 @@ static void steps_add_up_to_the_whole_frame(void **state) {
     }
 }
 
+static void note_share(void *shares, double share_done) {
+    g_array_append_val(shares, share_done);
+}
+
+// One sample is a single pass. Most of the pond's work is its photons.
+static void progress_is_told_inside_a_pass(void **state) {
+    static const char *const CASES[][2] = {{"open-sea", "waves=1024 camera.aim=0,9,9"}, {"pond", "clouds=0"}};
+    FOR_RENDERERS(renderer, state)
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(trc_renderer) small = open_small(*renderer);
+        g_auto(Shot) shot = shot_new(CASES[i][0], 256, 128, 47);
+        shot_set(&shot, "%s", CASES[i][1]);
+        shot.frame.method = TRC_METHOD_PATH;
+        g_autofree uint8_t *expected = shot_render(&shot, *renderer),
+                           *actual = g_malloc(4 * shot_pixels(&shot));
+        g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(double));
+        assert_true(trc_render_watched(small, shot.scene, &shot.frame, actual, note_share, shares, NULL));
+        assert_true(memcmp(expected, actual, 4 * shot_pixels(&shot)) == 0);
+        double last = 0;
+        for (guint k = 0; k < shares->len; k++) {
+            double share = g_array_index(shares, double, k);
+            assert_true(share > last && share < last + 0.3);
+            last = share;
+        }
+        expect_near(&shot, last, 1, 1e-9);
+    }
+}
+
+static bool stop_at_once(void *heard, double samples) {
+    *(double *)heard = samples;
+    return false;
+}
+
+static void a_pass_is_cancelled_part_of_the_way(void **state) {
+    FOR_RENDERERS(renderer, state) {
+        g_autoptr(trc_renderer) small = open_small(*renderer);
+        g_auto(Shot) shot = shot_new("open-sea", 256, 128, 47);
+        shot_set(&shot, "waves=1024 camera.aim=0,9,9");
+        g_autoptr(trc_path) path = start_path(small, &shot);
+        refine_to(path, 1);
+        double heard = 0;
+        trc_error error;
+        assert_false(trc_path_refine_watched(path, 1, stop_at_once, &heard, &error));
+        assert_int_equal(error.status, TRC_ERROR_CANCELLED);
+        assert_true(heard > 1 && heard < 1.3);
+        assert_int_equal(trc_path_frame(path).samples, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(white_furnace_returns_one),
@@ -239,6 +306,8 @@ int main(void) {
         cmocka_unit_test(layers_describe_the_first_hit),
         cmocka_unit_test(a_large_frame_has_no_seams),
         cmocka_unit_test(steps_add_up_to_the_whole_frame),
+        cmocka_unit_test(progress_is_told_inside_a_pass),
+        cmocka_unit_test(a_pass_is_cancelled_part_of_the_way),
     };
     return cmocka_run_group_tests(tests, renderers_open, renderers_close);
 }

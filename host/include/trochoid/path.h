@@ -29,6 +29,12 @@ TRC_API void trc_path_free(trc_path *path); // which may be NULL
 // Adds from 1 to `most` samples to every pixel, as many as suit the device, and waits for them.
 TRC_API bool trc_path_refine(trc_path *path, int most, trc_error *error);
 
+// The same, and many times a pass calls `progress` on the calling thread, with the samples that a pixel has
+// on average. If that returns false, the call fails with TRC_ERROR_CANCELLED. A pass that is cancelled, or
+// fails part of the way, leaves no samples: to keep the earlier ones, read them first and restore them.
+TRC_API bool trc_path_refine_watched(trc_path *path, int most, bool (*progress)(void *user, double samples),
+                                     void *user, trc_error *error);
+
 // The frame so far: its `samples` counts those taken.
 TRC_API trc_frame trc_path_frame(const trc_path *path);
 

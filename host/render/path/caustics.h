@@ -3,11 +3,8 @@
 
 #include "render/path/path.h"
 
-// Each run of this many samples has a map of its own, which depends only on its number.
-enum { CAUSTIC_SAMPLES = 16 };
+// Queues the map for a sample, unless there is no pond or the tracer's caustics hold it already.
+bool caustics_queue(Tracer *tracer, int sample, trc_error *error);
 
-// Sets the tracer's map and its kernels, given the rest of it.
-bool caustics_prepare(Tracer *tracer, const Settings *settings, const trc_frame *frame, trc_error *error);
-
-// Queues the map for a sample, unless the tracer's caustics hold it already.
-bool caustics_queue(const Tracer *tracer, int sample, trc_error *error);
+// How many photons that would trace for the samples from `first` up to `end`.
+double caustics_photons(const Tracer *tracer, int first, int end);

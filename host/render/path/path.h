@@ -1,8 +1,11 @@
-// Launching the path tracer's kernels, for whole frames and for progressive ones.
+// The path tracer, made ready for a frame: its kernels and their arguments.
 #pragma once
 
 #include "render/path/sky.h"
 #include "render/renderer.h"
+
+// Each run of this many samples has a caustic map of its own, which depends only on the run's number.
+enum { CAUSTIC_SAMPLES = 16 };
 
 // A map of the sun's light on the pond's bottom. Start it as zeros.
 typedef struct Caustics {
@@ -16,24 +19,33 @@ typedef struct PathMemory {
     SkyTables sky;
     bool sky_sent; // whether the buffers hold it
     Buffer *texels, *cells, *roughnesses;
-    Buffer *lights;    // of PathPixel, for path_queue
+    Buffer *film;      // of PathPixel, for path_queue
     Caustics caustics; // likewise
 } PathMemory;
 
 void path_memory_free(PathMemory *memory); // which may be NULL
 
+// Hears the share of the work that is done, and ends the work by failing.
+typedef struct PathWatcher {
+    bool (*tell)(void *user, double share_done, trc_error *error); // NULL for nobody
+    void *user;
+    double done, total; // paths, from the camera and from the sun
+} PathWatcher;
+
 // The prepared frame, ready to launch.
 typedef struct Tracer {
     trc_renderer *renderer;
-    Kernel *trace, *develop;
+    Kernel *trace, *tonemap;
     Sea sea;
     Light light;
     Water water;
     PathPlan plan;
     Development development;
-    int pass_samples; // how many to take at a time
+    double launch_paths; // how many one launch may trace
+    int pass_samples;    // how many a pixel takes at a time
+    PathWatcher watcher;
     // Only for the pond:
-    Kernel *darken, *shine;
+    Kernel *clear_caustics, *trace_photons;
     CausticMap map;
     Caustics *caustics; // the renderer's, unless the caller keeps its own from pass to pass
 } Tracer;
@@ -41,16 +53,8 @@ typedef struct Tracer {
 bool tracer_prepare(Tracer *tracer, trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                     trc_error *error);
 
-// How many samples, or photons, one launch may take.
-double path_launch_samples(const trc_renderer *renderer);
+// How many samples the pass after `taken` has, of at most `most`. No pass needs two caustic maps.
+int tracer_pass(const Tracer *tracer, int taken, int most);
 
-// A band is a strip small enough for one buffer of PathPixel. This is the first of `whole` under `high_row`.
-Strip band_under(const Strip *whole, int high_row);
-size_t band_pixels(const Strip *band);
-
-// Queues `samples` more for each pixel of a band that has `taken`.
-bool tracer_queue(const Tracer *tracer, const Strip *band, Buffer *lights, int taken, int samples,
-                  trc_error *error);
-
-// Queues the band's picture into the renderer's pixels, from pixel `first` of them.
-bool tracer_develop(const Tracer *tracer, const Strip *band, Buffer *lights, size_t first, trc_error *error);
+// Queues a launch of that many paths. If anybody watches, it waits for them and tells.
+bool tracer_launch(Tracer *tracer, const Launch *launch, double paths, trc_error *error);

@@ -2,28 +2,23 @@
 #include "trochoid/path.h"
 
 #include "common/error.h"
-#include "render/path/path.h"
+#include "render/path/caustics.h"
+#include "render/path/film.h"
 
 G_STATIC_ASSERT(sizeof(trc_path_pixel) == sizeof(PathPixel));
-
-typedef struct Band {
-    Strip rows;
-    size_t first; // of the frame's pixels
-    Buffer *lights;
-} Band;
 
 struct trc_path {
     trc_renderer *renderer;
     trc_scene *scene;
     trc_frame frame; // with one sample, so that it is always valid
     int taken;
-    GArray *bands;
+    Film *films; // from the top down: one, unless the frame is larger than the device's largest buffer
+    int film_count;
     Caustics caustics;
 };
 
-#define FOR_BANDS(band, path)                                                                                \
-    for (Band *band = (Band *)(void *)(path)->bands->data, *end = band + (path)->bands->len; band < end;     \
-         band++)
+#define FOR_FILMS(film, path)                                                                                \
+    for (Film *film = (path)->films; film < (path)->films + (path)->film_count; film++)
 
 // The renderer may have drawn something else since the last call.
 static bool prepare(trc_path *path, Tracer *tracer, trc_error *error) {
@@ -31,20 +26,19 @@ static bool prepare(trc_path *path, Tracer *tracer, trc_error *error) {
            tracer_prepare(tracer, path->renderer, path->scene, &path->frame, error);
 }
 
-static size_t band_bytes(const Band *band) {
-    return band_pixels(&band->rows) * sizeof(PathPixel);
+// The index of the film's first pixel in the frame.
+static size_t first_pixel(const Film *film) {
+    return (size_t)film->rows.frame->width * (size_t)(film->rows.frame->height - film->rows.high_row);
 }
 
-static bool reserve_bands(trc_path *path, trc_error *error) {
-    Strip whole = {path->scene, &path->frame, 0, path->frame.height};
-    size_t first = 0;
-    for (int row = whole.high_row; row > 0;) {
-        Band band = {band_under(&whole, row), first, NULL};
-        if (!buffer_reserve(path->renderer->device, &band.lights, band_bytes(&band), error))
+static bool reserve_films(trc_path *path, trc_error *error) {
+    for (int row = path->frame.height; row > 0;) {
+        path->films = g_renew(Film, path->films, (size_t)path->film_count + 1);
+        Film *film = &path->films[path->film_count++];
+        *film = film_over(renderer_strip(path->renderer, path->scene, &path->frame, row), G_MAXINT);
+        if (!buffer_reserve(path->renderer->device, &film->pixels, film_bytes(film), error))
             return false;
-        g_array_append_val(path->bands, band);
-        first += band_pixels(&band.rows);
-        row = band.rows.low_row;
+        row = film->rows.low_row;
     }
     return true;
 }
@@ -52,12 +46,11 @@ static bool reserve_bands(trc_path *path, trc_error *error) {
 trc_path *trc_path_new(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                        trc_error *error) {
     trc_path *path = g_new0(trc_path, 1);
-    *path =
-        (trc_path){renderer, trc_scene_copy(scene), *frame, 0, g_array_new(FALSE, FALSE, sizeof(Band)), {0}};
+    *path = (trc_path){.renderer = renderer, .scene = trc_scene_copy(scene), .frame = *frame};
     path->frame.method = TRC_METHOD_PATH;
     path->frame.samples = 1;
     Tracer tracer;
-    if (prepare(path, &tracer, error) && reserve_bands(path, error))
+    if (prepare(path, &tracer, error) && reserve_films(path, error))
         return path;
     trc_path_free(path);
     return NULL;
@@ -66,15 +59,28 @@ trc_path *trc_path_new(trc_renderer *renderer, const trc_scene *scene, const trc
 void trc_path_free(trc_path *path) {
     if (!path)
         return;
-    FOR_BANDS(band, path)
-    buffer_free(band->lights);
+    FOR_FILMS(film, path)
+    buffer_free(film->pixels);
     buffer_free(path->caustics.words);
-    g_array_unref(path->bands);
+    g_free(path->films);
     trc_scene_free(path->scene);
     g_free(path);
 }
 
-bool trc_path_refine(trc_path *path, int most, trc_error *error) {
+typedef struct Caller {
+    bool (*progress)(void *user, double samples);
+    void *user;
+    int taken, samples; // before the pass, and in it
+} Caller;
+
+static bool tell_caller(void *user, double share_done, trc_error *error) {
+    const Caller *caller = user;
+    return caller->progress(caller->user, caller->taken + share_done * caller->samples) ||
+           fail(error, TRC_ERROR_CANCELLED, "the pass was cancelled");
+}
+
+bool trc_path_refine_watched(trc_path *path, int most, bool (*progress)(void *user, double samples),
+                             void *user, trc_error *error) {
     if (most < 1 || path->taken >= TRC_MAX_SAMPLES)
         return fail(error, TRC_ERROR_INPUT,
                     "a pixel takes from 1 to %d samples; ask for a number in that range", TRC_MAX_SAMPLES);
@@ -82,12 +88,21 @@ bool trc_path_refine(trc_path *path, int most, trc_error *error) {
     if (!prepare(path, &tracer, error))
         return false;
     tracer.caustics = &path->caustics;
-    int samples = MIN(MIN(most, tracer.pass_samples), TRC_MAX_SAMPLES - path->taken);
-    FOR_BANDS(band, path)
-    if (!tracer_queue(&tracer, &band->rows, band->lights, path->taken, samples, error))
+    int taken = path->taken, samples = tracer_pass(&tracer, taken, MIN(most, TRC_MAX_SAMPLES - taken));
+    Caller caller = {progress, user, taken, samples};
+    tracer.watcher = (PathWatcher){progress ? tell_caller : NULL, &caller,
+                                   .total = (double)path->frame.width * path->frame.height * samples +
+                                            caustics_photons(&tracer, taken, taken + samples)};
+    path->taken = 0; // the pixels' counts differ until the pass ends
+    FOR_FILMS(film, path)
+    if (!film_add_samples(film, &tracer, taken, samples, error))
         return false;
-    path->taken += samples;
+    path->taken = taken + samples;
     return device_finish(path->renderer->device, error);
+}
+
+bool trc_path_refine(trc_path *path, int most, trc_error *error) {
+    return trc_path_refine_watched(path, most, NULL, NULL, error);
 }
 
 trc_frame trc_path_frame(const trc_path *path) {
@@ -106,11 +121,11 @@ bool trc_path_picture(trc_path *path, uint8_t *rgba, trc_error *error) {
     Tracer tracer;
     if (!check_begun(path, error) || !prepare(path, &tracer, error))
         return false;
-    FOR_BANDS(band, path) {
-        size_t size = band_pixels(&band->rows) * sizeof(U32);
+    FOR_FILMS(film, path) {
+        size_t size = (size_t)film_pixel_count(film) * sizeof(U32);
         if (!buffer_reserve(renderer->device, &renderer->pixels, size, error) ||
-            !tracer_develop(&tracer, &band->rows, band->lights, 0, error) ||
-            !buffer_read(renderer->pixels, 0, rgba + band->first * sizeof(U32), size, error))
+            !film_tonemap(film, &tracer, 0, error) ||
+            !buffer_read(renderer->pixels, 0, rgba + first_pixel(film) * sizeof(U32), size, error))
             return false;
     }
     return true;
@@ -119,8 +134,8 @@ bool trc_path_picture(trc_path *path, uint8_t *rgba, trc_error *error) {
 bool trc_path_read(trc_path *path, trc_path_pixel *pixels, trc_error *error) {
     if (!check_begun(path, error))
         return false;
-    FOR_BANDS(band, path)
-    if (!buffer_read(band->lights, 0, pixels + band->first, band_bytes(band), error))
+    FOR_FILMS(film, path)
+    if (!buffer_read(film->pixels, 0, pixels + first_pixel(film), film_bytes(film), error))
         return false;
     return true;
 }
@@ -130,8 +145,8 @@ bool trc_path_restore(trc_path *path, const trc_path_pixel *pixels, int samples,
         return fail(error, TRC_ERROR_INPUT, "%d samples is out of range: give from 1 to %d", samples,
                     TRC_MAX_SAMPLES);
     path->taken = 0;
-    FOR_BANDS(band, path)
-    if (!buffer_write(band->lights, 0, pixels + band->first, band_bytes(band), error))
+    FOR_FILMS(film, path)
+    if (!buffer_write(film->pixels, 0, pixels + first_pixel(film), film_bytes(film), error))
         return false;
     path->taken = samples;
     return true;

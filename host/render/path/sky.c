@@ -69,9 +69,8 @@ static V3 cell_radiance(const SkyTables *tables, const Light *light, int cell, i
     return scale(sum, 1.0f / (float)(points * points));
 }
 
-// Vose's method. `odds` have a mean of 1, and are used up.
-static void pair_cells(SkyCell *cells, double *odds, int count) {
-    g_autofree int *waiting = g_new(int, (size_t)count);
+// Vose's method. `odds` have a mean of 1, and are used up; `waiting` is room to work in.
+static void pair_cells(SkyCell *cells, double *odds, int *waiting, int count) {
     int low = 0, high = count; // those under 1 are stacked from the start, and the rest from the end
     for (int i = 0; i < count; i++) {
         waiting[odds[i] < 1 ? low++ : --high] = i;
@@ -90,12 +89,16 @@ static void pair_cells(SkyCell *cells, double *odds, int count) {
     }
 }
 
-static void build_cells(SkyTables *tables, const Light *light) {
+static bool build_cells(SkyTables *tables, const Light *light, trc_error *error) {
     Sky *sky = &tables->sky;
     sky->cell_columns = CLAMP(sky->map_width, SMOOTH_COLUMNS, MAP_COLUMNS);
     sky->cell_rows = sky->cell_columns / 4;
     int count = sky->cell_columns * sky->cell_rows, points = 1 + sky->map_width / sky->cell_columns;
-    g_autofree double *odds = g_new(double, (size_t)count);
+    g_autofree double *odds = g_try_new(double, (size_t)count);
+    g_autofree int *waiting = g_try_new(int, (size_t)count);
+    tables->cells = g_try_new(SkyCell, (size_t)count);
+    if (!odds || !waiting || !tables->cells)
+        return fail(error, TRC_ERROR_MEMORY, "not enough memory for the sky; use a smaller path.sky_file");
     double total = 0, logarithms = 0;
     for (int i = 0; i < count; i++) {
         V3 radiance = cell_radiance(tables, light, i, points);
@@ -107,16 +110,16 @@ static void build_cells(SkyTables *tables, const Light *light) {
         total += odds[i] = brightness * area;
         logarithms += log(brightness) * area;
     }
-    tables->cells = g_new(SkyCell, (size_t)count);
     for (int i = 0; i < count; i++) {
         tables->cells[i].density = (float)(odds[i] / total / cell_solid_angle(*sky, i));
         odds[i] *= count / total;
     }
-    pair_cells(tables->cells, odds, count);
+    pair_cells(tables->cells, odds, waiting, count);
     double sun = sky->kind == SKY_IS_DAYLIGHT ? luminance(sky->day.sunlight) : 0;
     sky->sun_share = (float)MIN(sun / (sun + 0.25 * total), MOST_SUN_SHARE);
     // The geometric mean is blind to a sun that is painted into a map.
     sky->contrast = (float)((sun + total) / exp(logarithms / (2 * G_PI)));
+    return true;
 }
 
 bool sky_tables_build(SkyTables *tables, const Settings *settings, const Light *light, trc_error *error) {
@@ -137,6 +140,5 @@ bool sky_tables_build(SkyTables *tables, const Settings *settings, const Light *
         tables->texels = g_memdup2((const float[]){1.0f, 1.0f, 1.0f}, sizeof(V3));
         sky->map_width = sky->map_height = 1;
     }
-    build_cells(tables, light);
-    return true;
+    return build_cells(tables, light, error);
 }

@@ -1,12 +1,13 @@
 #include "render/path/water.h"
 
-#include "kernels/looks/pond.h"
-#include "kernels/path/dielectric.h"
+#include "kernels/path/pond.h"
 
 // Smoother facets would be lost in rounding.
 static const float LEAST_ROUGHNESS = 2e-4f;
 // The most rays that are guided, for a sun that gives all of the light.
 static const float GUIDE_SHARE = 0.6f;
+// Texels along the caustic map's side. Every group's lanes divide the step.
+enum { SIDE_STEP = 64, LEAST_SIDE = 256, MOST_SIDE = 2048 };
 
 Sea path_sea(const SeaState *state) {
     Sea sea = state->sea;
@@ -70,4 +71,26 @@ Water pond_water(const Settings *settings, const Light *light) {
     water.guide = sun_from_below(light->day.sun, LEAST_ROUGHNESS);
     water.blur = MAX(water.blur, LEAST_ROUGHNESS); // which is_sunlit relies on
     return water;
+}
+
+CausticMap pond_caustic_map(const Settings *settings, const trc_frame *frame, Camera camera, Water water,
+                            float crest, V3 sunlight) {
+    float depth = water.depth, zoom = (float)settings->zoom;
+    int pixels = MAX(frame->width, frame->height);
+    // A view of the horizon has its nearest water below its middle.
+    float fall = CLAMP(-camera.forward.y, MIN(0.5f / zoom, 0.7f), 1.0f);
+    V2 heading = v2(-camera.right.z, camera.right.x), level = scale2(heading, sine_of(fall));
+    V3 look = v3(level.x, -fall, level.z);
+    V3 sunk = camera.height > 0.0f ? bend_into_pond(look, v3(0.0f, 1.0f, 0.0f)) : look;
+    float in_air = MAX(camera.height, 0.0f) / fall;
+    float in_water = MAX(depth + MIN(camera.height, 0.0f), 0.0f) / -sunk.y;
+    float half_view = (in_air + in_water) * (float)pixels / (float)frame->height / zoom;
+    float shortest = MAX(depth - crest, 0.0f);
+    return (CausticMap){
+        .centre = along2(scale2(level, in_air), level_part(sunk), in_water),
+        // Photons stray by a share of the depth, and must start about as densely as where they land.
+        .reach = MAX(half_view, 0.5f * depth + crest),
+        .side = CLAMP((pixels + SIDE_STEP - 1) / SIDE_STEP * SIDE_STEP, LEAST_SIDE, MOST_SIDE),
+        .shortest = shortest,
+        .sunlight = tint(sunlight, transmitted(extinction_of(water), shortest))};
 }

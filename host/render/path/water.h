@@ -16,3 +16,7 @@ Water path_water(const Settings *settings, Sky sky, float slope);
 
 // That of the `pond` look, whose `clarity` and sand take the place of water.absorption and water.bed.
 Water pond_water(const Settings *settings, const Light *light);
+
+// Its bottom's map. At the middle of the view, a texel is about as wide as a pixel.
+CausticMap pond_caustic_map(const Settings *settings, const trc_frame *frame, Camera camera, Water water,
+                            float crest, V3 sunlight);
