@@ -1,5 +1,7 @@
 #include "bench/check/agreement.h"
 
+#include "psnr.h"
+
 #include <glib.h>
 #include <stdlib.h>
 
@@ -25,16 +27,12 @@ void agreement_merge(Agreement *total, const Agreement *part) {
         total->last_off = part->last_off;
 }
 
-static double psnr(double squares, size_t pixels) {
-    return 10 * log10(255.0 * 255.0 * 3 * (double)pixels / squares);
-}
-
 double agreement_psnr(const Agreement *agreement) {
-    return psnr(agreement->squares, agreement->pixels);
+    return psnr_of(agreement->squares, (double)agreement->pixels);
 }
 
 double agreement_psnr_without_off(const Agreement *agreement) {
-    return psnr(agreement->squares - agreement->squares_off, agreement->pixels - agreement->off);
+    return psnr_of(agreement->squares - agreement->squares_off, (double)(agreement->pixels - agreement->off));
 }
 
 double agreement_share_off(const Agreement *agreement) {

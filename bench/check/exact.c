@@ -1,6 +1,7 @@
 // The exact pictures that cases are judged against.
 #include "bench/check/picture.h"
 
+#include "cleanups.h"
 #include "failure.h"
 
 enum { ORACLE_PIXELS = 1000, ORACLE_SEED = 1 };
@@ -48,11 +49,9 @@ int shader_fine_grid(const trc_frame *frame) {
 }
 
 static const uint8_t *draw_by_shader(Bench *bench, BenchCase fine, trc_error *error) {
-    trc_scene *scene = scene_with(fine.scene, "grid", shader_fine_grid(&fine.frame));
+    g_autoptr(trc_scene) scene = scene_with(fine.scene, "grid", shader_fine_grid(&fine.frame));
     fine.scene = scene;
-    const uint8_t *rgba = case_run(bench, &fine, fine.frame.time, error);
-    trc_scene_free(scene);
-    return rgba;
+    return case_run(bench, &fine, fine.frame.time, error);
 }
 
 static const uint8_t *draw_by_march(Bench *bench, BenchCase march, trc_error *error) {
@@ -80,12 +79,4 @@ trc_reference *exact_picture(Bench *bench, const BenchCase *bench_case, trc_erro
     if (exact)
         g_hash_table_insert(bench->exact, g_steal_pointer(&name), exact);
     return exact;
-}
-
-Vector mean_colour(const uint8_t *rgba, size_t pixels) {
-    uint64_t sums[3] = {0};
-    for (size_t i = 0; i < pixels; i++)
-        for (size_t channel = 0; channel < 3; channel++)
-            sums[channel] += rgba[4 * i + channel];
-    return vector_scale((Vector){(double)sums[0], (double)sums[1], (double)sums[2]}, 1 / (double)pixels);
 }

@@ -1,6 +1,8 @@
 // Fast maths can change the foam's hash. The foam is then in other places, but there must be as much of it.
 #include "bench/check/picture.h"
 
+#include "cleanups.h"
+
 #include <stdlib.h>
 
 enum { WIDTH = 160, HEIGHT = 90, PIXELS = WIDTH * HEIGHT, FINE_GRID = 384 };
@@ -24,11 +26,10 @@ static bool draw(Bench *bench, const BenchCase *sample, bool by_oracle, uint8_t 
 static bool draw_cover(Bench *bench, BenchCase sample, bool by_oracle, uint8_t *cover, trc_error *error) {
     g_autofree uint8_t *with = g_malloc_n(PIXELS, 4);
     g_autofree uint8_t *without = g_malloc_n(PIXELS, 4);
-    trc_scene *bare = scene_with(sample.scene, "foam", 0);
+    g_autoptr(trc_scene) bare = scene_with(sample.scene, "foam", 0);
     bool drawn = draw(bench, &sample, by_oracle, with, error);
     sample.scene = bare;
     drawn = drawn && draw(bench, &sample, by_oracle, without, error);
-    trc_scene_free(bare);
     for (size_t i = 0; drawn && i < PIXELS; i++)
         cover[i] = (uint8_t)abs(with[4 * i + 1] - without[4 * i + 1]);
     return drawn;
@@ -55,10 +56,10 @@ bool foam_survey(Bench *bench, const BenchCase *bench_case, trc_error *error) {
     const trc_method method = bench_case->frame.method;
     if (bench->methods[method].foam != FOAM_UNTRIED)
         return true;
-    trc_scene *ocean = trc_scene_open("ocean", error);
+    g_autoptr(trc_scene) ocean = trc_scene_open("ocean", error);
     if (!ocean)
         return false;
-    trc_scene *foamy = scene_with(ocean, "foam", 1);
+    g_autoptr(trc_scene) foamy = scene_with(ocean, "foam", 1);
     trc_scene_set_numbers(foamy, "grid", &(double){FINE_GRID}, 1, NULL);
     const BenchCase sample = {.scene = foamy,
                               .frame = {.width = WIDTH,
@@ -71,10 +72,7 @@ bool foam_survey(Bench *bench, const BenchCase *bench_case, trc_error *error) {
     exact.frame.method = TRC_METHOD_MARCH;
     g_autofree uint8_t *right = g_malloc(PIXELS);
     g_autofree uint8_t *found = g_malloc(PIXELS);
-    const bool passed = draw_cover(bench, exact, method == TRC_METHOD_MARCH, right, error) &&
-                        draw_cover(bench, sample, false, found, error) &&
-                        judge_cover(&sample, right, found, &bench->methods[method].foam, error);
-    trc_scene_free(foamy);
-    trc_scene_free(ocean);
-    return passed;
+    return draw_cover(bench, exact, method == TRC_METHOD_MARCH, right, error) &&
+           draw_cover(bench, sample, false, found, error) &&
+           judge_cover(&sample, right, found, &bench->methods[method].foam, error);
 }

@@ -1,8 +1,11 @@
 // The white furnace, which checks the path tracer on a case's own sea and camera.
 #include "bench/check/picture.h"
 
+#include "cleanups.h"
+
 enum { FURNACE_SIDE = 48, FURNACE_SAMPLES = 64 };
 static const double FURNACE_TOLERANCE = 0.02;
+static const double ABOVE_ANY_WAVE = 100; // m
 
 static bool mean_light(trc_path *path, double *mean, trc_error *error) {
     for (int taken = 0; taken < FURNACE_SAMPLES; taken = trc_path_frame(path).samples)
@@ -23,7 +26,7 @@ bool furnace_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record
                                               {"water.absorption", "0,0,0"},
                                               {"water.scattering", "0"},
                                               {"water.bed", "1,1,1"}};
-    trc_scene *scene = trc_scene_copy(bench_case->scene);
+    g_autoptr(trc_scene) scene = trc_scene_copy(bench_case->scene);
     for (size_t i = 0; i < G_N_ELEMENTS(LOSSLESS); i++)
         trc_scene_set(scene, LOSSLESS[i][0], LOSSLESS[i][1], NULL);
     // The pond's sand cannot be made white, so its waves are checked over the plain bed.
@@ -34,13 +37,12 @@ bool furnace_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record
     trc_scene_get_numbers(scene, "camera.eye", eye, 3, NULL);
     trc_frame frame = {FURNACE_SIDE, FURNACE_SIDE, case_check_time(0), TRC_METHOD_MARCH, 1};
     if (!trc_frame_check(scene, &frame, NULL))
-        eye[1] = 100;
+        eye[1] = ABOVE_ANY_WAVE;
     trc_scene_set_numbers(scene, "camera.eye", eye, 3, NULL);
     trc_path *path = trc_path_new(bench->renderer, scene, &frame, error);
     double mean = 0;
     const bool drawn = path && mean_light(path, &mean, error);
     trc_path_free(path);
-    trc_scene_free(scene);
     record->flip = NAN;
     return drawn && (fabs(mean - 1) <= FURNACE_TOLERANCE ||
                      wrong_picture(bench_case, error, "in a white furnace it gives %.3f, not 1", mean));

@@ -1,17 +1,16 @@
 // What error each kind of method may have, and whether a picture keeps to it.
 #include "bench/check/picture.h"
 
+#include "cleanups.h"
+
 // No picture with less FLIP than this is wrong.
 static const double FLIP_FLOOR = 0.004;
-static const double ROUGH_SHARE = 0.5;
+static const double ROUGH_SHARE = 0.5;   // of a flat sea's FLIP
+static const double COARSER_SHARE = 0.7; // of a grid, so that the two have few vertices in common
 static const double SAMPLES_SHIFT = 2; // levels by which more samples may move a large picture's mean colour
 
 // Under SHAPELESS_GRID, a mesh hardly follows the waves, and its error is a matter of chance.
 enum { COARSEST_GRID = 8, SHAPELESS_GRID = 64 };
-
-bool method_has_grid(trc_method method) {
-    return method == TRC_METHOD_RASTER || method == TRC_METHOD_GRID;
-}
 
 static bool differ(Bench *bench, trc_reference *reference, const BenchCase *shot, trc_difference *difference,
                    trc_error *error) {
@@ -33,27 +32,24 @@ static bool compare_cases(Bench *bench, const BenchCase *one, const BenchCase *o
 // grids share, or that only this one has, does not show between them.
 static bool mesh_allowance(Bench *bench, const BenchCase *shot, double *allowed, trc_error *error) {
     const double half = fmax(floor(trc_scene_number(shot->scene, "grid") / 2), COARSEST_GRID);
-    trc_scene *scenes[] = {scene_with(shot->scene, "grid", half),
-                           scene_with(shot->scene, "grid", floor(0.7 * half))};
+    g_autoptr(trc_scene) halved = scene_with(shot->scene, "grid", half);
+    g_autoptr(trc_scene) coarser = scene_with(shot->scene, "grid", floor(COARSER_SHARE * half));
     BenchCase coarse[] = {*shot, *shot};
-    coarse[0].scene = scenes[0];
-    coarse[1].scene = scenes[1];
+    coarse[0].scene = halved;
+    coarse[1].scene = coarser;
     trc_difference found = {0};
     const bool compared = compare_cases(bench, &coarse[0], &coarse[1], &found, error);
-    trc_scene_free(scenes[0]);
-    trc_scene_free(scenes[1]);
     *allowed += (2 * half < SHAPELESS_GRID ? 2 : 1) * found.flip;
     return compared;
 }
 
 // It must be plainly nearer to the exact picture than a flat sea is.
 static bool rough_allowance(Bench *bench, const BenchCase *shot, double *allowed, trc_error *error) {
-    trc_scene *calm = scene_with(shot->scene, "height", 0);
+    g_autoptr(trc_scene) calm = scene_with(shot->scene, "height", 0);
     BenchCase flat = {.scene = calm, .frame = shot->frame, .workload = shot->workload};
     flat.frame.method = TRC_METHOD_MARCH;
     trc_difference found = {0};
     const bool compared = differ(bench, exact_picture(bench, shot, error), &flat, &found, error);
-    trc_scene_free(calm);
     *allowed += ROUGH_SHARE * found.flip;
     return compared;
 }
@@ -73,10 +69,13 @@ static bool check_one_sample(Bench *bench, const BenchCase *shot, trc_difference
                          found->flip, allowed);
 }
 
-static bool colour_of(Bench *bench, const BenchCase *shot, Vector *colour, trc_error *error) {
+// Of each channel, in levels.
+static bool mean_colour(Bench *bench, const BenchCase *shot, Vector *colour, trc_error *error) {
     const uint8_t *rgba = case_run(bench, shot, shot->frame.time, error);
-    if (rgba)
-        *colour = mean_colour(rgba, case_items(shot));
+    const size_t pixels = case_items(shot);
+    *colour = (Vector){0};
+    for (const uint8_t *at = rgba; rgba && at < rgba + 4 * pixels; at += 4)
+        *colour = vector_add_scaled(*colour, (Vector){at[0], at[1], at[2]}, 1 / (double)pixels);
     return rgba != NULL;
 }
 
@@ -84,7 +83,7 @@ static bool colour_of(Bench *bench, const BenchCase *shot, Vector *colour, trc_e
 static bool check_samples(Bench *bench, const BenchCase *shot, const BenchCase *single, trc_error *error) {
     Vector many;
     Vector one;
-    if (!colour_of(bench, shot, &many, error) || !colour_of(bench, single, &one, error))
+    if (!mean_colour(bench, shot, &many, error) || !mean_colour(bench, single, &one, error))
         return false;
     const Vector shift = vector_add_scaled(many, one, -1);
     const double levels = sqrt(vector_dot(shift, shift));
@@ -103,7 +102,7 @@ static bool check_moment(Bench *bench, const BenchCase *shot, trc_difference *fo
 
 static bool check_moments(Bench *bench, BenchCase shot, size_t moments, CaseRecord *record,
                           trc_error *error) {
-    trc_scene *bare = record->foam_apart ? scene_with(shot.scene, "foam", 0) : NULL;
+    g_autoptr(trc_scene) bare = record->foam_apart ? scene_with(shot.scene, "foam", 0) : NULL;
     shot.scene = bare ? bare : shot.scene;
     bool right = true;
     record->flip = 0;
@@ -115,7 +114,6 @@ static bool check_moments(Bench *bench, BenchCase shot, size_t moments, CaseReco
         record->flip += found.flip / (double)moments;
         record->psnr = fmin(record->psnr, found.psnr);
     }
-    trc_scene_free(bare);
     return right;
 }
 
@@ -128,8 +126,8 @@ static bool alters_foam(const Bench *bench, trc_method method) {
            bench->methods[TRC_METHOD_MARCH].foam == FOAM_ALTERED;
 }
 
-bool picture_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
-                   trc_error *error) {
+static bool picture_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                          trc_error *error) {
     const trc_method method = bench_case->frame.method;
     if (method == TRC_METHOD_PATH)
         return furnace_check(bench, bench_case, record, error);
@@ -150,4 +148,20 @@ bool picture_check(Bench *bench, const BenchCase *bench_case, size_t moments, Ca
         return false;
     record->foam_apart = true;
     return check_moments(bench, *bench_case, moments, record, error);
+}
+
+bool case_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                trc_error *error) {
+    const Workload *workload = workload_of(bench_case);
+    return !workload->run || (case_compile(bench, bench_case, &record->compile_seconds, error) &&
+                              (workload->check ? workload->check(bench, bench_case, moments, error)
+                                               : picture_check(bench, bench_case, moments, record, error)));
+}
+
+bool case_check_against_march(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
+                              trc_error *error) {
+    bench->trusts_march = true;
+    const bool right = case_check(bench, bench_case, moments, record, error);
+    bench->trusts_march = false;
+    return right;
 }

@@ -4,10 +4,6 @@
 #include "bench/check/agreement.h"
 #include "bench/run/state.h"
 
-// As case_check.
-bool picture_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
-                   trc_error *error);
-
 // `path` has no exact picture. Instead its sea, made lossless, must give back the light of a uniform sky.
 bool furnace_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record, trc_error *error);
 
@@ -21,9 +17,6 @@ trc_reference *exact_picture(Bench *bench, const BenchCase *bench_case, trc_erro
 
 // Forgets the exact pictures, unless they are of this case's family.
 void exact_pictures_serve(Bench *bench, const BenchCase *bench_case);
-
-// Of each channel, in levels.
-Vector mean_colour(const uint8_t *rgba, size_t pixels);
 
 // Finds, once for each method, whether its compiler alters the foam's noise. Foam that covers too much or too
 // little of the sea is a wrong picture.

@@ -1,5 +1,6 @@
 #include "bench/run/state.h"
 
+#include "cleanups.h"
 #include "failure.h"
 
 #include <math.h>
@@ -55,6 +56,10 @@ double case_check_time(size_t moment) {
     return fmod(trc_frame_defaults().time + round(case_frame_time(moment) * 100) / 100, FILM_SECONDS);
 }
 
+bool method_has_grid(trc_method method) {
+    return method == TRC_METHOD_RASTER || method == TRC_METHOD_GRID;
+}
+
 trc_scene *scene_with(const trc_scene *scene, const char *key, double value) {
     trc_scene *copy = trc_scene_copy(scene);
     trc_scene_set_numbers(copy, key, &value, 1, NULL);
@@ -62,13 +67,11 @@ trc_scene *scene_with(const trc_scene *scene, const char *key, double value) {
 }
 
 char *scene_hash(const trc_scene *scene) {
-    trc_scene *one_wave = scene_with(scene, "waves", 1);
-    trc_scene *plain = scene_with(one_wave, "grid", 1);
+    g_autoptr(trc_scene) one_wave = scene_with(scene, "waves", 1);
+    g_autoptr(trc_scene) plain = scene_with(one_wave, "grid", 1);
     char *yaml = trc_scene_to_yaml(plain);
     char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, yaml, -1);
     free(yaml);
-    trc_scene_free(plain);
-    trc_scene_free(one_wave);
     return hash;
 }
 
@@ -128,20 +131,4 @@ const void *case_run(Bench *bench, const BenchCase *bench_case, double time, trc
     return workload_of(bench_case)->run(bench->renderer, bench_case, time, bench->output, error)
                ? bench->output
                : NULL;
-}
-
-bool case_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
-                trc_error *error) {
-    if (!workload_of(bench_case)->run)
-        return true;
-    return case_compile(bench, bench_case, &record->compile_seconds, error) &&
-           workload_of(bench_case)->check(bench, bench_case, moments, record, error);
-}
-
-bool case_check_against_march(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
-                              trc_error *error) {
-    bench->trusts_march = true;
-    const bool right = case_check(bench, bench_case, moments, record, error);
-    bench->trusts_march = false;
-    return right;
 }

@@ -33,7 +33,7 @@ static bool time_compiling(Bench *bench, const BenchCase *bench_case, double *se
 bool case_compile(Bench *bench, const BenchCase *bench_case, double *seconds, trc_error *error) {
     g_autofree char *name = kernels_name(bench_case);
     const double *known = g_hash_table_lookup(bench->compile_times, name);
-    if (known) {
+    if (known && !isnan(*known)) {
         *seconds = *known;
         return true;
     }
@@ -45,7 +45,7 @@ bool case_compile(Bench *bench, const BenchCase *bench_case, double *seconds, tr
 
 typedef struct Compilation {
     const BenchCase *bench_case;
-    double seconds; // NAN if it failed
+    double *seconds; // in the bench's table; left NAN if it fails
 } Compilation;
 
 // On a renderer of its own, which leaves the kernels in the cache on disk.
@@ -53,7 +53,7 @@ static void compile_apart(void *task, void *device) {
     Compilation *compilation = task;
     Bench apart = {.renderer = trc_renderer_open(device, NULL)};
     if (apart.renderer)
-        time_compiling(&apart, compilation->bench_case, &compilation->seconds, NULL);
+        time_compiling(&apart, compilation->bench_case, compilation->seconds, NULL);
     g_free(apart.output);
     trc_renderer_close(apart.renderer);
 }
@@ -64,27 +64,18 @@ void bench_precompile(Bench *bench, const BenchCase *cases, size_t count) {
         !trc_renderer_device(bench->renderer)->is_gpu)
         return;
     const trc_device_info *device = trc_renderer_device(bench->renderer);
-    g_autoptr(GHashTable) tasks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autofree Compilation *tasks = g_new(Compilation, count);
     GThreadPool *pool = g_thread_pool_new(compile_apart, (void *)device->id,
                                           (int)MIN(g_get_num_processors(), MOST_COMPILERS), FALSE, NULL);
     for (size_t i = 0; i < count; i++) {
         g_autofree char *name = kernels_name(&cases[i]);
         // The rasterizer's pipelines are not kept on disk.
-        if (g_hash_table_contains(tasks, name) || g_hash_table_contains(bench->compile_times, name) ||
-            !workload_of(&cases[i])->run || cases[i].frame.method == TRC_METHOD_RASTER)
+        if (g_hash_table_contains(bench->compile_times, name) || !workload_of(&cases[i])->run ||
+            cases[i].frame.method == TRC_METHOD_RASTER)
             continue;
-        Compilation *task = g_memdup2(&(Compilation){&cases[i], NAN}, sizeof *task);
-        g_hash_table_insert(tasks, g_steal_pointer(&name), task);
-        g_thread_pool_push(pool, task, NULL);
+        tasks[i] = (Compilation){&cases[i], g_memdup2(&(double){NAN}, sizeof(double))};
+        g_hash_table_insert(bench->compile_times, g_steal_pointer(&name), tasks[i].seconds);
+        g_thread_pool_push(pool, &tasks[i], NULL);
     }
     g_thread_pool_free(pool, FALSE, TRUE);
-
-    GHashTableIter each;
-    void *name = NULL;
-    void *task = NULL;
-    for (g_hash_table_iter_init(&each, tasks); g_hash_table_iter_next(&each, &name, &task);) {
-        const double *seconds = &((const Compilation *)task)->seconds;
-        if (!isnan(*seconds))
-            g_hash_table_insert(bench->compile_times, g_strdup(name), g_memdup2(seconds, sizeof *seconds));
-    }
 }

@@ -20,7 +20,7 @@ struct Bench {
     size_t output_size;
     char *family;              // as case_family, of the exact pictures
     GHashTable *exact;         // a name to a trc_reference of that picture
-    GHashTable *compile_times; // a name for a set of kernels to the seconds that getting them took
+    GHashTable *compile_times; // a name for a set of kernels to the seconds that they took, or NAN
     MethodFacts methods[TRC_METHOD_COUNT];
     bool warm;         // whether a case has been timed
     bool trusts_march; // while set, exact pictures are not put to the oracle

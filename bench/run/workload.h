@@ -14,11 +14,10 @@ struct Workload {
     // Gives the device's time at each of `times`. With NULL, the kernels of one `run` are repeated.
     bool (*time)(trc_renderer *renderer, const BenchCase *bench_case, const double *times, size_t count,
                  double *seconds, trc_error *error);
-    // As case_check.
-    bool (*check)(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
-                  trc_error *error);
+    // As case_check. With NULL, the output is a picture, and is checked as one.
+    bool (*check)(Bench *bench, const BenchCase *bench_case, size_t moments, trc_error *error);
 
-    // In place of `time`, for work that is timed a whole film at once. One with no `run` has no `check`.
+    // In place of `time`, for work that is timed a whole film at once. One with no `run` is not checked.
     bool (*film)(trc_renderer *renderer, const BenchCase *bench_case, int frames, double *seconds,
                  trc_error *error);
     const char *clock;   // that `film` reads

@@ -1,6 +1,6 @@
 // Whole films, timed on the host, and the limits that they are held against.
 #define _GNU_SOURCE // for F_SETPIPE_SZ
-#include "bench/check/picture.h"
+#include "bench/run/state.h"
 #include "failure.h"
 
 #include <fcntl.h>
@@ -209,7 +209,7 @@ static bool mp4_apart(trc_renderer *renderer, const BenchCase *bench_case, int f
     return made;
 }
 
-#define DRAWN .item_size = 4, .run = draw, .check = picture_check
+#define DRAWN .item_size = 4, .run = draw
 #define ENCODED .clock = "processor", .frames = MP4_FRAMES, .program = "ffmpeg"
 
 const Workload png_workload = {.name = "png", DRAWN, .film = film_png, .clock = "host"};

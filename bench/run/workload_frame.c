@@ -1,5 +1,5 @@
 // Drawing a frame, by any method.
-#include "bench/check/picture.h"
+#include "bench/run/workload.h"
 #include "measure.h"
 
 static bool draw(trc_renderer *renderer, const BenchCase *bench_case, double time, void *output,
@@ -15,4 +15,4 @@ static bool time_frames(trc_renderer *renderer, const BenchCase *bench_case, con
 }
 
 const Workload frame_workload = {
-    .name = "frame", .draws = true, .item_size = 4, .run = draw, .time = time_frames, .check = picture_check};
+    .name = "frame", .draws = true, .item_size = 4, .run = draw, .time = time_frames};

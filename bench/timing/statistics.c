@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+static const double NORMAL_95 = 1.96; // standard deviations that hold 95 % of a normal distribution
+
 static int ascending(const void *left, const void *right) {
     const double a = *(const double *)left;
     const double b = *(const double *)right;
@@ -15,7 +17,7 @@ static double percentile(const double *sorted, size_t count, size_t percent) {
 
 // How many values lie under the true median is binomial, with a deviation of sqrt(count) / 2.
 static double median_interval(const double *sorted, size_t count) {
-    const size_t outside = (size_t)fmax(0, ((double)count - 1.96 * sqrt((double)count)) / 2 - 0.5);
+    const size_t outside = (size_t)fmax(0, ((double)count - NORMAL_95 * sqrt((double)count)) / 2 - 0.5);
     return sorted[count - 1 - outside] - sorted[outside];
 }
 

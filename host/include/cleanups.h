@@ -1,0 +1,10 @@
+// Lets g_autoptr own the library's objects. Not installed.
+#pragma once
+
+#include "trochoid.h"
+
+#include <glib.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_scene, trc_scene_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_renderer, trc_renderer_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_device_list, trc_devices_free)
