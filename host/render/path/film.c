@@ -10,6 +10,9 @@ static const int EXACT_PIXELS = 1 << 21;
 // memory. A band's film is under the 128 MiB that any device allows.
 static const double MOST_MEMORY_SHARE = 1.0 / 16;
 static const int BAND_PIXELS = 1 << 21;
+// For each core of a CPU, in a launch that somebody waits for. In murky water a path costs ten times the
+// usual.
+static const int MOST_WATCHED_GROUPS = 64;
 
 Film film_over(Strip strip, int most_pixels) {
     strip.low_row = MAX(strip.high_row - MIN(most_pixels, EXACT_PIXELS) / strip.frame->width, strip.low_row);
@@ -40,6 +43,9 @@ bool film_add_samples(const Film *film, Tracer *tracer, int taken, int samples, 
     int group = kernel_spec(tracer->trace)->group_size * PATH_TILE(device_lanes(renderer->device));
     int launches = (int)ceil(pixels * (double)samples / tracer->launch_paths);
     int part = group * groups_for(groups_for(pixels, launches), group);
+    const trc_device_info *device = device_info(renderer->device);
+    if (tracer->watcher.tell && !device->is_gpu)
+        part = MIN(part, group * MOST_WATCHED_GROUPS * device->compute_units);
     for (PathPlan plan = tracer->plan; plan.first_pixel < pixels; plan.first_pixel += part) {
         int count = MIN(part, pixels - plan.first_pixel);
         plan.end_pixel = plan.first_pixel + count;
