@@ -2,6 +2,7 @@
 
 #include "common/error.h"
 #include "raster/raster.h"
+#include "sea/folds.h"
 #include "shader/scene_shader.h"
 
 trc_frame trc_frame_defaults(void) {
@@ -61,6 +62,9 @@ bool frame_check(const trc_scene *scene, const trc_frame *frame, SeaState *state
         return fail(error, TRC_ERROR_INPUT,
                     "look=mesh draws a grid's lines, and path traces only light; use --method march, or "
                     "another look");
+    if (frame->method != TRC_METHOD_GRID && frame->method != TRC_METHOD_RASTER &&
+        !sea_check_unfolded(scene, error))
+        return false;
     sea_state_for_frame(state, scene, frame);
     return state->clearance > 0 || frame->method == TRC_METHOD_PATH ||
            refuse_submerged_eye(settings, frame, state, error);

@@ -2,7 +2,7 @@
 
 #include "render/mesh.h"
 #include "render/view.h"
-#include "scene/waves.h"
+#include "scene/wave_recipe.h"
 
 // m. Patterns on open water repeat after this, so that their coordinates stay sharp in a float.
 static const double PATTERN_PERIOD = 8192;

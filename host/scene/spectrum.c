@@ -1,6 +1,8 @@
 // Frequencies here are multiples of the peak's. docs/scenes.md gives the formulas.
 #include "scene/spectrum.h"
 
+#include "scene/wave_recipe.h"
+
 #include <glib.h>
 #include <math.h>
 #include <stdint.h>
@@ -22,12 +24,8 @@ static const double MOST_SWAY = 1.6, MOST_PINCH = 0.2;
 
 typedef enum Draw { DRAW_FREQUENCY, DRAW_HEADING, DRAW_PHASE } Draw;
 
-// From 0 to 1, by SplitMix64's mixer: the same on every machine, and it allocates nothing.
 static double random_share(const Settings *settings, int wave, Draw draw) {
-    uint64_t bits = (((uint64_t)settings->seed << 16 | (uint64_t)wave << 2 | draw) + 1) * 0x9e3779b97f4a7c15u;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9u;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
-    return ldexp((double)((bits ^ bits >> 31) >> 11), -53);
+    return hashed_share((uint64_t)settings->seed << 16 | (uint64_t)wave << 2 | draw);
 }
 
 // Given, or grown by JONSWAP's laws from the wind and its fetch.

@@ -1,7 +1,7 @@
 // Waves drawn from the spectrum of a wind sea, and from a swell.
 #pragma once
 
-#include "scene/waves.h"
+#include "scene/scene.h"
 
 // A wind sea and a swell need a wave each, even where the settings ask for one in all.
 int spectrum_count(const Settings *settings);

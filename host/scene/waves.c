@@ -1,6 +1,7 @@
 #include "scene/waves.h"
 
 #include "scene/spectrum.h"
+#include "scene/wave_recipe.h"
 
 #include <glib.h>
 #include <math.h>
@@ -8,9 +9,7 @@
 static const double TAU = 2 * G_PI;
 static const double GRAVITY = 9.8;    // m/s^2, as the Metal shader has it
 static const double PACE = 0.8;       // the Metal shader's waves run this much slower than real ones
-static const double WIND_TURN = 0.9;  // rad, at wind 1
 static const double PHASE_STEP = 1.7; // rad from one wave to the next
-static const double FADE_START = 6, FADE_END = 14; // wavelengths from the eye
 
 // The steps of the R2 sequence, whose points cover a square evenly however many are taken.
 static const double R2_LENGTH = 0.7548776662, R2_HEADING = 0.5698402910;
@@ -39,39 +38,9 @@ static double wave_heading(const Settings *settings, int index) {
     return least + (most - least) * r2(R2_HEADING, index);
 }
 
-double looped(double frequency, double loop) {
-    if (loop == 0 || frequency == 0)
-        return frequency;
-    return fmax(1, round(frequency * loop / TAU)) * TAU / loop;
-}
-
-double frequency_of(double wavenumber, double depth) {
-    return sqrt(EARTH_GRAVITY * wavenumber * tanh(wavenumber * depth));
-}
-
-// Newton's method from Eckart's estimate, which is within 5 %.
-double wavenumber_at(double frequency, double depth) {
-    double deep = frequency * frequency * depth / EARTH_GRAVITY, kd = deep / sqrt(tanh(deep));
-    for (int step = 0; step < 4; step++) {
-        double share = tanh(kd);
-        kd -= (kd * share - deep) / (share + kd * (1 - share * share));
-    }
-    return kd / depth;
-}
-
-trc_wave wave_of(const Settings *settings, WaveRecipe recipe) {
-    double heading = recipe.heading + settings->wind * WIND_TURN, length = TAU / recipe.wavenumber;
-    return (trc_wave){
-        .heading_x = sin(heading),
-        .heading_z = -cos(heading),
-        .wavenumber = recipe.wavenumber,
-        .amplitude = recipe.amplitude,
-        .pinch = recipe.pinch,
-        .frequency = looped(recipe.frequency * settings->speed, settings->loop),
-        .phase = recipe.phase - fmod(recipe.frequency * settings->time_offset, TAU),
-        .fade_start = settings->fade ? length * FADE_START : (double)INFINITY,
-        .fade_end = settings->fade ? length * FADE_END : (double)INFINITY,
-    };
+// An even step would cancel against the even steps of R2, and flatten the sea round the origin.
+static double wave_phase(int index) {
+    return index < FAN_HEADINGS ? PHASE_STEP * index : TAU * hashed_share((uint64_t)index);
 }
 
 static WaveRecipe shader_wave(const Settings *settings, int index) {
@@ -84,7 +53,7 @@ static WaveRecipe shader_wave(const Settings *settings, int index) {
                         .amplitude = settings->height * settings->slope * share / wavenumber,
                         .pinch = settings->choppy * share / (wavenumber * fanned),
                         .frequency = sqrt(GRAVITY * wavenumber) * PACE,
-                        .phase = PHASE_STEP * index};
+                        .phase = wave_phase(index)};
 }
 
 // Waves past the pond's own four vary those, and all shrink so that its roughness stays as it is.
@@ -101,7 +70,7 @@ static WaveRecipe pond_wave(const Settings *settings, int index) {
                         .amplitude = main_amplitude * OWN[row].amplitude * share,
                         .pinch = settings->choppy * share / (wavenumber * FAN_HEADINGS),
                         .frequency = sqrt(GRAVITY * wavenumber) * OWN[row].pace,
-                        .phase = PHASE_STEP * index};
+                        .phase = wave_phase(index)};
 }
 
 static WaveRecipe listed_wave(const Settings *settings, int index) {

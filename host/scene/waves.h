@@ -3,23 +3,6 @@
 
 #include "scene/scene.h"
 
-#define EARTH_GRAVITY 9.81 // m/s^2
-
 int waves_count(const Settings *settings);
 // Fills waves_count rows.
 void waves_fill(const Settings *settings, trc_wave *waves);
-
-// A wave before `wind`, `speed`, `time_offset`, `loop` and `fade` act on it. Units are those of trc_wave.
-typedef struct WaveRecipe {
-    double wavenumber, amplitude, pinch, frequency, phase;
-    double heading; // rad from -z toward +x
-} WaveRecipe;
-
-trc_wave wave_of(const Settings *settings, WaveRecipe recipe);
-
-// The nearest frequency that makes whole turns in a loop. A moving wave keeps moving.
-double looped(double frequency, double loop);
-
-// The dispersion of gravity waves over `depth` metres, both ways.
-double frequency_of(double wavenumber, double depth);
-double wavenumber_at(double frequency, double depth);

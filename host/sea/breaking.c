@@ -1,6 +1,6 @@
 #include "sea/breaking.h"
 
-#include "scene/waves.h"
+#include "scene/wave_recipe.h"
 
 // Foam is laid down this often in a period of the wave that matters most.
 static const double STEPS_A_PERIOD = 10;

@@ -25,9 +25,11 @@ FN V3 mirror_sky(Light light, V3 look, V3 normal, float variance, V3 below) {
     float facing = clamp01(-dot3(look, normal)), deviation = fast_sqrt(variance);
     V3 across = unit(along(normal, look, facing + 1e-4f));
     float mean = fast_sqrt(facing * facing + 1.8f * variance);
+    // Seen square on, facets lean no way in particular, and `across` has no direction.
+    float lean = 0.7f * deviation * min_f(2.0f * fast_sqrt(1.0f - facing * facing), 1.0f);
     V3 colour = v3(0.0f, 0.0f, 0.0f);
     UNROLL for (int i = 0; i < 2; i++) {
-        float cosine = clamp01(mean + (i == 0 ? -0.7f : 0.7f) * deviation);
+        float cosine = clamp01(mean + (i == 0 ? -lean : lean));
         V3 bounce = along(scale(look, 1.0f - 2.0f * cosine * cosine), across,
                           2.0f * cosine * fast_sqrt(1.0f - cosine * cosine));
         // A ray that leaves low meets the next wave, which mirrors a little of a higher sky.
@@ -104,7 +106,8 @@ FN V3 open_sea_light(Light light, Hit hit) {
         V3 albedo = blend3(v3(0.5f, 0.74f, 0.86f), v3(0.85f, 0.86f, 0.87f), cover);
         colour = blend3(colour, tint(matt_light(light.day, normal), albedo), cover);
     }
-    V3 horizon = daylight_sky(light.day, unit(v3(hit.look.x, 0.02f, hit.look.z)));
+    // As thick as along the horizon. Unnormalized, its glow toward the sun fades evenly as the ray steepens.
+    V3 horizon = daylight_sky(light.day, v3(hit.look.x, 0.02f, hit.look.z));
     // The haze lies low, and the earth's curve hides the water that would vanish in it.
     float hazy = min_f(hit.range, HAZE_HEIGHT * fast_rcp(abs_f(hit.look.y) + 0.08f));
     return blend3(horizon, colour, fast_exp2(hazy * (-1.442695f / HAZE_REACH)));

@@ -134,22 +134,71 @@ static Shot choose_shot(unsigned index) {
     return shot;
 }
 
-static unsigned scene_count(void) {
+static const char *const MODELS[] = {"shader", "pond", "spectrum", "list"};
+static const char *const LOOKS[] = {"lit", "mirror", "ocean", "mesh", "pond", "daylight"};
+static const char *const EXTENTS[] = {"sheet", "open", "basin"};
+static const char *const SWITCH[] = {"off", "on"};
+enum { CROSSINGS = G_N_ELEMENTS(MODELS) * G_N_ELEMENTS(LOOKS) * G_N_ELEMENTS(EXTENTS) * 2 * 2 };
+// Any count over eight shares one kernel for each look. A spectrum needs more to reach its shortest waves.
+enum { CROSSED_WAVES = 12, SPECTRUM_WAVES = 64 };
+
+// Takes the next digit of a number whose bases are the lists' lengths.
+#define NEXT_OF(list, number) list[next_digit(number, G_N_ELEMENTS(list))]
+static unsigned next_digit(unsigned *number, unsigned base) {
+    const unsigned digit = *number % base;
+    *number /= base;
+    return digit;
+}
+
+static void list_random_waves(Shot *shot, GRand *random) {
+    g_autoptr(GString) yaml = g_string_new("{base: ocean, wave_list: [");
+    for (int i = 0; i < CROSSED_WAVES; i++) {
+        const double length = exp(between(random, log(0.1), log(40)));
+        const double amplitude = length * between(random, 0, 0.006), heading = between(random, -180, 180);
+        g_string_append_printf(yaml, "{length: %.3f, amplitude: %.5f, heading: %.0f, phase: %.0f}, ", length,
+                               amplitude, heading, between(random, 0, 360));
+    }
+    g_string_append(yaml, "]}");
+    trc_scene_free(shot->scene);
+    shot->scene = trc_scene_from_yaml("list", yaml->str, NULL);
+    assert_non_null(shot->scene);
+    g_string_printf(shot->words, "<(echo '%s')", yaml->str);
+}
+
+// Each run of CROSSINGS indices has every model, look, extent, fade and filter with every other.
+static Shot cross_shot(unsigned index) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(~index);
+    Shot shot = shot_new("ocean", 640, 360, g_rand_int_range(random, 0, 3840) / 64.0);
+    const char *model = NEXT_OF(MODELS, &index), *look = NEXT_OF(LOOKS, &index);
+    const char *extent = NEXT_OF(EXTENTS, &index), *fade = NEXT_OF(SWITCH, &index);
+    if (g_str_equal(model, "list"))
+        list_random_waves(&shot, random);
+    shot_set(&shot, "waves=%d model=%s look=%s extent=%s basin=90,90 depth=20 fade=%s filter=%s",
+             g_str_equal(model, "spectrum") ? SPECTRUM_WAVES : CROSSED_WAVES, model, look, extent, fade,
+             NEXT_OF(SWITCH, &index));
+    choose_weather(&shot, random, false);
+    // Only the open sea shows from every pose.
+    const int views = g_str_equal(extent, "open") ? VIEW_COUNT : VIEW_BACK;
+    const Pose pose = choose_pose(&shot, random, (View)g_rand_int_range(random, 0, views), true);
+    place_camera(&shot, pose);
+    return shot;
+}
+
+static unsigned scene_count(unsigned usual) {
     const char *text = g_getenv("TROCHOID_TEST_SCENES");
-    guint64 count = USUAL_SCENES;
+    guint64 count = usual;
     if (text && !g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT, &count, NULL))
         fail_msg("TROCHOID_TEST_SCENES is '%s'; set it to a number of scenes", text);
     return (unsigned)count;
 }
 
-static void random_scenes_agree_with_the_oracle(void **state) {
-    const GPtrArray *renderers = *state;
+static void check_scenes(const GPtrArray *renderers, unsigned count, Shot (*shot_of)(unsigned index),
+                         size_t (*pixels_of)(unsigned index)) {
     g_autofree Agreement *totals = g_new0(Agreement, renderers->len);
-    const unsigned count = scene_count();
     size_t failures = 0;
     for (unsigned index = 0; index < count; index++) {
-        g_auto(Shot) shot = choose_shot(index);
-        failures += shot_check(&shot, renderers, choose_sea(index)->pixels, totals);
+        g_auto(Shot) shot = shot_of(index);
+        failures += shot_check(&shot, renderers, pixels_of(index), totals);
     }
     for (guint i = 0; i < renderers->len; i++) {
         print_message("%s, %u scenes: %.1f dB without the %zu of %zu pixels that are off\n",
@@ -160,7 +209,24 @@ static void random_scenes_agree_with_the_oracle(void **state) {
     assert_int_equal(failures, 0);
 }
 
+static size_t sea_pixels(unsigned index) {
+    return choose_sea(index)->pixels;
+}
+
+static void random_scenes_agree_with_the_oracle(void **state) {
+    check_scenes(*state, scene_count(USUAL_SCENES), choose_shot, sea_pixels);
+}
+
+static size_t crossed_pixels(unsigned index G_GNUC_UNUSED) {
+    return 1000;
+}
+
+static void every_kind_of_scene_agrees_with_the_oracle(void **state) {
+    check_scenes(*state, scene_count(CROSSINGS), cross_shot, crossed_pixels);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_scenes_agree_with_the_oracle)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_scenes_agree_with_the_oracle),
+                                       cmocka_unit_test(every_kind_of_scene_agrees_with_the_oracle)};
     return cmocka_run_group_tests(tests, renderers_open, renderers_close);
 }

@@ -20,6 +20,7 @@ static void march_agrees_with_the_oracle(void **state) {
         {"pond", "camera.eye=1,3,0.5 camera.aim=1,0,0.5 camera.zoom=1", 40000},
         {"pond", "look=mesh", 40000},
         {"open-sea", "seed=0", 5000},
+        {"open-sea", "look=ocean", 5000},
         {"open-sea", "spectrum.hs=3 swell.hs=2 camera.eye=70000,4,-9000 camera.aim=70030,3,-9010", 4000},
         {"open-sea", "camera.eye=0,150,0 camera.aim=0,0,40", 2000}};
     size_t failures = 0;
@@ -167,6 +168,24 @@ static void the_distance_neither_shimmers_nor_goes_flat(void **state) {
     }
 }
 
+// The sun is behind the picture's corner, so light only drifts across its middle.
+static void calm_water_is_even_straight_under_a_high_camera(void **state) {
+    enum { SIDE = 65, MIDDLE = SIDE / 2, REACH = 4 };
+    static const double HEIGHTS[] = {300, 4000};
+    const GPtrArray *renderers = *state;
+    for (size_t i = 0; i < G_N_ELEMENTS(HEIGHTS) * renderers->len; i++) {
+        g_auto(Shot) shot =
+            shot_of("open-sea", "foam=0 camera.aim=0,0,0 sun.elevation=12 clouds=0", SIDE, SIDE);
+        shot_set(&shot, "spectrum.hs=0.05 spectrum.period=1 camera.eye=0,%g,0", HEIGHTS[i % 2]);
+        g_autofree uint8_t *rgba = shot_render(&shot, renderers->pdata[i / 2]);
+        for (int channel = 0; channel < 3; channel++)
+            for (int x = -REACH; x <= REACH; x++)
+                for (int y = -REACH; y <= REACH; y++)
+                    assert_near(rgba[4 * ((MIDDLE + y) * SIDE + MIDDLE + x) + channel],
+                                rgba[4 * (MIDDLE * SIDE + MIDDLE) + channel], 3);
+    }
+}
+
 static float froth_under_eye(Shot *shot, double time) {
     SeaState state = {0};
     shot->frame.time = time;
@@ -243,6 +262,7 @@ int main(void) {
                                        cmocka_unit_test(the_pond_follows_beer_s_law),
                                        cmocka_unit_test(a_flat_pond_mirrors_the_sky),
                                        cmocka_unit_test(the_distance_neither_shimmers_nor_goes_flat),
+                                       cmocka_unit_test(calm_water_is_even_straight_under_a_high_camera),
                                        cmocka_unit_test(foam_lingers_and_fades_behind_a_crest),
                                        cmocka_unit_test(ripples_caustics_and_foam_come_round_in_a_loop),
                                        cmocka_unit_test(the_mesh_look_draws_every_fourth_line)};

@@ -10,6 +10,7 @@ static const float KNOT_ANGLE = 0.785f, EASY_SLOPE = 0.125f, EASY_ELEVATION = 0.
 static const float MOST_SOFTNESS = 0.85f;
 // Knots between the eye and the nearest crest that can hide anything.
 static const float NEAREST_KNOTS = 8.0f;
+static const float MOST_GROWTH = 1.0f;
 static const float LEAST_LEVEL = 0.05f;
 
 // The level and upward parts of the middle column's ray at screen height y.
@@ -134,10 +135,14 @@ static void space_knots(const SeaState *state, Camera camera, Canvas canvas, flo
     float closeness = MIN(1.0f, 1.5f * (fabsf(canvas.y_first) + canvas.pitch));
     float crowd = crowd_of(state), bend = state->sea.height_bend.most + state->sea.pinch_bend.most;
     plan->spacing = sqrtf(2.0f * (float)state->clearance / (bend + 1e-9f)) / NEAREST_KNOTS;
-    plan->growth = INFINITY;
+    plan->growth = MOST_GROWTH;
     for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
+        // A filter may have taken some of it, or all, right under the eye.
+        if (wave->fade_bias <= 0.0f)
+            continue;
         // By here the wave has faded to a third.
-        float fading = wave->fade_slope < 0.0f ? (0.4f - wave->fade_bias) / wave->fade_slope : 1e9f;
+        float left = 0.4f * MIN(wave->fade_bias, 1.0f);
+        float fading = wave->fade_slope < 0.0f ? (left - wave->fade_bias) / wave->fade_slope : 1e9f;
         plan->spacing = MIN(plan->spacing, span_for(*wave, crowd, nearest * closeness));
         plan->growth = MIN(plan->growth, span_for(*wave, crowd, fading * closeness) / fading);
     }

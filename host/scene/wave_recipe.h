@@ -1,0 +1,24 @@
+// What every model makes its waves with.
+#pragma once
+
+#include "scene/scene.h"
+
+#define EARTH_GRAVITY 9.81 // m/s^2
+
+// A wave before `wind`, `speed`, `time_offset`, `loop` and `fade` act on it. Units are those of trc_wave.
+typedef struct WaveRecipe {
+    double wavenumber, amplitude, pinch, frequency, phase;
+    double heading; // rad from -z toward +x
+} WaveRecipe;
+
+trc_wave wave_of(const Settings *settings, WaveRecipe recipe);
+
+// The nearest frequency that makes whole turns in a loop. A moving wave keeps moving.
+double looped(double frequency, double loop);
+
+// The dispersion of gravity waves over `depth` metres, both ways.
+double frequency_of(double wavenumber, double depth);
+double wavenumber_at(double frequency, double depth);
+
+// From 0 to 1, the same on every machine.
+double hashed_share(uint64_t key);
