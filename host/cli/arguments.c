@@ -153,6 +153,10 @@ char *command_help(const Command *command) {
     return g_string_free(text, FALSE);
 }
 
+const char *command_name(const Arguments *arguments) {
+    return arguments->command->name;
+}
+
 const char *operand(const Arguments *arguments, unsigned index) {
     return arguments->operands && index < g_strv_length(arguments->operands) ? arguments->operands[index]
                                                                              : NULL;

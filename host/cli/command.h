@@ -69,6 +69,8 @@ const Option *command_option(const Command *command, size_t index, bool *is_list
 // The text of --help. The caller frees it.
 char *command_help(const Command *command);
 
+const char *command_name(const Arguments *arguments);
+
 // NULL past the last operand.
 const char *operand(const Arguments *arguments, unsigned index);
 

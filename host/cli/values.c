@@ -1,4 +1,5 @@
 // From the text of options to numbers, scenes and frames.
+#include "cli/idle_settings.h"
 #include "cli/inputs.h"
 #include "cli/shader_option.h"
 #include "scene_files.h"
@@ -98,6 +99,7 @@ trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_e
         if (!apply_shorthand(arguments, scene, SHORTHANDS[i], error))
             return NULL;
     add_scene_inputs(arguments, source, scene);
+    remark_on_idle_settings(arguments, source, scene);
     return g_steal_pointer(&scene);
 }
 

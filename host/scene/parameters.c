@@ -30,71 +30,6 @@ static const char *const SKIES[] = {
     [SKY_AUTO] = "auto", [SKY_KILN] = "kiln", [SKY_DAYLIGHT] = "daylight", [SKY_UNIFORM] = "uniform", NULL};
 static const char *const TONES[] = {[TONE_FILM] = "film", [TONE_CLIP] = "clip", NULL};
 
-static bool has_sky_file(const Settings *settings) {
-    return settings->path.sky_file[0] != '\0';
-}
-
-static bool has_own_sky(const Settings *settings) {
-    return !has_sky_file(settings);
-}
-
-static bool has_foam(const Settings *settings) {
-    return settings->look == LOOK_OCEAN || settings->look == LOOK_DAYLIGHT;
-}
-
-static bool mirrors_sky(const Settings *settings) {
-    return settings->look == LOOK_MIRROR || settings->look == LOOK_OCEAN;
-}
-
-static bool has_several_waves(const Settings *settings) {
-    return settings->model == MODEL_SHADER && settings->waves > 1;
-}
-
-static bool has_palette(const Settings *settings) {
-    return settings->look <= LOOK_OCEAN;
-}
-
-static bool has_fan(const Settings *settings) {
-    return settings->model == MODEL_SHADER;
-}
-
-static bool has_main_wave(const Settings *settings) {
-    return settings->model == MODEL_SHADER || settings->model == MODEL_POND;
-}
-
-static bool has_spectrum(const Settings *settings) {
-    return settings->model == MODEL_SPECTRUM;
-}
-
-static bool has_given_sea(const Settings *settings) {
-    return has_spectrum(settings) && settings->wind_speed == 0;
-}
-
-static bool has_growing_sea(const Settings *settings) {
-    return has_spectrum(settings) && settings->wind_speed > 0 &&
-           settings->spectrum != SPECTRUM_PIERSON_MOSKOWITZ;
-}
-
-static bool has_swell(const Settings *settings) {
-    return has_spectrum(settings) && settings->swell.hs > 0;
-}
-
-static bool has_basin(const Settings *settings) {
-    return settings->extent == EXTENT_BASIN;
-}
-
-static bool shows_bottom(const Settings *settings) {
-    return settings->look == LOOK_POND;
-}
-
-static bool has_plain_bed(const Settings *settings) {
-    return !shows_bottom(settings);
-}
-
-static bool has_daylight(const Settings *settings) {
-    return settings->look >= LOOK_POND;
-}
-
 #define REAL(key, field, minimum, maximum, unit, meaning)                                                    \
     .about = {key, TRC_PARAMETER_REAL, NUMBERS_IN(field), minimum, maximum, NULL, unit, meaning},            \
     .offset = offsetof(Settings, field)
@@ -114,8 +49,8 @@ static const Parameter PARAMETERS[] = {
     {REAL("height", height, 0, 2, "", "How tall the waves are")},
     {REAL("choppy", choppy, 0, 1, "", "How sharp the crests are: 0 is round, 1 pinches them to points")},
     {REAL("wind", wind, -1, 1, "", "Turns the waves' heading left or right")},
-    {REAL("foam", foam, 0, 1, "", "How much foam gathers on the crests"), .used = has_foam},
-    {REAL("heat", heat, 0, 1, "", "Slides the sky from deep ember to white-hot"), .used = has_palette},
+    {REAL("foam", foam, 0, 1, "", "How much foam gathers on the crests")},
+    {REAL("heat", heat, 0, 1, "", "Slides the sky from deep ember to white-hot")},
     {REAL("volume", volume, 0, 1, "", "Loudness of the sound")},
     {INTEGER("waves", waves, 1, TRC_MAX_WAVES, "How many waves add up to the sea")},
     {INTEGER("grid", grid, 1, TRC_MAX_GRID, "Squares along each side, for the methods that draw a mesh")},
@@ -129,51 +64,35 @@ static const Parameter PARAMETERS[] = {
     {REAL("camera.zoom", zoom, 0.05, 100, "", "1 / tan(half the vertical angle of view)")},
     {REAL("sun.azimuth", sun_azimuth, -360, 360, "deg", "The sun's bearing, from +z toward +x")},
     {REAL("sun.elevation", sun_elevation, -90, 90, "deg", "The sun's angle above the horizon")},
-    {REAL("wavelength", wavelength, 0.1, 1000, "m", "Length of the longest wave"), .used = has_main_wave},
-    {REAL("falloff", falloff, 0.25, 1, "", "Each wave's length over that of the one before"),
-     .used = has_several_waves},
-    {REAL("slope", slope, 0, 0.5, "", "Each wave's amplitude times its wavenumber, at height 1"),
-     .used = has_main_wave},
-    {REAL("fan", fan, -6.3, 6.3, "rad", "Headings of the first eight waves, from -z toward +x"),
-     .used = has_fan},
-    {REAL("palette", palette, 0, 1, "sRGB", "Five colours of sky and light, darkest first"),
-     .used = has_palette},
-    {REAL("deep", deep, 0, 1, "sRGB", "Colour of the water under its reflection"), .used = mirrors_sky},
-    {REAL("basin", basin, 0.1, 1000, "m", "The basin's sides along x and z; its middle is the origin"),
-     .used = has_basin},
+    {REAL("wavelength", wavelength, 0.1, 1000, "m", "Length of the longest wave")},
+    {REAL("falloff", falloff, 0.25, 1, "", "Each wave's length over that of the one before")},
+    {REAL("slope", slope, 0, 0.5, "", "Each wave's amplitude times its wavenumber, at height 1")},
+    {REAL("fan", fan, -6.3, 6.3, "rad", "Headings of the first eight waves, from -z toward +x")},
+    {REAL("palette", palette, 0, 1, "sRGB", "Five colours of sky and light, darkest first")},
+    {REAL("deep", deep, 0, 1, "sRGB", "Colour of the water under its reflection")},
+    {REAL("basin", basin, 0.1, 1000, "m", "The basin's sides along x and z; its middle is the origin")},
     {REAL("depth", depth, 0.01, 11000, "m", "Depth of the calm water, for dispersion and the bed")},
-    {REAL("clarity", clarity, 0, 1, "", "How far light gets through the pond's water"), .used = shows_bottom},
-    {REAL("ripples", ripples, 0, 1, "", "Strength of the pond's fine ripples, which only the light sees"),
-     .used = shows_bottom},
-    {REAL("clouds", clouds, 0, 1, "", "How much cloud the daylight sky has"), .used = has_daylight},
-    {CHOICE("spectrum.kind", spectrum, SPECTRA, "How the wind sea's energy is shared among frequencies"),
-     .used = has_spectrum},
-    {REAL("spectrum.hs", wind_sea.hs, 0, 20, "m", "Significant height of the wind sea"),
-     .used = has_given_sea},
-    {REAL("spectrum.period", wind_sea.period, 0.5, 25, "s", "Peak period of the wind sea"),
-     .used = has_given_sea},
+    {REAL("clarity", clarity, 0, 1, "", "How far light gets through the pond's water")},
+    {REAL("ripples", ripples, 0, 1, "", "Strength of the pond's fine ripples, which only the light sees")},
+    {REAL("clouds", clouds, 0, 1, "", "How much cloud the daylight sky has")},
+    {CHOICE("spectrum.kind", spectrum, SPECTRA, "How the wind sea's energy is shared among frequencies")},
+    {REAL("spectrum.hs", wind_sea.hs, 0, 20, "m", "Significant height of the wind sea")},
+    {REAL("spectrum.period", wind_sea.period, 0.5, 25, "s", "Peak period of the wind sea")},
     {REAL("spectrum.wind_speed", wind_speed, 0, 30, "m/s",
           "Wind 10 m up; above 0, it sets height and period"),
-     .used = has_spectrum, .least_positive = 0.5},
-    {REAL("spectrum.fetch", fetch, 10, 1e7, "m", "How far that wind has blown over water"),
-     .used = has_growing_sea},
+     .least_positive = 0.5},
+    {REAL("spectrum.fetch", fetch, 10, 1e7, "m", "How far that wind has blown over water")},
     {REAL("spectrum.heading", wind_sea.heading, -360, 360, "deg",
-          "Where the wind sea travels to, from -z toward +x"),
-     .used = has_spectrum},
-    {REAL("spectrum.spread", spread, 0, 2, "", "How widely its waves fan out: 0 is not at all, 1 as at sea"),
-     .used = has_spectrum},
-    {REAL("swell.hs", swell.hs, 0, 20, "m", "Significant height of a swell beside the wind sea"),
-     .used = has_spectrum},
-    {REAL("swell.period", swell.period, 0.5, 25, "s", "Period of the swell"), .used = has_swell},
-    {REAL("swell.heading", swell.heading, -360, 360, "deg", "Where the swell travels to, from -z toward +x"),
-     .used = has_swell},
+          "Where the wind sea travels to, from -z toward +x")},
+    {REAL("spectrum.spread", spread, 0, 2, "", "How widely its waves fan out: 0 is not at all, 1 as at sea")},
+    {REAL("swell.hs", swell.hs, 0, 20, "m", "Significant height of a swell beside the wind sea")},
+    {REAL("swell.period", swell.period, 0.5, 25, "s", "Period of the swell")},
+    {REAL("swell.heading", swell.heading, -360, 360, "deg", "Where the swell travels to, from -z toward +x")},
     {INTEGER("seed", seed, 0, G_MAXINT32,
              "Chooses one of the seas that a spectrum describes, and path's samples")},
-    {CHOICE("path.sky", path.sky, SKIES, "The sky that lights --method path; auto follows the look"),
-     .used = has_own_sky},
+    {CHOICE("path.sky", path.sky, SKIES, "The sky that lights --method path; auto follows the look")},
     {FILE_NAME("path.sky_file", path.sky_file, "A lat-long EXR that takes that sky's place, or none")},
-    {REAL("path.sky_turn", path.sky_turn, -360, 360, "deg", "Bearing of the middle of that image"),
-     .used = has_sky_file},
+    {REAL("path.sky_turn", path.sky_turn, -360, 360, "deg", "Bearing of the middle of that image")},
     {REAL("path.exposure", path.exposure, -30, 30, "stops",
           "Brightens path's PNGs and films, but not its EXRs")},
     {CHOICE("path.tone", path.tone, TONES, "The curve from path's light to display values")},
@@ -183,12 +102,11 @@ static const Parameter PARAMETERS[] = {
           "Waves under a few times this long become roughness")},
     {REAL("path.blur", path.blur, 0, 0.5, "",
           "Least roughness for light from inside the water: less noise, some bias")},
-    {REAL("water.absorption", path.absorption, 0, 1000, "1/m", "Red, green and blue light absorbed, in path"),
-     .used = has_plain_bed},
+    {REAL("water.absorption", path.absorption, 0, 1000, "1/m",
+          "Red, green and blue light absorbed, in path")},
     {REAL("water.scattering", path.scattering, 0, 10, "1/m", "Light scattered, in path")},
     {REAL("water.anisotropy", path.anisotropy, -0.95, 0.95, "", "Mean cosine of that scattering")},
-    {REAL("water.bed", path.bed, 0, 1, "", "Albedo of the level bed that path puts at `depth`"),
-     .used = has_plain_bed},
+    {REAL("water.bed", path.bed, 0, 1, "", "Albedo of the level bed that path puts at `depth`")},
     {REAL("time_offset", time_offset, -1e8, 1e8, "s", "Added to the sea's own time, which is time * speed")},
     {REAL("loop", loop, 0, 1e7, "s", "Period after which picture and sound repeat; 0 for never"),
      .least_positive = 0.001},
@@ -237,11 +155,6 @@ bool parameter_is_section(const char *name) {
             return true;
     }
     return false;
-}
-
-bool trc_scene_uses(const trc_scene *scene, const trc_parameter *parameter) {
-    const Parameter *row = parameter_find(parameter->key, NULL);
-    return row && (!row->used || row->used(scene_settings(scene)));
 }
 
 void parameter_store(const Parameter *parameter, Settings *settings, const double *values) {

@@ -5,9 +5,8 @@
 
 typedef struct Parameter {
     trc_parameter about;
-    size_t offset;                  // in Settings: doubles for a real, text for a file, else an int
-    bool (*used)(const Settings *); // NULL where it always has an effect
-    double least_positive;          // where 0 means "none" and values just above it make no sense
+    size_t offset;         // in Settings: doubles for a real, text for a file, else an int
+    double least_positive; // where 0 means "none" and values just above it make no sense
 } Parameter;
 
 // The choices of every parameter that is on or off.

@@ -1,10 +1,15 @@
 // The command line, and the commands devices, scenes, waves and render, through the real program.
+#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier): for posix_openpt
+
+#include "support/near.h"
 #include "support/program_json.h"
 #include "text.h"
 #include "trochoid.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <png.h>
+#include <poll.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -13,6 +18,7 @@
 #include <cmocka.h>
 
 #define SMALL " --size 48x27 "
+enum { PATIENCE_MS = 30000 };
 
 static GBytes *read_pixels(const Program *program, const char *name) {
     g_autofree char *path = program_path(program, name);
@@ -129,6 +135,61 @@ static void printed_words_survive_a_shell(void **state) {
     assert_string_equal(empty, "''");
 }
 
+static void a_setting_without_effect_gets_one_remark(void **state) {
+    static const char *const CASES[][2] = {
+        {"render ocean --set path.sky_file=sky.exr" SMALL, "path.sky_file"},
+        {"render ocean --set Spectrum.HS=1 --set spectrum.hs=2 --set foam=0" SMALL, "spectrum.hs"},
+        {"render ocean --grid 9" SMALL, "grid"},
+        {"render ocean --method path --samples 1 --set path.tone=clip -o a.exr" SMALL, "path.tone"},
+        {"render a.exr --set path.tone=film --seed 2 -o a.png", NULL},
+        {"render ocean --set volume=0 --quiet" SMALL, NULL},
+        {"waves ocean --seed 3 --set fade=off", "seed"},
+        {"waves open-sea --seed 3", NULL},
+        {"probe ocean points --set fade=off", "fade"},
+        {"probe ocean points --set fade=off --as-drawn", NULL},
+        {"sound sine --seconds 0.01 --set foam=1 --set heat=1", "heat"},
+        {"sound open-sea --seconds 0.1 --set swell.period=9 --sweep swell.hs=0:1", NULL},
+        {"film ocean --seconds 0.01 --set volume=1 -o a.y4m" SMALL, "volume"},
+        {"scenes ocean --set spectrum.hs=1", NULL},
+    };
+    Program *program = *state;
+    program_write(program, "points", "x,z,time\n0,0,0\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        program_succeeds(program, CASES[i][0]);
+        g_autofree char *pattern =
+            CASES[i][1] ? g_strconcat("^", CASES[i][1], " has no effect here; it needs .+$", NULL)
+                        : g_strdup("^$");
+        if (!g_regex_match_simple(pattern, program->err, 0, 0))
+            fail_msg("%s: %s", CASES[i][0], program->err);
+    }
+}
+
+// A kernel's file that is a FIFO holds the work up for good, as a slow compiler does for a while.
+static void work_that_tells_no_share_shows_progress_and_stops(void **state) {
+    Program *program = *state;
+    program_shell(program, "mkdir entry && mkfifo entry/sound.cl");
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
+    g_subprocess_launcher_set_cwd(launcher, program->folder);
+    g_subprocess_launcher_setenv(launcher, "TROCHOID_KERNEL_DIR", program->folder, TRUE);
+    g_subprocess_launcher_take_stderr_fd(launcher, open(ptsname(terminal), O_WRONLY | O_NOCTTY));
+    g_autofree char *file = program_file();
+    g_autoptr(GSubprocess) process =
+        g_subprocess_launcher_spawn(launcher, NULL, file, "sound", "ocean", NULL);
+    assert_non_null(process);
+    char shown[256] = "";
+    const bool spoke = poll(&(struct pollfd){.fd = terminal, .events = POLLIN}, 1, PATIENCE_MS) == 1 &&
+                       read(terminal, shown, sizeof shown - 1) > 0;
+    g_subprocess_send_signal(process, SIGTERM);
+    assert_true(g_subprocess_wait(process, NULL, NULL));
+    close(terminal);
+    assert_true(spoke);
+    assert_non_null(strstr(shown, " so far"));
+    assert_int_equal(g_subprocess_get_term_sig(process), SIGTERM);
+    assert_int_equal(program_file_count(program), 1);
+}
+
 static void help_and_version_are_printed(void **state) {
     assert_non_null(strstr(program_succeeds(*state, "--version"), trc_version()));
     assert_non_null(strstr(program_succeeds(*state, "help"), "  probe "));
@@ -166,7 +227,7 @@ static void the_wave_table_has_the_shaders_lengths(void **state) {
     assert_int_equal(json_array_size(waves), 3);
     double length = json_real_value(json_object_get(json_array_get(waves, 2), "wavelength"));
     json_decref(waves);
-    assert_true(fabs(length - 14 * 0.66 * 0.66) < 1e-6);
+    assert_near(length, 14 * 0.66 * 0.66, 1e-6);
 }
 
 // The shader applies its sliders to the table, so the table must not hold them too.
@@ -224,6 +285,8 @@ int main(void) {
         PROGRAM_TEST(bad_input_gets_one_line_and_loses_nothing),
         PROGRAM_TEST(no_output_replaces_an_input),
         PROGRAM_TEST(printed_words_survive_a_shell),
+        PROGRAM_TEST(a_setting_without_effect_gets_one_remark),
+        PROGRAM_TEST(work_that_tells_no_share_shows_progress_and_stops),
         PROGRAM_TEST(help_and_version_are_printed),
         PROGRAM_TEST(a_full_disk_is_a_failure),
         PROGRAM_TEST(scenes_and_their_parameters_are_listed),

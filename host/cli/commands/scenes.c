@@ -1,4 +1,5 @@
 // trochoid scenes
+#include "bench/report/table.h"
 #include "cli/console.h"
 #include "cli/destination.h"
 
@@ -28,24 +29,28 @@ static char *describe_range(const trc_parameter *parameter) {
     return g_strdup_printf("%.10g to %.10g", parameter->minimum, parameter->maximum);
 }
 
-static bool print_parameters(FILE *stream, const trc_scene *scene, trc_error *error) {
-    enum { VALUE_WIDTH = 12 };
-    const char *description = trc_scene_description(scene);
-    fprintf(stream, "%s%s%s\n\n", trc_scene_name(scene), *description ? ": " : "", description);
-    fprintf(stream, "%-16s %-*s %-24s %-8s %s\n", "KEY", VALUE_WIDTH, "VALUE", "RANGE", "UNIT", "MEANING");
+static void print_parameters(FILE *stream, const trc_scene *scene) {
+    enum { WIDEST_VALUE = 20 };
+    g_auto(Table) table = table_new("KEY\tVALUE\tRANGE\tUNIT\tMEANING");
+    g_autoptr(GString) below = g_string_new(NULL);
     for (size_t i = 0; trc_parameter_at(i); i++) {
         const trc_parameter *parameter = trc_parameter_at(i);
         char value[TRC_VALUE_TEXT_SIZE];
-        if (!trc_scene_get(scene, parameter->key, value, error))
-            return false;
+        trc_scene_get(scene, parameter->key, value, NULL);
+        const bool fits = strlen(value) <= WIDEST_VALUE;
+        if (!fits)
+            g_string_append_printf(below, "\n  %s=%s", parameter->key, value);
         g_autofree char *range = describe_range(parameter);
-        fprintf(stream, "%-16s %-*s", parameter->key, VALUE_WIDTH, value);
-        if (strlen(value) > VALUE_WIDTH)
-            fprintf(stream, "\n%-16s %-*s", "", VALUE_WIDTH, "");
-        fprintf(stream, " %-24s %-8s %s%s\n", range, parameter->unit, parameter->meaning,
-                trc_scene_uses(scene, parameter) ? "" : " (no effect in this scene)");
+        table_add(&table, parameter->key, fits ? value : "(below)", range, parameter->unit,
+                  words("%s%s", parameter->meaning,
+                        trc_scene_uses(scene, parameter) ? "" : " (no effect in this scene)")
+                      .text,
+                  NULL);
     }
-    return true;
+    const char *description = trc_scene_description(scene);
+    fprintf(stream, "%s%s%s\n\n", trc_scene_name(scene), *description ? ": " : "", description);
+    table_print(&table, stream);
+    fprintf(stream, "%s\n", below->str);
 }
 
 static json_t *json_number(const trc_parameter *parameter, double number) {
@@ -54,7 +59,9 @@ static json_t *json_number(const trc_parameter *parameter, double number) {
     return parameter->type == TRC_PARAMETER_INTEGER ? json_integer((json_int_t)number) : json_real(number);
 }
 
-static json_t *json_parameter(const trc_scene *scene, const trc_parameter *parameter, const double *numbers) {
+static json_t *json_parameter(const trc_scene *scene, const trc_parameter *parameter) {
+    double numbers[TRC_MAX_PARAMETER_NUMBERS];
+    trc_scene_get_numbers(scene, parameter->key, numbers, parameter->count, NULL);
     g_autoptr(json_t) values = json_array();
     for (size_t i = 0; i < parameter->count; i++)
         json_array_append_new(values, json_number(parameter, numbers[i]));
@@ -77,29 +84,22 @@ static json_t *json_parameter(const trc_scene *scene, const trc_parameter *param
     return row;
 }
 
-static bool print_parameters_as_json(FILE *stream, const trc_scene *scene, trc_error *error) {
-    g_autoptr(json_t) rows = json_array();
-    for (size_t i = 0; trc_parameter_at(i); i++) {
-        const trc_parameter *parameter = trc_parameter_at(i);
-        double numbers[TRC_MAX_PARAMETER_NUMBERS];
-        if (!trc_scene_get_numbers(scene, parameter->key, numbers, parameter->count, error))
-            return false;
-        json_array_append_new(rows, json_parameter(scene, parameter, numbers));
-    }
-    print_json(stream, json_pack("{so so sO}", "name", json_text(trc_scene_name(scene)), "description",
-                                 json_text(trc_scene_description(scene)), "parameters", rows));
-    return true;
+static json_t *json_scene(const trc_scene *scene) {
+    json_t *rows = json_array();
+    for (size_t i = 0; trc_parameter_at(i); i++)
+        json_array_append_new(rows, json_parameter(scene, trc_parameter_at(i)));
+    return json_pack("{so so so}", "name", json_text(trc_scene_name(scene)), "description",
+                     json_text(trc_scene_description(scene)), "parameters", rows);
 }
 
-static bool show_scene(FILE *stream, const Arguments *arguments, const trc_scene *scene, trc_error *error) {
-    if (option_given(arguments, "json"))
-        return print_parameters_as_json(stream, scene, error);
-    if (!option_given(arguments, "yaml"))
-        return print_parameters(stream, scene, error);
-    char *yaml = trc_scene_to_yaml(scene);
-    fputs(yaml, stream);
-    free(yaml);
-    return true;
+static void print_scene(FILE *stream, const Arguments *arguments, const trc_scene *scene) {
+    g_autofree char *yaml = option_given(arguments, "yaml") ? trc_scene_to_yaml(scene) : NULL;
+    if (yaml)
+        fputs(yaml, stream);
+    else if (option_given(arguments, "json"))
+        print_json(stream, json_scene(scene));
+    else
+        print_parameters(stream, scene);
 }
 
 static bool run(const Arguments *arguments, trc_error *error) {
@@ -114,10 +114,11 @@ static bool run(const Arguments *arguments, trc_error *error) {
         return trc_fail(error, TRC_ERROR_INPUT, "--yaml and --json are different formats; give one of them");
     g_autoptr(trc_scene) scene = has_scene ? arguments_scene(arguments, operand(arguments, 0), error) : NULL;
     g_auto(Destination) out = {0};
-    return (scene || !has_scene) && destination_open_result(&out, arguments, error) &&
-           (has_scene ? show_scene(out.stream, arguments, scene, error)
-                      : list_scenes(out.stream, json, error)) &&
-           destination_commit(&out, error);
+    if ((has_scene && !scene) || !destination_open_result(&out, arguments, error))
+        return false;
+    if (scene)
+        print_scene(out.stream, arguments, scene);
+    return (scene || list_scenes(out.stream, json, error)) && destination_commit(&out, error);
 }
 
 const Command scenes_command = {

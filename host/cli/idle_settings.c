@@ -1,0 +1,87 @@
+#include "cli/idle_settings.h"
+
+#include "cli/console.h"
+#include "cli/destination.h"
+#include "effects.h"
+
+// Those of the methods that an option lists, or else `usual`. A bad list is the command's to refuse.
+static unsigned listed_pictures(const Arguments *arguments, const char *option, unsigned usual) {
+    g_auto(GStrv) names = option_list(arguments, option, NULL, NULL);
+    unsigned results = 0;
+    trc_method method = TRC_METHOD_MARCH;
+    for (char **name = names; name && *name; name++)
+        results |= trc_method_parse(*name, &method, NULL) ? picture_results(method) : RESULT_ANY;
+    return results ? results : usual;
+}
+
+// A command that keeps the whole scene, as `scenes` and `view` do, gives every setting an effect.
+static unsigned results_of(const Arguments *arguments, const char *source) {
+    const char *command = command_name(arguments), *output = option_text(arguments, "output");
+    g_autofree char *extension = extension_of(output ? output : "");
+    const unsigned march = picture_results(TRC_METHOD_MARCH), all_but_path = RESULT_METHODS & ~RESULT_PATH;
+    trc_frame frame;
+    if (g_str_equal(command, "render") && recorded_frame(source, &frame, NULL))
+        return listed_pictures(arguments, "method", picture_results(frame.method)) &
+               ~(g_str_equal(extension, ".exr") ? RESULT_PATH_DISPLAY : 0u);
+    if (g_str_equal(command, "film"))
+        return listed_pictures(arguments, "method", march) |
+               (!output || g_str_equal(extension, ".mp4") ? RESULT_SOUND : 0);
+    if (g_str_equal(command, "compare"))
+        return listed_pictures(arguments, "methods", all_but_path) | march;
+    if (g_str_equal(command, "tune") && !output)
+        return all_but_path;
+    if (g_str_equal(command, "bench") && !option_given(arguments, "import"))
+        return listed_pictures(arguments, "method", option_given(arguments, "grid") ? all_but_path : march);
+    if (g_str_equal(command, "profile"))
+        return listed_pictures(arguments, "method", march);
+    if (g_str_equal(command, "probe"))
+        return option_given(arguments, "as-drawn") ? RESULT_PROBE_DRAWN : RESULT_PROBE;
+    return g_str_equal(command, "sound") ? RESULT_SOUND : g_str_equal(command, "waves") ? RESULT_WAVES : 0;
+}
+
+// Whether the option has the key, among items such as `height` and `height=1`.
+static bool names_key(const Arguments *arguments, const char *option, const trc_parameter *parameter) {
+    g_autofree char *pattern = g_strdup_printf("(^|,)\\s*\\Q%s\\E\\s*(=|,|$)", parameter->key);
+    for (const char *const *given = option_repeats(arguments, option); *given; given++)
+        if (g_regex_match_simple(pattern, *given, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return true;
+    return false;
+}
+
+// Those that a setting changes at either end of the range of `varied`.
+static unsigned results_as_varied(const trc_scene *scene, const trc_parameter *setting,
+                                  const trc_parameter *varied) {
+    g_autoptr(trc_scene) copy = trc_scene_copy(scene);
+    trc_scene_set_numbers(copy, varied->key, &varied->minimum, 1, NULL);
+    const unsigned results = scene_effect(copy, setting).results;
+    trc_scene_set_numbers(copy, varied->key, &varied->maximum, 1, NULL);
+    return results | scene_effect(copy, setting).results;
+}
+
+// A sweep, a list of wave counts or the tuner may bring a setting into play.
+static Effect effect_of(const Arguments *arguments, const trc_scene *scene, const trc_parameter *setting) {
+    const bool varies_waves = option_given(arguments, "waves") ? !option_text(arguments, "waves")
+                                                               : option_given(arguments, "budget");
+    Effect effect = scene_effect(scene, setting);
+    for (size_t i = 0; trc_parameter_at(i); i++) {
+        const trc_parameter *other = trc_parameter_at(i);
+        if (names_key(arguments, "sweep", other) || (varies_waves && g_str_equal(other->key, "waves")))
+            effect.results |= results_as_varied(scene, setting, other);
+    }
+    return effect;
+}
+
+void remark_on_idle_settings(const Arguments *arguments, const char *source, const trc_scene *scene) {
+    static bool has_remarked; // `bench` reads its scene for each device
+    const unsigned results = has_remarked ? 0 : results_of(arguments, source);
+    has_remarked = true;
+    for (size_t i = 0; results && trc_parameter_at(i); i++) {
+        const trc_parameter *setting = trc_parameter_at(i);
+        if (!(names_key(arguments, "set", setting) || option_text(arguments, setting->key)) ||
+            trc_scene_shader_follows(scene, setting->key))
+            continue;
+        const Effect effect = effect_of(arguments, scene, setting);
+        if (!(effect.results & results))
+            remark(arguments, "%s has no effect here; it needs %s", setting->key, effect.needs);
+    }
+}

@@ -1,0 +1,8 @@
+// Telling the user of a setting that changes nothing.
+#pragma once
+
+#include "cli/command.h"
+
+// One remark for each key of --set and its shorthands that has no effect on what the command makes of
+// `scene`.
+void remark_on_idle_settings(const Arguments *arguments, const char *source, const trc_scene *scene);
