@@ -52,10 +52,6 @@ static Arguments *arguments_new(const Command *command) {
     return arguments;
 }
 
-bool takes_options(const Arguments *arguments, unsigned flags) {
-    return (arguments->command->shared & flags) == flags;
-}
-
 void arguments_free(Arguments *arguments) {
     for (guint i = 0; i < arguments->slots->len; i++)
         g_strfreev(g_array_index(arguments->slots, Slot, i).values);

@@ -2,14 +2,9 @@
 // `const Command`, and one row in commands/all.h.
 #pragma once
 
+#include "cleanups.h"
 #include "failure.h"
 #include "trochoid.h"
-
-#include <glib.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_scene, trc_scene_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_renderer, trc_renderer_close)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_device_list, trc_devices_free)
 
 // The options that mean the same to every command that takes them. All take --help and --quiet.
 enum {
@@ -94,12 +89,13 @@ bool parse_number(const char *name, const char *text, double min, double max, do
                   trc_error *error);
 bool parse_size(const char *text, int *width, int *height, trc_error *error);
 
-// Whether the command takes all of these OPTION_ flags.
-bool takes_options(const Arguments *arguments, unsigned flags);
 bool takes_option(const Arguments *arguments, const char *name);
 
 // Opens `source` and applies --shader, then --set, --waves, --grid and --seed, except those that are lists.
 trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error);
+// The same in two steps, of which the second applies --waves, --grid and --seed.
+trc_scene *arguments_own_scene(const Arguments *arguments, const char *source, trc_error *error);
+bool arguments_shorthands(const Arguments *arguments, trc_scene *scene, trc_error *error);
 
 // The frame that `source` records if it is an image; otherwise the default one.
 bool recorded_frame(const char *source, trc_frame *frame, trc_error *error);

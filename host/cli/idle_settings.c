@@ -15,12 +15,12 @@ static unsigned listed_pictures(const Arguments *arguments, const char *option, 
 }
 
 // A command that keeps the whole scene, as `scenes` and `view` do, gives every setting an effect.
-static unsigned results_of(const Arguments *arguments, const char *source) {
+static unsigned results_of(const Arguments *arguments) {
     const char *command = command_name(arguments), *output = option_text(arguments, "output");
     g_autofree char *extension = extension_of(output ? output : "");
     const unsigned march = picture_results(TRC_METHOD_MARCH), all_but_path = RESULT_METHODS & ~RESULT_PATH;
     trc_frame frame;
-    if (g_str_equal(command, "render") && recorded_frame(source, &frame, NULL))
+    if (g_str_equal(command, "render") && recorded_frame(operand(arguments, 0), &frame, NULL))
         return listed_pictures(arguments, "method", picture_results(frame.method)) &
                ~(g_str_equal(extension, ".exr") ? RESULT_PATH_DISPLAY : 0u);
     if (g_str_equal(command, "film"))
@@ -71,9 +71,9 @@ static Effect effect_of(const Arguments *arguments, const trc_scene *scene, cons
     return effect;
 }
 
-void remark_on_idle_settings(const Arguments *arguments, const char *source, const trc_scene *scene) {
+void remark_on_idle_settings(const Arguments *arguments, const trc_scene *scene) {
     static bool has_remarked; // `bench` reads its scene for each device
-    const unsigned results = has_remarked ? 0 : results_of(arguments, source);
+    const unsigned results = has_remarked ? 0 : results_of(arguments);
     has_remarked = true;
     for (size_t i = 0; results && trc_parameter_at(i); i++) {
         const trc_parameter *setting = trc_parameter_at(i);

@@ -5,4 +5,4 @@
 
 // One remark for each key of --set and its shorthands that has no effect on what the command makes of
 // `scene`.
-void remark_on_idle_settings(const Arguments *arguments, const char *source, const trc_scene *scene);
+void remark_on_idle_settings(const Arguments *arguments, const trc_scene *scene);

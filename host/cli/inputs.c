@@ -26,7 +26,7 @@ void inputs_add_arguments(const Command *command, const Arguments *arguments) {
     struct stat status;
     if (fstat(STDIN_FILENO, &status) == 0)
         add("that standard input comes from", status);
-    for (unsigned i = takes_options(arguments, OPTION_SET) ? 1 : 0; operand(arguments, i); i++)
+    for (unsigned i = takes_option(arguments, "set") ? 1 : 0; operand(arguments, i); i++)
         input_add(operand(arguments, i));
     const Option *option = NULL;
     for (size_t i = 0; (option = command_option(command, i, NULL)); i++) {

@@ -70,13 +70,6 @@ static bool apply_setting(const Arguments *arguments, trc_scene *scene, const ch
     return trc_scene_set(scene, key, g_strstrip(parts[1]), error);
 }
 
-static bool apply_shorthand(const Arguments *arguments, trc_scene *scene, const char *key, trc_error *error) {
-    const char *value = option_text(arguments, key);
-    if (value && !trc_parameter_find(key, NULL))
-        return trc_fail(error, TRC_ERROR_INPUT, "the scene has no %s; leave out --%s", key, key);
-    return !value || trc_scene_set(scene, key, value, error);
-}
-
 static void add_scene_inputs(const Arguments *arguments, const char *source, const trc_scene *scene) {
     g_auto(GStrv) files = scene_read_files(scene);
     for (char **file = files; *file; file++)
@@ -86,21 +79,31 @@ static void add_scene_inputs(const Arguments *arguments, const char *source, con
         input_add(source);
 }
 
-trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error) {
-    static const char *const SHORTHANDS[] = {"waves", "grid", "seed"};
+trc_scene *arguments_own_scene(const Arguments *arguments, const char *source, trc_error *error) {
     g_autoptr(trc_scene) scene = trc_scene_open(source, error);
-    if (!scene ||
-        (takes_options(arguments, OPTION_SHADER) && !scene_take_shader(arguments, source, scene, error)))
+    if (!scene || !scene_take_shader(arguments, source, scene, error))
         return NULL;
     for (const char *const *setting = option_repeats(arguments, "set"); *setting; setting++)
         if (!apply_setting(arguments, scene, *setting, error))
             return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(SHORTHANDS); i++)
-        if (!apply_shorthand(arguments, scene, SHORTHANDS[i], error))
-            return NULL;
     add_scene_inputs(arguments, source, scene);
-    remark_on_idle_settings(arguments, source, scene);
     return g_steal_pointer(&scene);
+}
+
+// An option with a parameter's name is short for --set.
+bool arguments_shorthands(const Arguments *arguments, trc_scene *scene, trc_error *error) {
+    for (size_t i = 0; trc_parameter_at(i); i++) {
+        const char *key = trc_parameter_at(i)->key, *value = option_text(arguments, key);
+        if (value && !trc_scene_set(scene, key, value, error))
+            return false;
+    }
+    remark_on_idle_settings(arguments, scene);
+    return true;
+}
+
+trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error) {
+    g_autoptr(trc_scene) scene = arguments_own_scene(arguments, source, error);
+    return scene && arguments_shorthands(arguments, scene, error) ? g_steal_pointer(&scene) : NULL;
 }
 
 bool recorded_frame(const char *source, trc_frame *frame, trc_error *error) {

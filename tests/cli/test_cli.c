@@ -167,7 +167,10 @@ static void a_setting_without_effect_gets_one_remark(void **state) {
 // A kernel's file that is a FIFO holds the work up for good, as a slow compiler does for a while.
 static void work_that_tells_no_share_shows_progress_and_stops(void **state) {
     Program *program = *state;
-    program_shell(program, "mkdir entry && mkfifo entry/sound.cl");
+    g_autofree char *copy = g_strdup_printf("cp -R kernels/. '%s'", program->folder);
+    assert_true(g_spawn_command_line_sync(copy, NULL, NULL, NULL, NULL));
+    program_shell(program, "rm entry/sound.cl && mkfifo entry/sound.cl");
+    const unsigned files = program_file_count(program);
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
     assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
@@ -187,7 +190,7 @@ static void work_that_tells_no_share_shows_progress_and_stops(void **state) {
     assert_true(spoke);
     assert_non_null(strstr(shown, " so far"));
     assert_int_equal(g_subprocess_get_term_sig(process), SIGTERM);
-    assert_int_equal(program_file_count(program), 1);
+    assert_int_equal(program_file_count(program), files);
 }
 
 static void help_and_version_are_printed(void **state) {
