@@ -24,6 +24,7 @@ static void run_free(gpointer run) {
 void shelf_free(Shelf *shelf) {
     g_ptr_array_unref(shelf->sheets);
     g_ptr_array_unref(shelf->runs);
+    g_ptr_array_unref(shelf->paths);
     g_free(shelf);
 }
 
@@ -50,6 +51,7 @@ static bool read_file(Shelf *shelf, const char *path, trc_error *error) {
     if (!run)
         return false;
     g_ptr_array_add(shelf->runs, run);
+    g_ptr_array_add(shelf->paths, g_strdup(path));
     for (size_t i = 0; i < run->cases->len; i++)
         g_ptr_array_add(sheet_for(shelf, run, results_case(run, i), path)->cases,
                         (gpointer)results_case(run, i));
@@ -117,7 +119,8 @@ static void give_titles(Shelf *shelf) {
 
 Shelf *shelf_read(const char *const *paths, const char *except, trc_error *error) {
     g_autoptr(Shelf) shelf = g_new(Shelf, 1);
-    *shelf = (Shelf){g_ptr_array_new_with_free_func(run_free), g_ptr_array_new_with_free_func(sheet_free)};
+    *shelf = (Shelf){g_ptr_array_new_with_free_func(run_free), g_ptr_array_new_with_free_func(g_free),
+                     g_ptr_array_new_with_free_func(sheet_free)};
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const char *const *path = paths; *path; path++) {
         if (except && g_file_test(*path, G_FILE_TEST_IS_DIR))

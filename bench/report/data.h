@@ -15,6 +15,7 @@ typedef struct Sheet {
 
 typedef struct Shelf {
     GPtrArray *runs;   // of RunRecord
+    GPtrArray *paths;  // of their files
     GPtrArray *sheets; // of Sheet
 } Shelf;
 

@@ -30,6 +30,9 @@ static void add_verdicts(Page *page, const GArray *verdicts) {
     page_heading(page, 2, "Against the baseline");
     (verdicts_regressions(verdicts) ? page_note : page_paragraph)(
         page, words("%s.", verdicts_summary(verdicts).text).text);
+    g_autofree char *drivers = verdicts_drivers(verdicts);
+    if (*drivers)
+        page_note(page, g_strchomp(drivers));
     g_auto(Table) table = verdicts_table(verdicts);
     page_table(page, &table, NULL);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/report/page.h"
-#include "bench/results/verdict.h"
+#include "bench/report/verdict.h"
 
 // `verdicts` may be NULL.
 void report_write(Page *page, const Shelf *shelf, const GArray *verdicts);

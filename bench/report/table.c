@@ -104,20 +104,28 @@ const char *table_cell(const Table *table, guint row, guint column) {
                : table->headings[column] + table_is_numeric(table, column);
 }
 
-void table_print(const Table *table, FILE *stream) {
+char **table_lines(const Table *table) {
+    char **lines = g_new0(char *, table_rows(table) + 1);
     const guint columns = table_columns(table);
     g_autofree int *widths = g_new0(int, columns);
     for (guint row = 0; row < table_rows(table); row++)
         for (guint column = 0; column < columns; column++)
             widths[column] = MAX(widths[column], (int)g_utf8_strlen(table_cell(table, row, column), -1));
     for (guint row = 0; row < table_rows(table); row++) {
-        g_autoptr(GString) line = g_string_new(NULL);
+        GString *line = g_string_new(NULL);
         for (guint column = 0; column < columns; column++) {
             const char *cell = table_cell(table, row, column);
             const int room = widths[column] - (int)g_utf8_strlen(cell, -1);
             const int before = table_is_numeric(table, column) ? room : 0;
             g_string_append_printf(line, "  %*s%s%*s", before, "", cell, room - before, "");
         }
-        fprintf(stream, "%s\n", g_strchomp(line->str));
+        lines[row] = g_strchomp(g_string_free(line, FALSE));
     }
+    return lines;
+}
+
+void table_print(const Table *table, FILE *stream) {
+    g_auto(GStrv) lines = table_lines(table);
+    for (char **line = lines; *line; line++)
+        fprintf(stream, "%s\n", *line);
 }

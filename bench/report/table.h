@@ -41,5 +41,6 @@ guint table_rows(const Table *table); // counting the headings, which are row 0
 const char *table_cell(const Table *table, guint row, guint column);
 bool table_is_numeric(const Table *table, guint column);
 
-// In aligned columns.
+// In aligned columns, a row to a line. Free the lines with g_strfreev.
+char **table_lines(const Table *table);
 void table_print(const Table *table, FILE *stream);

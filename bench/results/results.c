@@ -146,6 +146,18 @@ const CaseRecord *results_find(const RunRecord *run, const char *name) {
     return NULL;
 }
 
+bool results_check(const RunRecord *run, trc_error *error) {
+    const CaseRecord *first = NULL;
+    unsigned failed = 0;
+    for (size_t i = run->cases->len; i-- > 0;)
+        if (case_record_failed(results_case(run, i))) {
+            first = results_case(run, i);
+            failed++;
+        }
+    return !first || trc_fail(error, TRC_ERROR_DEVICE, "%u of %u cases failed, first %s: %s", failed,
+                              run->cases->len, first->name, first->failure);
+}
+
 // NULL for what is unknown, which the file leaves out.
 static json_t *field_value(const Field *field, const void *member) {
     if (is_real(field))

@@ -86,6 +86,9 @@ static inline const CaseRecord *results_case(const RunRecord *run, size_t index)
 // NULL if the run has no case of that name.
 const CaseRecord *results_find(const RunRecord *run, const char *name);
 
+// Fails if a case did, and names the first.
+bool results_check(const RunRecord *run, trc_error *error);
+
 // Refuses, as bad input, a file that is cut short, is no result file, or is of a newer format.
 RunRecord *results_read(const char *path, trc_error *error);
 

@@ -60,6 +60,17 @@ bool method_has_grid(trc_method method) {
     return method == TRC_METHOD_RASTER || method == TRC_METHOD_GRID;
 }
 
+bool methods_choose(char **names, bool chosen[TRC_METHOD_COUNT], trc_error *error) {
+    for (trc_method method = 0; method < TRC_METHOD_COUNT; method++)
+        chosen[method] = !*names;
+    for (trc_method method = 0; *names; names++) {
+        if (!trc_method_parse(*names, &method, error))
+            return false;
+        chosen[method] = true;
+    }
+    return true;
+}
+
 trc_scene *scene_with(const trc_scene *scene, const char *key, double value) {
     trc_scene *copy = trc_scene_copy(scene);
     trc_scene_set_numbers(copy, key, &value, 1, NULL);

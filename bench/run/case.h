@@ -41,6 +41,9 @@ double case_frame_time(size_t index);
 // Whether the method draws a mesh, so that the scene's `grid` matters.
 bool method_has_grid(trc_method method);
 
+// Marks the methods that `names`, which end with NULL, name; or all of them, for none.
+bool methods_choose(char **names, bool chosen[TRC_METHOD_COUNT], trc_error *error);
+
 // The grid at which a user's shader draws its own exact picture, since it need not draw the scene's sea.
 int shader_fine_grid(const trc_frame *frame);
 

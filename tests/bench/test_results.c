@@ -1,5 +1,5 @@
 // Statistics, and result files.
-#include "bench/results/folder.h"
+#include "bench/results/run_file.h"
 #include "bench/run/case.h"
 #include "bench/run/state.h"
 #include "support/devices.h"

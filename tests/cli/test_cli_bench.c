@@ -1,5 +1,5 @@
 // `trochoid bench` as a user runs it.
-#include "bench/results/folder.h"
+#include "bench/results/run_file.h"
 #include "support/devices.h"
 #include "support/program.h"
 
@@ -88,6 +88,63 @@ static void an_interrupted_run_resumes_only_with_the_same_axes(void **state) {
     expect_resumed(program, "run.json");
 }
 
+static void ignore(void) {}
+
+static void ignore_line(void *user G_GNUC_UNUSED, const char *line G_GNUC_UNUSED) {}
+
+// This process plays a bench that is under way: it has resumed the file, and then saved it.
+static void expect_left_alone(Program *program, const char *line, const char *name, bool is_named) {
+    cut_after_first_case(program, name);
+    g_autofree char *path = program_path(program, name);
+    const Caller caller = {
+        .path = path, .remark = ignore_line, .defer_interrupt = ignore, .allow_interrupt = ignore};
+    g_auto(RunFile) file = {0};
+    assert_true(run_file_open(&file, read_run(program, name), &caller, "", "", NULL));
+    for (int saves = 0; saves < 2; saves++) {
+        if (is_named) {
+            program_refuses(program, line, "is being written by another bench");
+        } else {
+            program_succeeds(program, line);
+            g_autofree char *other = written(program);
+            assert_string_not_equal(other, name);
+            remove_run(program, other);
+        }
+        assert_true(run_file_save(&file, NULL));
+    }
+}
+
+static void two_identical_runs_never_share_a_file(void **state) {
+    Program *program = *state;
+    program_succeeds(program, BRIEF "--size 64x36,96x54");
+    g_autofree char *name = written(program);
+    expect_left_alone(program, BRIEF "--size 64x36,96x54", name, false);
+    remove_run(program, name);
+    program_succeeds(program, BRIEF "--size 64x36,96x54 -o run.json");
+    expect_left_alone(program, BRIEF "--size 64x36,96x54 -o run.json", "run.json", true);
+
+    // Both found the name free, and the other saved first.
+    g_autofree char *path = program_path(program, "new.json");
+    const Caller caller = {.path = path, .defer_interrupt = ignore, .allow_interrupt = ignore};
+    g_auto(RunFile) late = {0};
+    trc_error error;
+    assert_true(run_file_open(&late, results_new("custom"), &caller, "", "", NULL));
+    program_shell(program, "cp run.json new.json");
+    assert_false(run_file_save(&late, &error));
+    assert_non_null(strstr(error.message, "meanwhile"));
+    assert_true(program_files_equal(program, "new.json", "run.json"));
+}
+
+static void a_run_of_another_version_is_not_resumed(void **state) {
+    Program *program = *state;
+    program_succeeds(program, BRIEF "--size 64x36,96x54 -o run.json");
+    cut_after_first_case(program, "run.json");
+    g_autoptr(RunRecord) run = read_run(program, "run.json");
+    g_autofree char *path = program_path(program, "run.json");
+    SET_TEXT(run->version, "0.1.0");
+    assert_true(results_write(run, path, NULL));
+    program_refuses(program, BRIEF "--size 64x36,96x54 -o run.json", "another build");
+}
+
 static void one_failing_case_keeps_the_others(void **state) {
     Program *program = *state;
 #ifdef __APPLE__
@@ -153,6 +210,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(each_run_writes_a_new_file_that_names_no_one),
         PROGRAM_TEST(an_interrupted_run_resumes_only_with_the_same_axes),
+        PROGRAM_TEST(two_identical_runs_never_share_a_file),
+        PROGRAM_TEST(a_run_of_another_version_is_not_resumed),
         PROGRAM_TEST(one_failing_case_keeps_the_others),
         PROGRAM_TEST(several_samples_are_checked_against_as_many),
         PROGRAM_TEST(bad_input_is_refused_and_writes_nothing),

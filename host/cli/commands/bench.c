@@ -1,101 +1,129 @@
 // trochoid bench
-#include "bench/results/import.h"
-#include "cli/bench_device.h"
-#include "cli/bench_table.h"
+#include "bench/report/summary.h"
+#include "bench/run/import.h"
+#include "bench/run/run.h"
 #include "cli/console.h"
+#include "cli/destination.h"
+#include "cli/interrupt.h"
 
-static bool prints_file(const Arguments *arguments) {
-    const char *path = option_text(arguments, "output");
-    return path && (g_str_equal(path, "-") || is_standard_output(path));
+typedef struct Console {
+    const Arguments *arguments;
+    Progress progress;
+} Console;
+
+static void show_remark(void *console, const char *line) {
+    remark(((Console *)console)->arguments, "%s", line);
 }
 
-// Shows every case of the command, and fails if one did.
-static bool conclude(const RunRecord *all, const Arguments *arguments, trc_error *error) {
-    if (option_given(arguments, "json") && !prints_file(arguments))
-        results_print(all, stdout);
-    else if (!prints_file(arguments))
-        print_bench_table(all);
-    const CaseRecord *first = NULL;
-    unsigned failed = 0;
-    for (size_t i = all->cases->len; i-- > 0;)
-        if (case_record_failed(results_case(all, i))) {
-            first = results_case(all, i);
-            failed++;
-        }
-    return !first || trc_fail(error, TRC_ERROR_DEVICE, "%u of %u cases failed, first %s: %s", failed,
-                              all->cases->len, first->name, first->failure);
+static void show_warning(void *console, const char *line) {
+    progress_end(&((Console *)console)->progress);
+    fprintf(stderr, "%s\n", line);
 }
 
-// Runs plans that share a file, and adds their cases to `*all`, which starts as NULL.
-static bool run_plans(const Plan *plans, size_t count, const Arguments *arguments, RunRecord **all,
-                      trc_error *error) {
-    g_auto(RunFile) file = {0};
-    RunRecord *run = run_of_plans(plans, count, error);
-    if (!run || !run_file_open(&file, run, arguments, plans->device.vendor, plans->device.name, error))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (!bench_device(&plans[i], &file, arguments, error))
+// Each device has its own time left.
+static void show_progress(void *user, double share_done) {
+    Console *console = user;
+    if (share_done == 0 && console->progress.share_done > 0)
+        console->progress = progress_start(console->arguments, "bench");
+    console->progress.share_done = share_done;
+    progress_update(&console->progress, share_done);
+}
+
+// The first of `names`, which end with NULL, that is given.
+static const char *first_given(const Arguments *arguments, const char *const *names) {
+    while (*names && !option_given(arguments, *names))
+        names++;
+    return *names;
+}
+
+static bool refuse_beside(const char *given, const char *other, trc_error *error) {
+    return !given ||
+           trc_fail(error, TRC_ERROR_INPUT, "--%s does not go with --%s; leave one out", given, other);
+}
+
+static bool read_axes(const Arguments *arguments, Axes *axes, trc_error *error) {
+    const char *names[] = {"method", "size", "waves", "grid", "samples"};
+    const char **lists[] = {&axes->methods, &axes->sizes, &axes->waves, &axes->grids, &axes->samples};
+    const char *methods = option_given(arguments, "shader") ? "march,raster"
+                          : option_given(arguments, "grid") ? "march,raster,grid"
+                                                            : NULL;
+    double product = 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        const char *fallback = lists[i] == &axes->methods ? methods : NULL;
+        g_auto(GStrv) items = option_list(arguments, names[i], fallback, error);
+        if (!items)
             return false;
-    if (!run_file_finish(&file, arguments, error))
-        return false;
-    if (*all)
-        g_array_append_vals((*all)->cases, file.run->cases->data, file.run->cases->len);
-    else
-        *all = g_steal_pointer(&file.run);
-    return true;
-}
-
-static bool measure(const Arguments *arguments, trc_error *error) {
-    g_autoptr(GArray) plans = bench_plans(arguments, error);
-    if (!plans)
-        return false;
-    g_autoptr(RunRecord) all = NULL;
-    for (size_t i = 0, together = 0; i < plans->len; i += together) {
-        const bool has_second = i + 1 < plans->len && g_array_index(plans, Plan, i + 1).is_second_api;
-        together = option_given(arguments, "output") ? plans->len : 1U + has_second;
-        if (!run_plans(&g_array_index(plans, Plan, i), together, arguments, &all, error))
-            return false;
+        int unused = 0;
+        for (char **item = items; *item; item++)
+            if ((lists[i] == &axes->sizes && !parse_size(*item, &unused, &unused, error)) ||
+                (lists[i] == &axes->samples &&
+                 !parse_integer("samples", *item, 1, TRC_MAX_SAMPLES, &unused, error)))
+                return false;
+        *lists[i] = option_given(arguments, names[i]) ? option_repeats(arguments, names[i])[0] : fallback;
+        product *= MAX(g_strv_length(items), 1);
     }
-    return all && conclude(all, arguments, error);
+    return product <= MOST_CASES ||
+           trc_fail(error, TRC_ERROR_INPUT, "the lists make %.0f cases, and the limit is %d; shorten them",
+                    product, MOST_CASES);
 }
 
-// Saves the cases of one device, or with -o all of them, and takes them out of `left`.
-static bool save_imported(GArray *left, const Arguments *arguments, trc_error *error) {
-    const CaseRecord first = g_array_index(left, CaseRecord, 0);
-    g_auto(RunFile) file = {0};
-    if (!run_file_open(&file, results_new("imported"), arguments, first.vendor, first.device, error))
-        return false;
-    guint kept = 0;
-    for (guint i = 0; i < left->len; i++) {
-        const CaseRecord record = g_array_index(left, CaseRecord, i);
-        if (option_given(arguments, "output") || g_str_equal(record.device, first.device))
-            g_array_append_val(file.run->cases, record);
-        else
-            g_array_index(left, CaseRecord, kept++) = record;
+static RunRecord *measure(const Arguments *arguments, const Caller *caller, trc_error *error) {
+    const char *axis = first_given(
+        arguments, (const char *[]){"set", "seed", "size", "waves", "grid", "samples", "shader", NULL});
+    const char *source = operand(arguments, 0);
+    const char *suite = option_text(arguments, "suite");
+    if (suite && source) {
+        trc_fail(error, TRC_ERROR_INPUT, "a suite has its own scenes; leave out %s or --suite", source);
+        return NULL;
     }
-    g_array_set_size(left, kept);
-    return run_file_finish(&file, arguments, error);
+    const bool is_custom = !suite && (source || axis || option_given(arguments, "method"));
+    g_autoptr(trc_scene) scene =
+        is_custom ? arguments_scene(arguments, source ? source : "ocean", error) : NULL;
+    g_auto(GStrv) devices = scene || !is_custom ? option_list(arguments, "device", "all", error) : NULL;
+    Request request = {.devices = devices, .scene = scene};
+    return devices &&
+                   (!suite ||
+                    (refuse_beside(axis, "suite", error) && (request.suite = suite_find(suite, error)))) &&
+                   read_axes(arguments, &request.axes, error) &&
+                   option_number(arguments, "min-time", 0.001, 60, &request.min_seconds, error)
+               ? bench_run(&request, caller, error)
+               : NULL;
 }
 
-static bool import(const Arguments *arguments, trc_error *error) {
+static RunRecord *import(const Arguments *arguments, const Caller *caller, trc_error *error) {
     static const char *const MEASURING[] = {"suite",   "method", "size",     "waves",  "grid",
                                             "samples", "device", "min-time", "shader", NULL};
     const char *source = operand(arguments, 0);
-    if (!refuse_beside(arguments, "import", MEASURING, error))
-        return false;
+    if (!refuse_beside(first_given(arguments, MEASURING), "import", error))
+        return NULL;
     g_autoptr(trc_scene) scene = arguments_scene(arguments, source ? source : "ocean", error);
-    g_autoptr(RunRecord) all = scene ? import_timings(option_text(arguments, "import"), scene, error) : NULL;
-    if (!all)
-        return false;
-    g_autoptr(GArray) left = g_array_copy(all->cases);
-    while (left->len > 0)
-        if (!save_imported(left, arguments, error))
-            return false;
-    return conclude(all, arguments, error);
+    return scene ? import_timings(option_text(arguments, "import"), scene, caller, error) : NULL;
 }
 
 static bool run(const Arguments *arguments, trc_error *error) {
-    return option_given(arguments, "import") ? import(arguments, error) : measure(arguments, error);
+    const char *path = option_text(arguments, "output");
+    const bool is_printed = summary_stream(path) != stdout;
+    g_auto(Destination) out = {0};
+    if (path && !destination_open(&out, is_printed ? NULL : path, error))
+        return false;
+    // A pipe or a device takes the results once, at the end. For a file, that only tried the path.
+    const bool streams = path && (is_printed || !trc_output_leftover(out.file));
+    if (!streams)
+        destination_discard(&out);
+    Console console = {arguments, progress_start(arguments, "bench")};
+    const Caller caller = {path,          streams,         show_remark,     show_warning,
+                           show_progress, interrupt_defer, interrupt_allow, &console};
+    g_autoptr(RunRecord) all =
+        (option_given(arguments, "import") ? import : measure)(arguments, &caller, error);
+    progress_end(&console.progress);
+    if (all && streams)
+        results_print(all, out.stream);
+    if (!all || (streams && !destination_commit(&out, error)))
+        return false;
+    if (!is_printed)
+        (option_given(arguments, "json") ? results_print : summary_print)(all, stdout);
+    fflush(stdout);
+    return results_check(all, error);
 }
 
 static const Option OWN_OPTIONS[] = {

@@ -3,9 +3,12 @@
 
 #include "cli/console.h"
 #include "cli/destination.h"
+#include "cli/inputs.h"
+#include "cli/interrupt.h"
 
 #include <math.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static const char DEFAULT_FOLDER[] = "results";
 static const char DEFAULT_PAGE[] = "report.html";
@@ -28,38 +31,50 @@ static Page *page_for(const char *path, trc_error *error) {
     return page_new(is_markdown ? PAGE_MARKDOWN : PAGE_HTML, TITLE, stem);
 }
 
-static bool write_images(const Page *page, const char *page_path, trc_error *error) {
+// Puts neither the page nor any of its images in place until the disk has taken them all.
+static bool write_files(const Page *page, const char *page_path, Destination *out, trc_error *error) {
+    const guint images = g_hash_table_size(page->images);
+    struct rlimit open_files;
+    getrlimit(RLIMIT_NOFILE, &open_files);
+    open_files.rlim_cur += MIN(images, open_files.rlim_max - open_files.rlim_cur);
+    setrlimit(RLIMIT_NOFILE, &open_files);
+    g_autofree Destination *files = g_new0(Destination, images);
     g_autofree char *folder = g_path_get_dirname(page_path);
+    fputs(page->text->str, out->stream);
+    bool written = destination_check(out, error);
+    Destination *file = files;
     GHashTableIter each;
     gpointer name = NULL;
     gpointer svg = NULL;
-    for (g_hash_table_iter_init(&each, page->images); g_hash_table_iter_next(&each, &name, &svg);) {
+    for (g_hash_table_iter_init(&each, page->images); written && g_hash_table_iter_next(&each, &name, &svg);
+         file++) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_auto(Destination) image = {0};
-        if (!destination_open(&image, path, error))
-            return false;
-        fputs(svg, image.stream);
-        if (!destination_commit(&image, error))
-            return false;
+        written = destination_open_in_batch(file, path, error);
+        if (written)
+            fputs(svg, file->stream);
+        written = written && destination_check(file, error);
     }
-    return true;
+    interrupt_defer();
+    for (file = files; file < files + images; destination_discard(file++))
+        written = written && destination_commit(file, error);
+    written = written && destination_commit(out, error);
+    interrupt_allow();
+    return written;
 }
 
 static bool write_page(const Arguments *arguments, const char *path, const Shelf *shelf,
                        const GArray *verdicts, trc_error *error) {
     g_autoptr(Page) page = page_for(path, error);
     g_auto(Destination) out = {0};
-    if (!page || !(option_given(arguments, "output") ? destination_open_result(&out, arguments, error)
-                                                     : destination_open(&out, path, error)))
+    if (!page || !destination_open(&out, path, error))
         return false;
+    Progress progress = progress_start(arguments, "report");
     report_write(page, shelf, verdicts);
-    if (!page_finish(page, error) || !write_images(page, path, error))
-        return false;
-    fputs(page->text->str, out.stream);
-    if (!destination_commit(&out, error))
+    progress_end(&progress);
+    if (!page_finish(page, error) || !write_files(page, path, &out, error))
         return false;
     const guint images = g_hash_table_size(page->images);
-    if (out.stream != stdout)
+    if (!g_str_equal(path, "-"))
         remark(arguments, "wrote %s%s", path, images ? words(" and %u plots beside it", images).text : "");
     return true;
 }
@@ -73,10 +88,11 @@ static json_t *json_case(const Sheet *sheet, const CaseRecord *record) {
 
 // json_real gives NULL for NAN, which then packs as null.
 static json_t *json_with_figures(json_t *entry, const CaseRecord *record) {
-    json_object_update_new(entry, json_pack("{so? so? so?}", "median_ms",
-                                            json_real(record ? record->seconds.median * 1e3 : NAN), "p99_ms",
-                                            json_real(record ? record->seconds.p99 * 1e3 : NAN), "flip",
-                                            json_real(record ? record->flip : NAN)));
+    json_object_update_new(entry,
+                           json_pack("{ss? so? so? so?}", "driver", record ? record->driver : NULL,
+                                     "median_ms", json_real(record ? record->seconds.median * 1e3 : NAN),
+                                     "p99_ms", json_real(record ? record->seconds.p99 * 1e3 : NAN), "flip",
+                                     json_real(record ? record->flip : NAN)));
     return entry;
 }
 
@@ -87,6 +103,11 @@ static json_t *json_verdict(const Verdict *verdict) {
         entry, json_pack("{ss so? so? so?}", "verdict", verdict_name(verdict->kind), "baseline_ms",
                          json_real(verdict->before ? verdict->before->seconds.median * 1e3 : NAN), "change",
                          json_real(verdict->change), "noise", json_real(verdict->noise)));
+    if (verdict->before)
+        json_object_update_new(entry, json_pack("{so? so? ss}", "baseline_p99_ms",
+                                                json_real(verdict->before->seconds.p99 * 1e3),
+                                                "baseline_flip", json_real(verdict->before->flip),
+                                                "baseline_driver", verdict->before->driver));
     return entry;
 }
 
@@ -103,6 +124,13 @@ static json_t *json_cases(const Shelf *shelf, const GArray *verdicts) {
     return cases;
 }
 
+static Shelf *read_inputs(const char *const *paths, const char *except, trc_error *error) {
+    Shelf *shelf = shelf_read(paths, except, error);
+    for (guint i = 0; shelf && i < shelf->paths->len; i++)
+        input_add(shelf->paths->pdata[i]);
+    return shelf;
+}
+
 static Shelf *read_operands(const Arguments *arguments, trc_error *error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (unsigned i = 0; operand(arguments, i); i++)
@@ -116,7 +144,7 @@ static Shelf *read_operands(const Arguments *arguments, trc_error *error) {
     if (paths->len == 0)
         g_ptr_array_add(paths, (gpointer)DEFAULT_FOLDER);
     g_ptr_array_add(paths, NULL);
-    return shelf_read((const char *const *)paths->pdata, option_text(arguments, "baseline"), error);
+    return read_inputs((const char *const *)paths->pdata, option_text(arguments, "baseline"), error);
 }
 
 static bool run(const Arguments *arguments, trc_error *error) {
@@ -130,7 +158,7 @@ static bool run(const Arguments *arguments, trc_error *error) {
         return trc_fail(error, TRC_ERROR_INPUT, "--json and -o - both use standard output; give -o a file");
     g_autoptr(Shelf) shelf = read_operands(arguments, error);
     g_autoptr(Shelf) baseline =
-        shelf && earlier ? shelf_read((const char *[]){earlier, NULL}, NULL, error) : NULL;
+        shelf && earlier ? read_inputs((const char *[]){earlier, NULL}, NULL, error) : NULL;
     g_autoptr(GArray) verdicts = baseline ? verdicts_of(shelf, baseline, error) : NULL;
     if (!shelf || (earlier && !verdicts) || (path && !write_page(arguments, path, shelf, verdicts, error)))
         return false;
@@ -139,7 +167,8 @@ static bool run(const Arguments *arguments, trc_error *error) {
     } else if (verdicts && !page_is_printed) {
         g_auto(Table) table = verdicts_table(verdicts);
         table_print(&table, stdout);
-        printf("%s\n", verdicts_summary(verdicts).text);
+        g_autofree char *drivers = verdicts_drivers(verdicts);
+        printf("%s%s\n", drivers, verdicts_summary(verdicts).text);
     }
     if (!check_written(stdout, "standard output", error))
         return false;

@@ -1,9 +1,8 @@
-// trochoid selftest: bench's checks without its timing, and what a bug report needs.
-#include "bench/run/workload.h"
+// trochoid selftest: each device's checks, and what a bug report needs.
+#include "bench/check/selftest.h"
+#include "bench/run/case.h"
 #include "cli/console.h"
 #include "measure.h"
-
-enum { WIDTH = 320, HEIGHT = 180, MOMENTS = 2, SOUND_SECONDS = 3, PROBE_SIDE = 32 };
 
 #ifdef __clang__
 #define COMPILER __VERSION__
@@ -13,10 +12,11 @@ enum { WIDTH = 320, HEIGHT = 180, MOMENTS = 2, SOUND_SECONDS = 3, PROBE_SIDE = 3
 
 typedef struct Selftest {
     const Arguments *arguments;
-    const trc_scene *scene;
     bool methods[TRC_METHOD_COUNT]; // those to check
     bool prints;                    // lines as they come, in place of JSON at the end
     int passed, failed;
+    json_t *checks; // of the device in hand
+    Progress progress;
 } Selftest;
 
 static void replace_folder(GString *text, const char *folder, const char *name) {
@@ -36,72 +36,26 @@ static const char *text_of(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }
 
-static void report_check(const Selftest *test, json_t *checks, const char *name, const char *result,
-                         const char *note, const char *log) {
-    json_t *check = json_pack("{ss ss so so}", "name", name, "result", result, "note", anonymous(note), "log",
-                              anonymous(log));
-    json_array_append_new(checks, check);
+// What the machine lacks a driver for is skipped, unless it was asked for by name.
+static void report_check(void *user, const char *name, const char *note, const trc_error *problem) {
+    Selftest *test = user;
+    const bool skipped =
+        problem && problem->status == TRC_ERROR_NO_DEVICE && !option_given(test->arguments, "method");
+    const char *result = !problem ? "ok" : skipped ? "skipped" : "FAILED";
+    test->passed += !problem;
+    test->failed += problem && !skipped;
+    json_t *check = json_pack("{ss ss so so}", "name", name, "result", result, "note",
+                              anonymous(problem ? problem->message : note), "log",
+                              anonymous(problem ? problem->detail : ""));
+    json_array_append_new(test->checks, check);
     if (!test->prints)
         return;
+    progress_end(&test->progress);
     printf("  %-9s %-8s %s\n", name, result, text_of(check, "note"));
-    if (*log)
+    if (*text_of(check, "log"))
         puts(text_of(check, "log"));
     fflush(stdout); // a driver may crash in the next check
-}
-
-// What the machine lacks a driver for is skipped, unless it was asked for by name.
-static void report_problem(Selftest *test, json_t *checks, const char *name, const trc_error *problem) {
-    const bool skipped = problem->status == TRC_ERROR_NO_DEVICE && !option_given(test->arguments, "method");
-    test->failed += !skipped;
-    report_check(test, checks, name, skipped ? "skipped" : "FAILED", problem->message, problem->detail);
-}
-
-// What the case was found to agree with. The caller frees it.
-static char *evidence(const BenchCase *bench_case, const CaseRecord *record) {
-    const char *foam = record->foam_apart ? "; its compiler moves the foam, which was checked by amount" : "";
-    if (bench_case->workload)
-        return g_strdup("agrees with its formula in double precision");
-    if (bench_case->frame.method == TRC_METHOD_PATH)
-        return g_strdup("gives back all the light in a white furnace");
-    if (bench_case->frame.method == TRC_METHOD_MARCH)
-        return g_strconcat("agrees with the brute-force intersector", foam, NULL);
-    return g_strdup_printf("FLIP %.4f from the exact picture%s", record->flip, foam);
-}
-
-static void check_case(Selftest *test, Bench *bench, const BenchCase *bench_case, json_t *checks) {
-    const char *name =
-        bench_case->workload ? bench_case->workload->name : trc_method_name(bench_case->frame.method);
-    CaseRecord record = case_record_blank();
-    trc_error problem = {0};
-    if (case_check(bench, bench_case, MOMENTS, &record, &problem)) {
-        g_autofree char *note = evidence(bench_case, &record);
-        test->passed++;
-        report_check(test, checks, name, "ok", note, "");
-    } else {
-        report_problem(test, checks, name, &problem);
-    }
-}
-
-static void check_device(Selftest *test, const trc_device_info *device, json_t *checks) {
-    trc_error problem = {0};
-    g_autoptr(Bench) bench = bench_open(device->id, &problem);
-    // Even the rasterizer's check needs kernels, for the exact picture and FLIP.
-    if (!bench || !trc_renderer_use(bench_renderer(bench), TRC_METHOD_MARCH, &problem)) {
-        report_problem(test, checks, "all", &problem);
-        return;
-    }
-    for (trc_method method = 0; method < TRC_METHOD_COUNT; method++)
-        if (test->methods[method])
-            check_case(test, bench,
-                       &(BenchCase){.scene = test->scene, .frame = {WIDTH, HEIGHT, 0, method, 1}}, checks);
-    const BenchCase others[] = {
-        {test->scene,
-         {TRC_SOUND_RATE / 10, 10 * SOUND_SECONDS, 0, TRC_METHOD_MARCH, 1},
-         NULL,
-         &sound_workload},
-        {test->scene, {PROBE_SIDE, PROBE_SIDE, 0, TRC_METHOD_MARCH, 1}, NULL, &probe_workload}};
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-        check_case(test, bench, &others[i], checks);
+    progress_update(&test->progress, 0);
 }
 
 static json_t *report_device(Selftest *test, const trc_device_info *device) {
@@ -115,12 +69,14 @@ static json_t *report_device(Selftest *test, const trc_device_info *device) {
             puts("  draws this device's raster, above");
         fflush(stdout);
     }
-    json_t *checks = json_array();
+    test->checks = json_array();
+    progress_update(&test->progress, 0);
     if (is_checked)
-        check_device(test, device, checks);
+        selftest_device(device->id, test->methods, report_check, test);
+    progress_end(&test->progress);
     json_t *entry = json_device(device);
     json_object_del(entry, "uuid"); // it names one card in the world
-    json_object_set_new(entry, "checks", checks);
+    json_object_set_new(entry, "checks", test->checks);
     return entry;
 }
 
@@ -157,21 +113,6 @@ static json_t *report_machine(const Selftest *test, trc_error *error) {
     return report;
 }
 
-static bool choose_methods(Selftest *test, trc_error *error) {
-    g_auto(GStrv) names = option_list(test->arguments, "method", NULL, error);
-    if (!names)
-        return false;
-    for (trc_method method = 0; method < TRC_METHOD_COUNT; method++)
-        test->methods[method] = !names[0];
-    for (char **name = names; *name; name++) {
-        trc_method method = TRC_METHOD_MARCH;
-        if (!trc_method_parse(*name, &method, error))
-            return false;
-        test->methods[method] = true;
-    }
-    return true;
-}
-
 static bool conclude(const Selftest *test, trc_error *error) {
     if (test->failed)
         return trc_fail(error, TRC_ERROR_DEVICE,
@@ -186,11 +127,13 @@ static bool conclude(const Selftest *test, trc_error *error) {
 }
 
 static bool run(const Arguments *arguments, trc_error *error) {
-    g_autoptr(trc_scene) scene = trc_scene_open("ocean", error);
-    Selftest test = {.arguments = arguments, .scene = scene, .prints = !option_given(arguments, "json")};
-    if (!scene || !choose_methods(&test, error))
+    Selftest test = {.arguments = arguments, .prints = !option_given(arguments, "json")};
+    g_auto(GStrv) methods = option_list(arguments, "method", NULL, error);
+    if (!methods || !methods_choose(methods, test.methods, error))
         return false;
+    test.progress = progress_start(arguments, "selftest");
     g_autoptr(trc_device_list) list = trc_devices_find(option_text(arguments, "device"), error);
+    progress_end(&test.progress);
     g_autoptr(json_t) report = list ? report_machine(&test, error) : NULL;
     if (!report)
         return false;

@@ -1,4 +1,4 @@
-// Whether each case has become faster or slower than in an earlier run on the same model of device.
+// Whether each case is better or worse than in an earlier run on the same model of device.
 #pragma once
 
 #include "bench/report/data.h"
@@ -7,16 +7,19 @@ typedef enum VerdictKind {
     VERDICT_FASTER,
     VERDICT_SAME,
     VERDICT_TOO_NOISY,
-    VERDICT_SLOWER,
-    VERDICT_FAILED,  // now, though it passed in the baseline
     VERDICT_NEW,     // the baseline has no time for it
+    VERDICT_RETIRED, // only the baseline has it, and this version's suite does not
+    VERDICT_SLOWER,  // this and the rest are regressions
+    VERDICT_SLOWER_P99,
+    VERDICT_WORSE_PICTURE,
+    VERDICT_FAILED,  // now, though it passed in the baseline
     VERDICT_MISSING, // only the baseline has it
     VERDICT_KINDS
 } VerdictKind;
 
 typedef struct Verdict {
     VerdictKind kind;
-    const Sheet *sheet;
+    const Sheet *sheet;             // the baseline's, if no other has its device
     const CaseRecord *before, *now; // NULL where there is none
     double change, noise;           // of the median, as shares of the baseline's; NAN without two times
 } Verdict;
@@ -26,8 +29,10 @@ const char *verdict_name(VerdictKind kind);
 // Of Verdict, pointing into both shelves. Fails if they have no case in common.
 GArray *verdicts_of(const Shelf *shelf, const Shelf *baseline, trc_error *error);
 
-// Slower, or failed.
 int verdicts_regressions(const GArray *verdicts);
 
 Table verdicts_table(const GArray *verdicts);
 Words verdicts_summary(const GArray *verdicts); // "3 faster, 20 same, 1 slower"
+
+// A line for each driver that is not the baseline's, or "". The caller frees it.
+char *verdicts_drivers(const GArray *verdicts);

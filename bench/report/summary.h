@@ -4,4 +4,4 @@
 #include "bench/results/results.h"
 
 // Device by device, with warnings and failures under each.
-void print_bench_table(const RunRecord *run);
+void summary_print(const RunRecord *run, FILE *stream);

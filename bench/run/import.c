@@ -1,13 +1,12 @@
-#include "bench/results/import.h"
+#include "bench/run/import.h"
 
-#include "bench/run/state.h"
+#include "bench/run/plan.h"
 #include "failure.h"
 #include "media/csv/reader.h"
 
 #include <math.h>
 
 enum { DEVICE, WIDTH, HEIGHT, WAVES, GRID, MS, COLUMNS };
-enum { MOST_CASES = 10000 };
 
 static const char *const NAMES[COLUMNS] = {"device", "width", "height", "waves", "grid", "ms"};
 static const double LEAST_MS = 1e-6, MOST_MS = 1e7;
@@ -115,7 +114,27 @@ static void free_frames(void *frames) {
     g_array_unref(frames);
 }
 
-RunRecord *import_timings(const char *path, const trc_scene *scene, trc_error *error) {
+// In one file for each device, unless the caller wants one for all.
+static bool save(const RunRecord *all, const Caller *caller, trc_error *error) {
+    const bool together = caller->path || caller->prints;
+    g_autoptr(GHashTable) saved = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint first = 0; first < (together ? 1 : all->cases->len); first++) {
+        const CaseRecord *lead = results_case(all, first);
+        if (!g_hash_table_add(saved, (void *)lead->device))
+            continue;
+        g_auto(RunFile) file = {0};
+        if (!run_file_open(&file, results_new(all->suite), caller, lead->vendor, lead->device, error))
+            return false;
+        for (guint i = first; i < all->cases->len; i++)
+            if (together || g_str_equal(results_case(all, i)->device, lead->device))
+                g_array_append_vals(file.run->cases, results_case(all, i), 1);
+        if (!run_file_finish(&file, error))
+            return false;
+    }
+    return true;
+}
+
+RunRecord *import_timings(const char *path, const trc_scene *scene, const Caller *caller, trc_error *error) {
     g_autoptr(CsvReader) reader =
         csv_reader_open(path, (const char *[]){"device,width,height,waves,grid,ms", NULL}, error);
     if (!reader)
@@ -130,5 +149,5 @@ RunRecord *import_timings(const char *path, const trc_scene *scene, trc_error *e
         summarize(record, g_hash_table_lookup(frames, record->name));
     }
     run->complete = true;
-    return g_steal_pointer(&run);
+    return save(run, caller, error) ? g_steal_pointer(&run) : NULL;
 }
