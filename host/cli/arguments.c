@@ -26,36 +26,45 @@ static const struct {
 };
 
 typedef struct Slot {
-    const Option *option;
-    bool is_list;
+    Option option;
     gboolean switched;
     char **values;
 } Slot;
 
 struct Arguments {
     const Command *command;
-    GArray *slots; // of Slot, one for each option that the command takes
     char **operands;
+    Slot slots[]; // one for each option that the command takes, and an empty one
 };
 
-static Arguments *arguments_new(const Command *command) {
-    Arguments *arguments = g_new0(Arguments, 1);
-    arguments->command = command;
-    arguments->slots = g_array_new(FALSE, FALSE, sizeof(Slot));
+Option *command_options(const Command *command) {
+    GArray *options = g_array_new(TRUE, TRUE, sizeof(Option));
     for (const Option *own = command->own; own && own->name; own++)
-        g_array_append_vals(arguments->slots, &(Slot){.option = own}, 1);
+        g_array_append_vals(options, own, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(SHARED); i++) {
-        Slot slot = {.option = &SHARED[i].option, .is_list = command->lists & SHARED[i].flag};
-        if (!SHARED[i].flag || slot.is_list || (command->shared & SHARED[i].flag))
-            g_array_append_val(arguments->slots, slot);
+        Option option = SHARED[i].option;
+        option.is_list = command->lists & SHARED[i].flag;
+        if (!SHARED[i].flag || option.is_list || (command->shared & SHARED[i].flag))
+            g_array_append_val(options, option);
     }
+    return (Option *)g_array_free(options, FALSE);
+}
+
+static Arguments *arguments_new(const Command *command) {
+    g_autofree Option *options = command_options(command);
+    size_t count = 0;
+    while (options[count].name)
+        count++;
+    Arguments *arguments = g_malloc0(sizeof(Arguments) + (count + 1) * sizeof(Slot));
+    arguments->command = command;
+    for (size_t i = 0; i < count; i++)
+        arguments->slots[i].option = options[i];
     return arguments;
 }
 
 void arguments_free(Arguments *arguments) {
-    for (guint i = 0; i < arguments->slots->len; i++)
-        g_strfreev(g_array_index(arguments->slots, Slot, i).values);
-    g_array_unref(arguments->slots);
+    for (Slot *slot = arguments->slots; slot->option.name; slot++)
+        g_strfreev(slot->values);
     g_strfreev(arguments->operands);
     g_free(arguments);
 }
@@ -68,9 +77,8 @@ static GOptionContext *context_new(Arguments *arguments) {
                                 .arg = G_OPTION_ARG_FILENAME_ARRAY,
                                 .arg_data = &arguments->operands}};
     g_option_context_add_main_entries(context, entries, NULL);
-    for (guint i = 0; i < arguments->slots->len; i++) {
-        Slot *slot = &g_array_index(arguments->slots, Slot, i);
-        const Option *option = slot->option;
+    for (Slot *slot = arguments->slots; slot->option.name; slot++) {
+        const Option *option = &slot->option;
         entries[0] = (GOptionEntry){.long_name = option->name,
                                     .short_name = option->letter,
                                     .arg = option->value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
@@ -82,12 +90,10 @@ static GOptionContext *context_new(Arguments *arguments) {
 
 static bool check_counts(const Arguments *arguments, trc_error *error) {
     const Command *command = arguments->command;
-    for (guint i = 0; i < arguments->slots->len; i++) {
-        const Slot *slot = &g_array_index(arguments->slots, Slot, i);
-        if (slot->values && slot->values[1] && !slot->option->repeats)
+    for (const Slot *slot = arguments->slots; slot->option.name; slot++)
+        if (slot->values && slot->values[1] && !slot->option.repeats)
             return trc_fail(error, TRC_ERROR_INPUT, "--%s is given more than once; give it once%s",
-                            slot->option->name, slot->is_list ? ", with a comma list" : "");
-    }
+                            slot->option.name, slot->option.is_list ? ", with a comma list" : "");
     const char *operands = command->operands ? command->operands : "no operands";
     if (command->min_operands && !operand(arguments, command->min_operands - 1))
         return trc_fail(error, TRC_ERROR_INPUT, "%s needs %s; see 'trochoid help %s'", command->name,
@@ -118,15 +124,6 @@ Arguments *arguments_parse(const Command *command, char **words, trc_error *erro
     return g_steal_pointer(&arguments);
 }
 
-const Option *command_option(const Command *command, size_t index, bool *is_list) {
-    g_autoptr(Arguments) arguments = arguments_new(command);
-    const Slot slot =
-        index < arguments->slots->len ? g_array_index(arguments->slots, Slot, index) : (Slot){0};
-    if (is_list)
-        *is_list = slot.is_list;
-    return slot.option;
-}
-
 char *command_help(const Command *command) {
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, "Usage: trochoid %s [OPTIONS]", command->name);
@@ -136,13 +133,11 @@ char *command_help(const Command *command) {
     if (command->details)
         g_string_append_printf(text, "\n%s\n", command->details);
     g_string_append(text, "\nOptions:\n");
-    g_autoptr(Arguments) arguments = arguments_new(command);
-    for (guint i = 0; i < arguments->slots->len; i++) {
-        const Slot *slot = &g_array_index(arguments->slots, Slot, i);
-        const Option *option = slot->option;
+    g_autofree Option *options = command_options(command);
+    for (const Option *option = options; option->name; option++) {
         const char short_form[] = {'-', option->letter, ',', '\0'};
         g_autofree char *long_form = g_strdup_printf(
-            "--%s %s%s", option->name, option->value ? option->value : "", slot->is_list ? ",..." : "");
+            "--%s %s%s", option->name, option->value ? option->value : "", option->is_list ? ",..." : "");
         g_string_append_printf(text, "  %3s %-20s %s\n", option->letter ? short_form : "", long_form,
                                option->help);
     }
@@ -158,18 +153,16 @@ const char *operand(const Arguments *arguments, unsigned index) {
                                                                              : NULL;
 }
 
+// The empty one for an option that the command does not take.
 static const Slot *find_slot(const Arguments *arguments, const char *name) {
-    static const Slot not_taken;
-    for (guint i = 0; i < arguments->slots->len; i++) {
-        const Slot *slot = &g_array_index(arguments->slots, Slot, i);
-        if (g_str_equal(slot->option->name, name))
-            return slot;
-    }
-    return &not_taken;
+    const Slot *slot = arguments->slots;
+    while (slot->option.name && !g_str_equal(slot->option.name, name))
+        slot++;
+    return slot;
 }
 
 bool takes_option(const Arguments *arguments, const char *name) {
-    return find_slot(arguments, name)->option != NULL;
+    return find_slot(arguments, name)->option.name != NULL;
 }
 
 bool option_names_file(const Option *option) {
@@ -188,7 +181,15 @@ const char *const *option_repeats(const Arguments *arguments, const char *name) 
 }
 
 const char *option_text(const Arguments *arguments, const char *name) {
-    return find_slot(arguments, name)->is_list ? NULL : option_repeats(arguments, name)[0];
+    return find_slot(arguments, name)->option.is_list ? NULL : option_repeats(arguments, name)[0];
+}
+
+bool option_names_key(const Arguments *arguments, const char *name, const trc_parameter *parameter) {
+    g_autofree char *pattern = g_strdup_printf("(^|,)\\s*\\Q%s\\E\\s*(=|,|$)", parameter->key);
+    for (const char *const *given = option_repeats(arguments, name); *given; given++)
+        if (g_regex_match_simple(pattern, *given, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return true;
+    return false;
 }
 
 char **option_list(const Arguments *arguments, const char *name, const char *fallback, trc_error *error) {

@@ -29,6 +29,7 @@ typedef struct Option {
     const char *value; // what --help calls its value, or NULL for a switch
     const char *help;
     bool repeats; // otherwise, giving it twice is an error
+    bool is_list; // of values parted by commas; command_options sets it from the command's `lists`
     char letter;
 } Option;
 
@@ -58,8 +59,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arguments, arguments_free)
 // The commands, in the order of `trochoid help`; NULL past the last.
 const Command *command_at(size_t index);
 
-// The options that a command takes, in the order of its --help; NULL past the last. `is_list` may be NULL.
-const Option *command_option(const Command *command, size_t index, bool *is_list);
+// The options that a command takes, in the order of its --help, ending with {0}. The caller frees them.
+Option *command_options(const Command *command);
 
 // The text of --help. The caller frees it.
 char *command_help(const Command *command);
@@ -70,9 +71,13 @@ const char *command_name(const Arguments *arguments);
 const char *operand(const Arguments *arguments, unsigned index);
 
 // Options are named without dashes ("output", "json"). One that the command does not take is never given.
+bool takes_option(const Arguments *arguments, const char *name);
 bool option_given(const Arguments *arguments, const char *name);
 const char *option_text(const Arguments *arguments, const char *name); // NULL if not given, or a list
 const char *const *option_repeats(const Arguments *arguments, const char *name); // ends with NULL
+
+// Whether --set or --sweep names the parameter.
+bool option_names_key(const Arguments *arguments, const char *name, const trc_parameter *parameter);
 
 // The items of a comma list, or of `fallback` (none for NULL) if not given. Free with g_strfreev.
 char **option_list(const Arguments *arguments, const char *name, const char *fallback, trc_error *error);
@@ -88,8 +93,6 @@ bool parse_integer(const char *name, const char *text, int min, int max, int *va
 bool parse_number(const char *name, const char *text, double min, double max, double *value,
                   trc_error *error);
 bool parse_size(const char *text, int *width, int *height, trc_error *error);
-
-bool takes_option(const Arguments *arguments, const char *name);
 
 // Opens `source` and applies --shader, then --set, --waves, --grid and --seed, except those that are lists.
 trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error);

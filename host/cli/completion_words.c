@@ -30,9 +30,9 @@ Offer offer_operands(const Command *command) {
     return offer;
 }
 
-Offer offer_values(const Option *option, bool is_list) {
+Offer offer_values(const Option *option) {
     Offer offer = {.words = g_string_new(NULL),
-                   .is_list = is_list || g_str_has_suffix(option->value, ",...")};
+                   .is_list = option->is_list || g_str_has_suffix(option->value, ",...")};
     if (g_str_has_prefix(option->value, "KEY")) {
         for (size_t i = 0; trc_parameter_at(i); i++)
             add_word(&offer, trc_parameter_at(i)->key, strchr(option->value, '=') ? "=" : "");

@@ -10,7 +10,7 @@ typedef struct Offer {
 } Offer;
 
 Offer offer_operands(const Command *command);
-Offer offer_values(const Option *option, bool is_list);
+Offer offer_values(const Option *option);
 Offer offer_commands(void);
 
 void offer_clear(Offer *offer);

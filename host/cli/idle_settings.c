@@ -39,25 +39,6 @@ static unsigned results_of(const Arguments *arguments) {
     return g_str_equal(command, "sound") ? RESULT_SOUND : g_str_equal(command, "waves") ? RESULT_WAVES : 0;
 }
 
-// Whether the option has the key, among items such as `height` and `height=1`.
-static bool names_key(const Arguments *arguments, const char *option, const trc_parameter *parameter) {
-    g_autofree char *pattern = g_strdup_printf("(^|,)\\s*\\Q%s\\E\\s*(=|,|$)", parameter->key);
-    for (const char *const *given = option_repeats(arguments, option); *given; given++)
-        if (g_regex_match_simple(pattern, *given, G_REGEX_CASELESS | G_REGEX_RAW, 0))
-            return true;
-    return false;
-}
-
-// Those that a setting changes at either end of the range of `varied`.
-static unsigned results_as_varied(const trc_scene *scene, const trc_parameter *setting,
-                                  const trc_parameter *varied) {
-    g_autoptr(trc_scene) copy = trc_scene_copy(scene);
-    trc_scene_set_numbers(copy, varied->key, &varied->minimum, 1, NULL);
-    const unsigned results = scene_effect(copy, setting).results;
-    trc_scene_set_numbers(copy, varied->key, &varied->maximum, 1, NULL);
-    return results | scene_effect(copy, setting).results;
-}
-
 // A sweep, a list of wave counts or the tuner may bring a setting into play.
 static Effect effect_of(const Arguments *arguments, const trc_scene *scene, const trc_parameter *setting) {
     const bool varies_waves = option_given(arguments, "waves") ? !option_text(arguments, "waves")
@@ -65,8 +46,14 @@ static Effect effect_of(const Arguments *arguments, const trc_scene *scene, cons
     Effect effect = scene_effect(scene, setting);
     for (size_t i = 0; trc_parameter_at(i); i++) {
         const trc_parameter *other = trc_parameter_at(i);
-        if (names_key(arguments, "sweep", other) || (varies_waves && g_str_equal(other->key, "waves")))
-            effect.results |= results_as_varied(scene, setting, other);
+        if (!option_names_key(arguments, "sweep", other) &&
+            !(varies_waves && g_str_equal(other->key, "waves")))
+            continue;
+        g_autoptr(trc_scene) varied = trc_scene_copy(scene);
+        for (int end = 0; end < 2; end++) {
+            trc_scene_set_numbers(varied, other->key, end ? &other->maximum : &other->minimum, 1, NULL);
+            effect.results |= scene_effect(varied, setting).results;
+        }
     }
     return effect;
 }
@@ -77,7 +64,7 @@ void remark_on_idle_settings(const Arguments *arguments, const trc_scene *scene)
     has_remarked = true;
     for (size_t i = 0; results && trc_parameter_at(i); i++) {
         const trc_parameter *setting = trc_parameter_at(i);
-        if (!(names_key(arguments, "set", setting) || option_text(arguments, setting->key)) ||
+        if (!(option_names_key(arguments, "set", setting) || option_text(arguments, setting->key)) ||
             trc_scene_shader_follows(scene, setting->key))
             continue;
         const Effect effect = effect_of(arguments, scene, setting);

@@ -28,8 +28,8 @@ void inputs_add_arguments(const Command *command, const Arguments *arguments) {
         add("that standard input comes from", status);
     for (unsigned i = takes_option(arguments, "set") ? 1 : 0; operand(arguments, i); i++)
         input_add(operand(arguments, i));
-    const Option *option = NULL;
-    for (size_t i = 0; (option = command_option(command, i, NULL)); i++) {
+    g_autofree Option *options = command_options(command);
+    for (const Option *option = options; option->name; option++) {
         if (!option_names_file(option) || g_str_equal(option->name, "output"))
             continue;
         for (const char *const *path = option_repeats(arguments, option->name); *path; path++)

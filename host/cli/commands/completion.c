@@ -31,16 +31,15 @@ static void bash_case(FILE *stream, const char *pattern, Offer offer) {
 static void bash_command(FILE *stream, const Command *command) {
     Offer names = {.words = g_string_new(NULL)};
     g_autoptr(GString) pattern = g_string_new(NULL);
-    bool is_list = false;
-    const Option *option = NULL;
-    for (size_t i = 0; (option = command_option(command, i, &is_list)); i++) {
-        g_string_append_printf(names.words, "%s--%s", i ? " " : "", option->name);
+    g_autofree Option *options = command_options(command);
+    for (const Option *option = options; option->name; option++) {
+        g_string_append_printf(names.words, "%s--%s", option > options ? " " : "", option->name);
         if (!option->value)
             continue;
         g_string_printf(pattern, "%s/--%s/*", command->name, option->name);
         if (option->letter)
             g_string_append_printf(pattern, " | %s/-%c/*", command->name, option->letter);
-        bash_case(stream, pattern->str, offer_values(option, is_list));
+        bash_case(stream, pattern->str, offer_values(option));
     }
     g_string_printf(pattern, "%s/*/-*", command->name);
     bash_case(stream, pattern->str, names);
@@ -81,12 +80,12 @@ static char *zsh_action(Offer offer) {
     return action;
 }
 
-static void zsh_option(FILE *stream, const Option *option, bool is_list) {
+static void zsh_option(FILE *stream, const Option *option) {
     g_autoptr(GString) rest = g_string_new(option->help);
     g_string_replace(rest, "]", "\\]", 0);
     g_string_append_c(rest, ']');
     if (option->value) {
-        g_autofree char *action = zsh_action(offer_values(option, is_list));
+        g_autofree char *action = zsh_action(offer_values(option));
         g_autofree char *label = g_strdelimit(g_strdup(option->value), ":", '-');
         g_string_append_printf(rest, ":%s:%s", label, action);
     }
@@ -111,10 +110,9 @@ static void write_zsh(FILE *stream) {
     for (size_t i = 0; command_at(i); i++) {
         const Command *command = command_at(i);
         fprintf(stream, "%s) _arguments -S", command->name);
-        bool is_list = false;
-        const Option *option = NULL;
-        for (size_t j = 0; (option = command_option(command, j, &is_list)); j++)
-            zsh_option(stream, option, is_list);
+        g_autofree Option *options = command_options(command);
+        for (const Option *option = options; option->name; option++)
+            zsh_option(stream, option);
         g_autofree char *action = zsh_action(offer_operands(command));
         if (command->operands)
             put_quoted(stream, "*:%s:%s", command->operands, action);
@@ -138,15 +136,14 @@ static void fish_command(FILE *stream, const Command *command) {
     put_quoted(stream, "%s", command->summary);
     fprintf(stream, "\ncomplete -c trochoid -n '__trochoid_is %s'", command->name);
     fish_offer(stream, offer_operands(command));
-    bool is_list = false;
-    const Option *option = NULL;
-    for (size_t i = 0; (option = command_option(command, i, &is_list)); i++) {
+    g_autofree Option *options = command_options(command);
+    for (const Option *option = options; option->name; option++) {
         fprintf(stream, "\ncomplete -c trochoid -n '__trochoid_is %s' -l %s", command->name, option->name);
         if (option->letter)
             fprintf(stream, " -s %c", option->letter);
         if (option->value) {
             fputs(" -r", stream);
-            fish_offer(stream, offer_values(option, is_list));
+            fish_offer(stream, offer_values(option));
         }
         fputs(" -d", stream);
         put_quoted(stream, "%s", option->help);
@@ -172,7 +169,7 @@ static bool run(const Arguments *arguments, trc_error *error) {
         if (!g_str_equal(operand(arguments, 0), SHELLS[i].name))
             continue;
         g_auto(Destination) out = {0};
-        if (!destination_open(&out, option_text(arguments, "output"), error))
+        if (!destination_open_result(&out, arguments, error))
             return false;
         SHELLS[i].write(out.stream);
         return destination_commit(&out, error);

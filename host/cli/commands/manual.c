@@ -52,13 +52,13 @@ static void put(FILE *stream, const char *format, const char *const *words) {
 }
 #define PUT(stream, format, ...) put(stream, format, (const char *const[]){__VA_ARGS__})
 
-static void put_option(FILE *stream, const Option *option, bool is_list) {
+static void put_option(FILE *stream, const Option *option) {
     fputs(".TP\n", stream);
     if (option->letter)
         fprintf(stream, "\\fB\\-%c\\fR, ", option->letter);
     PUT(stream, "\\fB\\-\\-@\\fR", option->name);
     if (option->value)
-        PUT(stream, " \\fI@\\fR@", option->value, is_list ? ",..." : "");
+        PUT(stream, " \\fI@\\fR@", option->value, option->is_list ? ",..." : "");
     PUT(stream, "\n@.\n", option->help);
 }
 
@@ -67,11 +67,10 @@ static void put_command(FILE *stream, const Command *command) {
         command->operands ? command->operands : "", command->summary);
     if (command->details)
         PUT(stream, "@\n", command->details);
-    bool is_list = false;
-    const Option *option = NULL;
-    for (size_t i = 0; (option = command_option(command, i, &is_list)); i++)
+    g_autofree Option *options = command_options(command);
+    for (const Option *option = options; option->name; option++)
         if (!g_str_equal(option->name, "quiet") && !g_str_equal(option->name, "help"))
-            put_option(stream, option, is_list);
+            put_option(stream, option);
 }
 
 static bool put_scenes(FILE *stream, trc_error *error) {
