@@ -2,6 +2,7 @@
 #include "trochoid/film.h"
 
 #include "common/error.h"
+#include "film/check.h"
 #include "media/audio.h"
 #include "media/png_file.h"
 #include "media/video.h"
@@ -127,7 +128,7 @@ static bool encode(Soundtrack *track, const trc_crew *crew, trc_error *error) {
 bool trc_film_write_mp4(const trc_film *film, const trc_crew *crew, trc_output *output, trc_error *error) {
     if (!crew->count)
         return fail(error, TRC_ERROR_INPUT, "a film needs a renderer");
-    if (!trc_film_check(film, error))
+    if (!film_check_start(film, error))
         return false;
     Soundtrack track = {.film = film,
                         .renderer = trc_renderer_open(trc_renderer_device(crew->renderers[0])->id, error)};

@@ -3,6 +3,7 @@
 #include "trochoid/film.h"
 
 #include "common/error.h"
+#include "film/check.h"
 #include "film/yuv.h"
 
 // What all slots together may hold, unless that leaves a drawer without one.
@@ -25,6 +26,7 @@ typedef struct Slot {
     uint8_t *plain; // in its place, on hardware that only rasterizes
     trc_scene *scene;
     trc_film_picture picture;
+    double share_drawn;
     bool ready;
 } Slot;
 
@@ -35,7 +37,7 @@ struct Pipeline {
     int64_t count;     // of the sink's frames
     GPtrArray *drawers;
 
-    GMutex lock; // guards what follows, each slot's `ready` and each drawer's `free_slots`
+    GMutex lock; // guards what follows, each slot's last two fields and each drawer's `free_slots`
     GCond moved, ended;
     GQueue claimed_slots; // in the order of their frames
     int64_t claimed, done;
@@ -62,6 +64,7 @@ static Slot *claim_frame(Drawer *drawer) {
         return NULL;
     Slot *slot = g_queue_pop_head(&drawer->free_slots);
     slot->ready = false;
+    slot->share_drawn = 0;
     slot->picture.index = pipeline->sink->shard + pipeline->claimed++ * pipeline->sink->shards;
     g_queue_push_tail(&pipeline->claimed_slots, slot);
     return slot;
@@ -75,6 +78,13 @@ static uint8_t *slot_bytes(Slot *slot, trc_error *error) {
     if (!slot->plain && !(slot->plain = g_try_malloc(slot->picture.size)))
         fail(error, TRC_ERROR_MEMORY, "not enough memory for a frame; ask for a smaller size");
     return slot->plain;
+}
+
+static void note_share(void *data, double share_done) {
+    Slot *slot = data;
+    g_mutex_lock(&slot->drawer->pipeline->lock);
+    slot->share_drawn = share_done;
+    g_mutex_unlock(&slot->drawer->pipeline->lock);
 }
 
 static bool draw_frame(const Pipeline *pipeline, Slot *slot, trc_error *error) {
@@ -91,8 +101,12 @@ static bool draw_frame(const Pipeline *pipeline, Slot *slot, trc_error *error) {
         return true;
     uint8_t *bytes = slot_bytes(slot, error);
     picture->pixels = bytes;
-    return bytes && (sink->format == TRC_PIXELS_RGBA ? trc_render : render_yuv)(
-                        renderer, slot->scene, &picture->frame, bytes, error);
+    // Watching a frame waits for its device, which would slow a GPU's quick ones.
+    bool may_be_long = !picture->device->is_gpu || picture->frame.method == TRC_METHOD_PATH;
+    return bytes && (sink->format == TRC_PIXELS_RGBA
+                         ? trc_render_watched(renderer, slot->scene, &picture->frame, bytes,
+                                              may_be_long ? note_share : NULL, slot, error)
+                         : render_yuv(renderer, slot->scene, &picture->frame, bytes, error));
 }
 
 static void *run_drawer(void *data) {
@@ -195,10 +209,12 @@ static void add_slots(Pipeline *pipeline, guint takers) {
 static void supervise(Pipeline *pipeline, const trc_crew *crew) {
     g_mutex_lock(&pipeline->lock);
     while (!pipeline->failed && pipeline->done < pipeline->count) {
-        double share = (double)pipeline->done / (double)pipeline->count;
+        double frames = (double)(pipeline->claimed - pipeline->claimed_slots.length);
+        for (const GList *link = pipeline->claimed_slots.head; link; link = link->next)
+            frames += ((const Slot *)link->data)->share_drawn;
         g_mutex_unlock(&pipeline->lock);
         trc_error cancelled;
-        bool goes_on = !crew->progress || crew->progress(crew->user, share) ||
+        bool goes_on = !crew->progress || crew->progress(crew->user, frames / (double)pipeline->count) ||
                        fail(&cancelled, TRC_ERROR_CANCELLED, "the film was cancelled");
         g_mutex_lock(&pipeline->lock);
         if (!goes_on)
@@ -225,7 +241,7 @@ static void run_threads(Pipeline *pipeline, const trc_crew *crew) {
 bool trc_film_draw(const trc_film *film, const trc_crew *crew, const trc_film_sink *sink, trc_error *error) {
     if (!crew->count || sink->shard < 0 || sink->shard >= sink->shards)
         return fail(error, TRC_ERROR_INPUT, "a film needs a renderer, and a shard from 0 to below `shards`");
-    if (!trc_film_check(film, error))
+    if (!film_check_start(film, error))
         return false;
     size_t rgba_size = (size_t)film->frame.width * (size_t)film->frame.height * sizeof(U32);
     Pipeline pipeline = {.film = film,

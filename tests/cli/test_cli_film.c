@@ -1,5 +1,6 @@
 // trochoid film and trochoid sound, through the real program.
 #include "support/devices.h"
+#include "support/near.h"
 #include "support/program.h"
 
 #include <glib/gstdio.h>
@@ -27,8 +28,9 @@ static void a_frame_is_the_render_of_its_moment_at_any_rate(void **state) {
     assert_true(program_files_equal(program, "still.png", "é 5%/a/002.png"));
     assert_true(program_files_equal(program, "still.png", "%5.png"));
     assert_int_equal(program_file_count(program), 7);
-    program_succeeds(program,
-                     SMALL "--start 4 --seconds 1 --fps 30000/1001 --sweep speed,waves=8:8 -o s/%d.png");
+    program_succeeds(
+        program,
+        SMALL "--start 4 --seconds 1 --fps 30000/1001 --sweep speed,waves=8:8,wavelength=9:14 -o s/%d.png");
     program_succeeds(program, "render s/17.png -o again.png");
     assert_true(program_files_equal(program, "again.png", "s/17.png"));
 }
@@ -47,10 +49,16 @@ static void a_rerun_redoes_only_what_is_missing_damaged_or_different(void **stat
     assert_has(program->err, "out/3.png lies past");
 }
 
-static void the_scene_file_is_never_replaced(void **state) {
-    program_write(*state, "sea", "base: ocean\n");
-    program_refuses(*state, "film sea --size 32x18 --seconds 0.1 -o sea", "would replace the input");
-    program_refuses(*state, "sound sea --seconds 0.1 -o sea", "would replace the input");
+static void an_input_is_never_replaced(void **state) {
+    Program *program = *state;
+    program_write(program, "sea", "base: ocean\n");
+    program_write(program, "top.yaml", "base: ./sea\n");
+    program_refuses(program, "film sea --size 32x18 --seconds 0.1 -o sea", "would replace the input");
+    program_refuses(program, "sound top.yaml --seconds 0.1 -o sea", "would replace the input");
+    program_refuses(program, "waves top.yaml -o sea", "would replace the input");
+    program_succeeds(program, "render ocean --size 32x18 -o 5.png");
+    program_refuses(program, "film 5.png --size 32x18 --seconds 0.1 -o %d.png", "would replace the input");
+    assert_int_equal(program_file_count(program), 3);
 }
 
 static void gnu_parallel_makes_the_shards_and_ffmpeg_joins_them(void **state) {
@@ -61,9 +69,7 @@ static void gnu_parallel_makes_the_shards_and_ffmpeg_joins_them(void **state) {
     program_shell(program, "PARALLEL_HOME=$PWD parallel trochoid " SMALL
                            "--seconds 2 --fps 5 --loop --shard {}/3 -o out/%05d.png ::: 0 1 2 && "
                            "diff -r whole out && trochoid sound ocean --seconds 2 --loop -o surf.wav && "
-                           "ffmpeg -nostdin -framerate 5 -i out/%05d.png -i surf.wav -vf "
-                           "scale=out_color_matrix=bt709 -pix_fmt yuv420p "
-                           "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 18 ocean.mp4");
+                           "ffmpeg -nostdin -framerate 5 -i out/%05d.png -i surf.wav ocean.mp4");
     assert_string_equal(
         program_shell(program,
                       "ffprobe -v error -show_entries stream=codec_type,duration -of csv=p=0 ocean.mp4"),
@@ -131,17 +137,49 @@ static void a_minute_of_mp4_is_tagged_and_stays_in_step(void **state) {
 }
 
 // ffmpeg's quick conversion to RGB rounds down by about a level, so the accurate one is asked for.
-static void a_decoded_frame_has_the_colour_of_the_png(void **state) {
-    need("ffmpeg");
-    Program *program = *state;
-    program_succeeds(program, "film ocean --size 640x360 --samples 1 --start 47 --seconds 0.1");
-    program_succeeds(program, "render ocean --size 640x360 --time 47.05 -o still.png");
-    program_shell(program, "ffmpeg -nostdin -i ocean.mp4 -i still.png -map 0:v -ss 0.05 -frames 1 "
-                           "-sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24 -f rawvideo film.rgb "
-                           "-map 1 -pix_fmt rgb24 -f rawvideo still.rgb");
+static void check_colours(Program *program, const char *film) {
+    g_autofree char *line = g_strdup_printf(
+        "ffmpeg -nostdin -y -i %s -i out/00003.png -map 0:v -ss 0.05 -frames 1 "
+        "-sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24 -f rawvideo film.rgb "
+        "-map 1 -pix_fmt rgb24 -f rawvideo still.rgb && ffprobe -v error -select_streams v -of csv=p=0 "
+        "-show_entries stream=color_range,color_space,color_transfer,color_primaries %s",
+        film, film);
+    assert_has(program_shell(program, line), "tv,bt709,bt709,bt709");
     for (size_t channel = 0; channel < 3; channel++)
-        assert_true(fabs(mean_of(program, "film.rgb", channel) - mean_of(program, "still.rgb", channel)) <=
-                    1);
+        assert_near(mean_of(program, "film.rgb", channel), mean_of(program, "still.rgb", channel), 1);
+}
+
+// The command with which the manual joins numbered frames.
+static char *joining_recipe(void) {
+    g_autofree char *page = NULL;
+    assert_true(g_file_get_contents("docs/film.md", &page, NULL, NULL));
+    const char *start = strstr(page, "ffmpeg -framerate");
+    assert_non_null(start);
+    return g_strndup(start, (size_t)(strstr(start, "\n\n") - start));
+}
+
+static void mp4s_have_the_colour_of_the_png(void **state) {
+    Program *program = *state;
+    if (!g_str_has_prefix(program_shell(program, "ffmpeg -version || true"), "ffmpeg"))
+        skip();
+    program_shell(program,
+                  "for o in ocean.mp4 out/%05d.png; do trochoid film ocean --size 640x360 --samples 1 "
+                  "--start 47 --seconds 0.1 -o $o; done; trochoid sound ocean --seconds 0.1 -o surf.wav");
+    check_colours(program, "ocean.mp4");
+    g_autofree char *recipe = joining_recipe();
+    program_shell(program, recipe);
+    check_colours(program, "joined.mp4");
+}
+
+// From 7.1 on, ffmpeg treats colours differently. `./run test` puts the latest there if it can.
+static void and_so_with_the_latest_ffmpeg(void **state) {
+    g_autofree char *folder = g_canonicalize_filename(".conda-ffmpeg/bin", NULL);
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        skip();
+    g_autofree char *path = g_strconcat(folder, ":", g_getenv("PATH"), NULL);
+    program_setenv(*state, "PATH", path);
+    assert_has(program_shell(*state, "command -v ffmpeg"), folder);
+    mp4s_have_the_colour_of_the_png(state);
 }
 
 static void assert_untouched(Program *program, const char *name, unsigned files) {
@@ -223,6 +261,8 @@ static void bad_requests_are_refused(void **state) {
         {SMALL "--sweep height=0:3", "0 to 2"},
         {SMALL "--sweep height --set height=1", "set and swept"},
         {SMALL "--sweep speed --loop", "loop cannot sweep"},
+        {SMALL "--sweep falloff --start 47 -o out/%d.png", "off their pace"},
+        {"sound open-sea --sweep spectrum.period=5:9", "off their pace"},
         {SMALL "--set camera.eye=0,0.4,0", "under the waves"},
         {"film sine --sweep foam", "nothing"},
         {"sound ocean -o a.mp3", ".mp3"},
@@ -242,11 +282,12 @@ int main(void) {
         PROGRAM_TEST(gnu_parallel_makes_the_shards_and_ffmpeg_joins_them),
         PROGRAM_TEST(y4m_goes_to_a_file_or_standard_output),
         PROGRAM_TEST(a_minute_of_mp4_is_tagged_and_stays_in_step),
-        PROGRAM_TEST(a_decoded_frame_has_the_colour_of_the_png),
+        PROGRAM_TEST(mp4s_have_the_colour_of_the_png),
+        PROGRAM_TEST(and_so_with_the_latest_ffmpeg),
         PROGRAM_TEST(a_missing_or_dying_ffmpeg_leaves_the_earlier_film),
         PROGRAM_TEST(a_full_disk_is_reported),
         PROGRAM_TEST(ctrl_c_leaves_the_earlier_film),
-        PROGRAM_TEST(the_scene_file_is_never_replaced),
+        PROGRAM_TEST(an_input_is_never_replaced),
         PROGRAM_TEST(bad_requests_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,7 @@
 // run.
 #include "fuzz.h"
 
-#include "cli/film_options.h"
+#include "cli/film/options.h"
 
 static bool read_lists(const Arguments *arguments, trc_error *error) {
     g_auto(GStrv) sizes = option_list(arguments, "size", NULL, error);

@@ -1,5 +1,6 @@
 // A film's timeline, and its pipeline on every device.
 #include "support/devices.h"
+#include "support/near.h"
 #include "support/picture.h"
 
 #include <math.h>
@@ -82,7 +83,7 @@ static double luma(const uint8_t *rgb) {
 static void check_planes(const uint8_t *rgba, const uint8_t *planes) {
     enum { ACROSS = (WIDTH + 1) / 2, SQUARES = ACROSS * ((HEIGHT + 1) / 2) };
     for (int i = 0; i < WIDTH * HEIGHT; i++)
-        assert_true(fabs(16 + luma(rgba + 4 * i) * 219 / 255 - planes[i]) < 0.51);
+        assert_near(16 + luma(rgba + 4 * i) * 219 / 255 - planes[i], 0, 0.51);
     for (int i = 0; i < SQUARES; i++) {
         double blue = 0, red = 0;
         for (int corner = 0; corner < 4; corner++) {
@@ -92,8 +93,8 @@ static void check_planes(const uint8_t *rgba, const uint8_t *planes) {
             blue += (rgb[2] - luma(rgb)) / 1.8556 / 4;
             red += (rgb[0] - luma(rgb)) / 1.5748 / 4;
         }
-        assert_true(fabs(128 + blue * 224 / 255 - planes[WIDTH * HEIGHT + i]) < 0.51);
-        assert_true(fabs(128 + red * 224 / 255 - planes[WIDTH * HEIGHT + SQUARES + i]) < 0.51);
+        assert_near(128 + blue * 224 / 255 - planes[WIDTH * HEIGHT + i], 0, 0.51);
+        assert_near(128 + red * 224 / 255 - planes[WIDTH * HEIGHT + SQUARES + i], 0, 0.51);
     }
 }
 
@@ -172,12 +173,12 @@ static void a_change_of_speed_leaves_the_waves_in_place(void **state G_GNUC_UNUS
     g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 0);
     double before = first_angle(shot.scene, 9000);
     assert_true(trc_scene_change_speed(shot.scene, 2.25, 9000, NULL));
-    assert_true(fabs(remainder(first_angle(shot.scene, 9000) - before, 2 * G_PI)) < 1e-9);
+    assert_near(remainder(first_angle(shot.scene, 9000) - before, 2 * G_PI), 0, 1e-9);
     assert_false(trc_scene_change_speed(shot.scene, 3, 9000, NULL));
     shot_set(&shot, "loop=30");
     before = first_angle(shot.scene, 9000);
     assert_true(trc_scene_change_speed(shot.scene, 0.7, 9000, NULL));
-    assert_true(fabs(remainder(first_angle(shot.scene, 9000) - before, 2 * G_PI)) < 1e-9);
+    assert_near(remainder(first_angle(shot.scene, 9000) - before, 2 * G_PI), 0, 1e-9);
 }
 
 static void a_sweep_of_speed_moves_the_waves_at_that_speed(void **state G_GNUC_UNUSED) {
@@ -189,10 +190,179 @@ static void a_sweep_of_speed_moves_the_waves_at_that_speed(void **state G_GNUC_U
     for (int i = 0; i < FRAMES; i++) {
         double time = trc_film_frame(&film, i).time;
         trc_scene *scene = trc_film_scene_at(&film, time, NULL);
-        assert_true(fabs(remainder(first_angle(scene, time) - angle, 2 * G_PI)) < 1e-9);
+        assert_near(remainder(first_angle(scene, time) - angle, 2 * G_PI), 0, 1e-9);
         angle += pace * 2.5 * (i + 0.5) / (FRAMES - 1) / 8;
         trc_scene_free(scene);
     }
+}
+
+// The phase of each wave under the camera, which a frame's record is enough to work out.
+static GArray *phases_by_camera(const trc_film *film, double time, GArray *paces) {
+    trc_scene *scene = trc_film_scene_at(film, time, NULL);
+    double eye[3];
+    assert_true(scene && trc_scene_get_numbers(scene, "camera.eye", eye, 3, NULL));
+    size_t count = 0;
+    GArray *phases = g_array_new(FALSE, FALSE, sizeof(double));
+    for (const trc_wave *wave = trc_scene_waves(scene, &count); count--; wave++) {
+        double phase = wave->wavenumber * (wave->heading_x * eye[0] + wave->heading_z * eye[2]) -
+                       wave->frequency * time + wave->phase;
+        g_array_append_val(phases, phase);
+        if (paces)
+            g_array_append_val(paces, wave->frequency);
+    }
+    trc_scene_free(scene);
+    return phases;
+}
+
+// The most by which a wave's rate of phase is off its own frequency, as a share of that.
+static double worst_pace(const trc_film *film) {
+    const double step = 1e-3; // s
+    double worst = 0;
+    for (int i = 1; i < 8; i++) {
+        double time = film->frame.time + film->seconds * i / 8;
+        g_autoptr(GArray) paces = g_array_new(FALSE, FALSE, sizeof(double));
+        g_autoptr(GArray) before = phases_by_camera(film, time - step / 2, paces);
+        g_autoptr(GArray) after = phases_by_camera(film, time + step / 2, NULL);
+        for (guint wave = 0; wave < MIN(before->len, after->len); wave++) {
+            double turn = g_array_index(before, double, wave) - g_array_index(after, double, wave);
+            double off = fabs(remainder(turn, 2 * G_PI) / step / g_array_index(paces, double, wave) - 1);
+            worst = off <= worst ? worst : off;
+        }
+    }
+    return worst;
+}
+
+static trc_film five_seconds(const Shot *shot) {
+    trc_film film = trc_film_defaults(shot->scene);
+    film.frame = shot->frame;
+    film.seconds = 5;
+    film.fps_numerator = 8;
+    return film;
+}
+
+static const char FAR_OUT[] = "camera.eye=70000,60,-30000 camera.aim=70000,50,-29900";
+
+static void sweeps_that_stretch_or_turn_the_sea_keep_its_pace(void **state G_GNUC_UNUSED) {
+    static const struct {
+        const char *scene, *key;
+        double from, to;
+    } CASES[] = {{"gerstner", "wavelength", 6, 12},
+                 {"ocean", "wavelength", 100, 0.5},
+                 {"ocean", "wind", -1, 1},
+                 {"open-sea", "spectrum.heading", 0, 90},
+                 {"open-sea", "spectrum.spread", 0, 2}};
+    for (size_t i = 0; i < 4 * G_N_ELEMENTS(CASES); i++) {
+        g_auto(Shot) shot = shot_new(CASES[i / 4].scene, WIDTH, HEIGHT, i % 2 ? 47 : 1e5);
+        shot_set(&shot, "%s time_offset=12 speed=1.5", FAR_OUT);
+        trc_film film = five_seconds(&shot);
+        add_sweep(&film, CASES[i / 4].key, CASES[i / 4].from, CASES[i / 4].to);
+        if (i & 2)
+            add_sweep(&film, "speed", 2.5, 0.5);
+        assert_near(worst_pace(&film), 0, 1e-3);
+        assert_true(trc_film_check(&film, NULL));
+    }
+}
+
+static void the_camera_keeps_its_view_and_a_basin_its_camera(void **state G_GNUC_UNUSED) {
+    static const struct {
+        const char *settings, *key, *eye, *aim;
+    } CASES[] = {{"extent=open", "wind", "0,60,0", "0,50,100"},
+                 {"extent=open", "height", "70000,60,-30000", "70000,50,-29900"},
+                 {"extent=basin", "wind", "70000,60,-30000", "70000,50,-29900"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 0);
+        shot_set(&shot, "%s %s", FAR_OUT, CASES[i].settings);
+        trc_film film = five_seconds(&shot);
+        add_sweep(&film, CASES[i].key, 0, 1);
+        trc_scene *scene = trc_film_scene_at(&film, 1, NULL);
+        char text[TRC_VALUE_TEXT_SIZE];
+        assert_true(trc_scene_get(scene, "camera.eye", text, NULL));
+        assert_string_equal(text, CASES[i].eye);
+        assert_true(trc_scene_get(scene, "camera.aim", text, NULL));
+        assert_string_equal(text, CASES[i].aim);
+        trc_scene_free(scene);
+    }
+}
+
+// Whether the sweep is taken. If so it must keep the pace, and if not the refusal must name it.
+static bool keeps_pace_or_is_refused(const Shot *shot, const trc_parameter *parameter, double reach) {
+    double now = trc_scene_number(shot->scene, parameter->key);
+    double span = reach * MAX(fabs(now), 1);
+    trc_film film = five_seconds(shot);
+    add_sweep(&film, parameter->key, now, now + (now + span <= parameter->maximum ? span : -span));
+    trc_error error;
+    if (!trc_film_check(&film, &error)) {
+        if (!strstr(error.message, parameter->key))
+            fail_msg("%s, sweeping %s: %s", shot->words->str, parameter->key, error.message);
+        return false;
+    }
+    if (!(worst_pace(&film) < 0.15))
+        fail_msg("%s, sweeping %s: %g off the pace", shot->words->str, parameter->key, worst_pace(&film));
+    return true;
+}
+
+static void every_sweep_keeps_the_pace_or_is_refused(void **state G_GNUC_UNUSED) {
+    static const char *const SEAS[] = {
+        "model: shader", "model: pond", "{model: spectrum, waves: 16, depth: 9, swell: {hs: 1}}",
+        "{model: spectrum, waves: 16, spectrum: {wind_speed: 8}}",
+        "{depth: 2, wave_list: [{length: 9, amplitude: 0.1}, {length: 2, amplitude: 0.02}]}"};
+    for (size_t i = 0; i < 4 * G_N_ELEMENTS(SEAS); i++) {
+        g_auto(Shot) shot = {trc_scene_from_yaml("sea", SEAS[i / 4], NULL), trc_frame_defaults(),
+                             g_string_new(SEAS[i / 4])};
+        shot.frame.time = i & 1 ? 3600 : 0;
+        shot_set(&shot, "%s loop=%d", FAR_OUT, i & 2 ? 5 : 0);
+        for (size_t row = 0; trc_parameter_at(row); row++) {
+            const trc_parameter *parameter = trc_parameter_at(row);
+            bool slight = keeps_pace_or_is_refused(&shot, parameter, 0.02);
+            bool wide = keeps_pace_or_is_refused(&shot, parameter, 0.3);
+            if (g_strv_contains((const char *[]){"height", "wind", "foam", NULL}, parameter->key))
+                assert_true(slight && wide);
+        }
+    }
+}
+
+static void a_sweep_that_cuts_to_another_sea_is_refused(void **state G_GNUC_UNUSED) {
+    static const struct {
+        const char *key;
+        double from, to;
+    } CASES[] = {{"seed", 0, 1}, {"waves", 64, 65}, {"swell.hs", 0, 1}, {"spectrum.period", 5, 10}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_auto(Shot) shot = shot_new("open-sea", WIDTH, HEIGHT, 0);
+        trc_film film = trc_film_defaults(shot.scene);
+        add_sweep(&film, CASES[i].key, CASES[i].from, CASES[i].to);
+        trc_error error = {0};
+        assert_false(trc_film_check_timeline(&film, &error));
+        assert_non_null(strstr(error.message, i < 3 ? "another sea" : "off their pace"));
+    }
+}
+
+// Here the band's peak moves on to another wave, between the steps that the quick check looks at.
+static void a_jump_in_a_single_frame_is_found(void **state G_GNUC_UNUSED) {
+    g_auto(Shot) shot = shot_new("open-sea", WIDTH, HEIGHT, 0);
+    trc_film film = five_seconds(&shot);
+    int found = 0;
+    for (int fifths = 25; fifths < 35; fifths++) {
+        film.sweep_count = 0;
+        add_sweep(&film, "spectrum.period", fifths / 5.0, (fifths + 1) / 5.0);
+        found += trc_film_check_timeline(&film, NULL) && !trc_film_check(&film, NULL);
+    }
+    assert_in_range(found, 1, 3);
+}
+
+static bool stop_half_way(void *last, double share_done) {
+    *(double *)last = share_done;
+    return share_done < 0.5;
+}
+
+static void the_check_of_a_sweep_can_be_watched_and_cancelled(void **state G_GNUC_UNUSED) {
+    g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 0);
+    trc_film film = short_film(&shot);
+    add_sweep(&film, "height", 0, 1);
+    double last = 0;
+    trc_error error = {0};
+    assert_false(trc_film_check_watched(&film, stop_half_way, &last, &error));
+    assert_int_equal(error.status, TRC_ERROR_CANCELLED);
+    assert_near(last, 0.5, 0);
 }
 
 static void a_camera_that_the_waves_will_cover_is_refused(void **state G_GNUC_UNUSED) {
@@ -214,6 +384,12 @@ int main(void) {
     const struct CMUnitTest timeline[] = {
         cmocka_unit_test(a_change_of_speed_leaves_the_waves_in_place),
         cmocka_unit_test(a_sweep_of_speed_moves_the_waves_at_that_speed),
+        cmocka_unit_test(sweeps_that_stretch_or_turn_the_sea_keep_its_pace),
+        cmocka_unit_test(the_camera_keeps_its_view_and_a_basin_its_camera),
+        cmocka_unit_test(every_sweep_keeps_the_pace_or_is_refused),
+        cmocka_unit_test(a_sweep_that_cuts_to_another_sea_is_refused),
+        cmocka_unit_test(the_check_of_a_sweep_can_be_watched_and_cancelled),
+        cmocka_unit_test(a_jump_in_a_single_frame_is_found),
         cmocka_unit_test(a_camera_that_the_waves_will_cover_is_refused),
     };
     const struct CMUnitTest on_devices[] = {

@@ -1,6 +1,7 @@
 // trochoid sound
+#include "cli/console.h"
 #include "cli/destination.h"
-#include "cli/film_options.h"
+#include "cli/film/options.h"
 
 // A path with no extension, such as /dev/null, gets a WAV.
 static bool choose_format(const char *path, trc_audio_format *format, trc_error *error) {
@@ -39,12 +40,11 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_autofree char *path = given ? g_strdup(given) : g_strconcat(trc_scene_name(scene), ".wav", NULL);
     trc_audio_format format = TRC_AUDIO_WAV;
     g_auto(Destination) out = {0};
-    if (!choose_format(path, &format, error) || !check_spares_operands(path, arguments, error) ||
-        !destination_open(&out, path, error))
+    if (!choose_format(path, &format, error) || !destination_open(&out, path, error))
         return false;
-    g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
     g_auto(Progress) progress = progress_start(arguments, "sound");
-    trc_crew crew = crew_with_progress(&renderer, 1, &progress);
+    g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
+    trc_crew crew = {&renderer, 1, progress_continue, &progress};
     if (!renderer || !trc_film_write_sound(&film, &crew, format, rate, out.file, error) ||
         !destination_commit(&out, error))
         return false;

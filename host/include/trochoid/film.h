@@ -30,16 +30,21 @@ TRC_API trc_film trc_film_defaults(const trc_scene *scene);
 TRC_API int64_t trc_film_frame_count(const trc_film *film);
 TRC_API trc_frame trc_film_frame(const trc_film *film, int64_t index);
 
-// The film's scene with its sweeps applied. The caller frees it.
+// The film's scene with its sweeps applied. To keep the waves by the camera at their own pace, a sweep may
+// also change `time_offset`, and carry the camera to the origin. The caller frees it.
 TRC_API trc_scene *trc_film_scene_at(const trc_film *film, double time, trc_error *error);
 
 // Sets `speed`, and moves `time_offset` so that the waves stand at `time` where they stood before. Under a
 // `loop`, which rounds each wave's frequency, that is exact only at the start of a loop.
 TRC_API bool trc_scene_change_speed(trc_scene *scene, double speed, double time, trc_error *error);
 
-// Neither needs a device. The second also checks that the camera is above the water in every frame.
+// These need no device. The first is quick. The others go through every frame, for a camera under the water
+// or waves that a sweep takes off their pace; the calls that draw a film leave that long check to you.
+// `progress` is as a crew's.
 TRC_API bool trc_film_check_timeline(const trc_film *film, trc_error *error);
 TRC_API bool trc_film_check(const trc_film *film, trc_error *error);
+TRC_API bool trc_film_check_watched(const trc_film *film, bool (*progress)(void *user, double share_done),
+                                    void *user, trc_error *error);
 
 // Who does the work, and who is told how far it has got.
 typedef struct trc_crew {
@@ -81,8 +86,10 @@ TRC_API bool trc_film_draw(const trc_film *film, const trc_crew *crew, const trc
 // The caller commits the output after each of these.
 TRC_API bool trc_film_write_y4m(const trc_film *film, const trc_crew *crew, trc_output *output,
                                 trc_error *error);
-// By the ffmpeg program, with these options. The sides must be even.
+// By the ffmpeg program, with these options. The sides must be even. Since ffmpeg 7.1, frames that
+// `setparams` has not tagged are converted to the colours asked for.
 #define TRC_FFMPEG_OPTIONS                                                                                   \
+    "-vf setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709 "                         \
     "-c:v libx264 -crf 18 -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv "        \
     "-chroma_sample_location center -c:a aac -b:a 192k"
 TRC_API bool trc_film_write_mp4(const trc_film *film, const trc_crew *crew, trc_output *output,
@@ -95,7 +102,7 @@ typedef enum trc_audio_format { TRC_AUDIO_WAV, TRC_AUDIO_FLAC, TRC_AUDIO_OGG } t
 TRC_API bool trc_film_write_sound(const trc_film *film, const trc_crew *crew, trc_audio_format format,
                                   int rate, trc_output *output, trc_error *error);
 
-// Whether `path` is an undamaged PNG of this frame, by this version of the library, on any device.
+// Whether `path` is an undamaged PNG of this frame, as this version of the library draws it on any device.
 TRC_API bool trc_film_picture_exists(const trc_film_picture *picture, const char *path);
 
 #endif

@@ -1,4 +1,4 @@
-#include "cli/film_options.h"
+#include "cli/film/options.h"
 
 #include <math.h>
 
@@ -110,13 +110,4 @@ bool arguments_film(const Arguments *arguments, trc_scene *scene, bool whole_fra
         film->seconds = (double)trc_film_frame_count(film) * film->fps_denominator / film->fps_numerator;
     return (!option_given(arguments, "loop") || make_loop(arguments, scene, film->seconds, error)) &&
            trc_film_check_timeline(film, error);
-}
-
-static bool show_progress(void *progress, double share_done) {
-    progress_update(progress, share_done);
-    return true;
-}
-
-trc_crew crew_with_progress(trc_renderer *const *renderers, size_t count, Progress *progress) {
-    return (trc_crew){renderers, count, show_progress, progress};
 }

@@ -1,7 +1,7 @@
-// What `film` and `sound` share: the options that lay a scene out in time, and a crew that shows progress.
+// What `film` and `sound` share: the options that lay a scene out in time.
 #pragma once
 
-#include "cli/console.h"
+#include "cli/command.h"
 
 // Rows for a command's own options.
 // clang-format off
@@ -17,6 +17,3 @@
 // Applies those options, and the frame's, to the defaults. With `whole_frames` the length is rounded to them.
 bool arguments_film(const Arguments *arguments, trc_scene *scene, bool whole_frames, trc_film *film,
                     trc_error *error);
-
-// The crew borrows its arguments.
-trc_crew crew_with_progress(trc_renderer *const *renderers, size_t count, Progress *progress);

@@ -1,12 +1,13 @@
 // A film as numbered PNG files.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/console.h"
 
 typedef struct FrameFiles {
     char *before, *after; // the path around its number
     int digits;
     int shard, shards;
+    bool *is_kept;     // for each frame of the film
     int written, kept; // so far; atomic
 } FrameFiles;
 
@@ -18,5 +19,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FrameFiles, frame_files_clear)
 // The caller frees it.
 char *frame_files_path(const FrameFiles *files, int64_t index);
 
-// Makes the folder, and writes those of the shard's frames that are not there already.
+// Finds, on many cores, which frames of a checked film's shard are there already. Refuses to replace an
+// input.
+bool frame_files_survey(FrameFiles *files, const trc_film *film, Progress *progress, trc_error *error);
+
+// Then makes the folder, and writes the others.
 bool frame_files_write(FrameFiles *files, const trc_film *film, const trc_crew *crew, trc_error *error);

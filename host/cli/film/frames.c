@@ -1,10 +1,11 @@
-#include "cli/film_frames.h"
+#include "cli/film/frames.h"
 
 #include "cli/destination.h"
+#include "cli/inputs.h"
 
 #include <errno.h>
 
-enum { MAX_DIGITS = 20 };
+enum { MAX_DIGITS = 20, MAX_READERS = 32 };
 
 static bool parse_shard(FrameFiles *files, const char *text, trc_error *error) {
     g_auto(GStrv) parts = g_strsplit(text, "/", -1);
@@ -45,19 +46,55 @@ bool frame_files_parse(FrameFiles *files, const char *pattern, const char *shard
 void frame_files_clear(FrameFiles *files) {
     g_free(files->before);
     g_free(files->after);
+    g_free(files->is_kept);
 }
 
 char *frame_files_path(const FrameFiles *files, int64_t index) {
     return g_strdup_printf("%s%0*d%s", files->before, files->digits, (int)index, files->after);
 }
 
-static bool is_missing(void *data, const trc_film_picture *picture) {
-    FrameFiles *files = data;
-    g_autofree char *path = frame_files_path(files, picture->index);
-    if (!trc_film_picture_exists(picture, path))
-        return true;
-    g_atomic_int_inc(&files->kept);
-    return false;
+typedef struct Survey {
+    FrameFiles *files;
+    const trc_film *film;
+    Progress *progress;
+    trc_error *error;
+    int next, refused; // atomic: the next frame to look at, and whether `error` is set
+} Survey;
+
+static void *survey_frames(void *data) {
+    Survey *survey = data;
+    FrameFiles *files = survey->files;
+    const int64_t count = trc_film_frame_count(survey->film);
+    for (int index; (index = g_atomic_int_add(&survey->next, files->shards)) < count;) {
+        progress_update(survey->progress, index / (double)count);
+        g_autofree char *path = frame_files_path(files, index);
+        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            continue;
+        trc_frame frame = trc_film_frame(survey->film, index);
+        g_autoptr(trc_scene) scene = trc_film_scene_at(survey->film, frame.time, NULL);
+        files->is_kept[index] =
+            trc_film_picture_exists(&(trc_film_picture){.scene = scene, .frame = frame}, path);
+        g_atomic_int_add(&files->kept, files->is_kept[index]);
+        if (!files->is_kept[index] && !check_spares_inputs(path, NULL) &&
+            g_atomic_int_compare_and_exchange(&survey->refused, 0, 1))
+            check_spares_inputs(path, survey->error);
+    }
+    return NULL;
+}
+
+bool frame_files_survey(FrameFiles *files, const trc_film *film, Progress *progress, trc_error *error) {
+    files->is_kept = g_new0(bool, (size_t)trc_film_frame_count(film));
+    Survey survey = {files, film, progress, error, .next = files->shard};
+    g_autoptr(GPtrArray) threads = g_ptr_array_new();
+    while (threads->len < MIN(g_get_num_processors(), MAX_READERS))
+        g_ptr_array_add(threads, g_thread_new("survey", survey_frames, &survey));
+    for (guint i = 0; i < threads->len; i++)
+        g_thread_join(threads->pdata[i]);
+    return !survey.refused;
+}
+
+static bool is_missing(void *files, const trc_film_picture *picture) {
+    return !((const FrameFiles *)files)->is_kept[picture->index];
 }
 
 static bool make_folder_for(const char *path, trc_error *error) {
