@@ -96,6 +96,7 @@ bool write_exr(trc_output *output, const FloatImage *image, const ImageText *tex
                trc_error *error) {
     try {
         Imf::Header header(image->width, image->height);
+        header.compression() = image->uncompressed ? Imf::NO_COMPRESSION : Imf::ZIP_COMPRESSION;
         for (size_t i = 0; i < image->channel_count; i++)
             header.channels().insert(image->channels[i], Imf::Channel(Imf::FLOAT));
         for (size_t i = 0; i < text_count; i++)
@@ -143,7 +144,7 @@ float *read_exr_sky(const char *path, int *width, int *height, trc_error *error)
             throw std::bad_alloc();
         const Imf::ChannelList &channels = file.header().channels();
         bool grey = channels.findChannel("Y") && !channels.findChannel("RY") && !channels.findChannel("R");
-        read_pixels(file, {*width, *height, grey ? GREY : RGB, grey ? 1U : 3U, texels.get()});
+        read_pixels(file, {*width, *height, grey ? GREY : RGB, grey ? 1U : 3U, texels.get(), false});
         for (size_t i = 3 * count; grey && i-- > 0;)
             texels.get()[i] = texels.get()[i / 3];
     });

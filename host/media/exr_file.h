@@ -13,6 +13,7 @@ typedef struct FloatImage {
     const char *const *channels;
     size_t channel_count;
     float *values;
+    bool uncompressed; // when written
 } FloatImage;
 
 // Whether this build has OpenEXR; if not, the error says how to get it.

@@ -1,15 +1,19 @@
+// Reading PNG files, which may be strangers': their pixels, or only their texts.
 #include "common/error.h"
+#include "media/png_file.h"
 #include "media/png_read_colour.h"
-#include "media/png_reader.h"
 #include "trochoid/render.h"
 
 #include <errno.h>
-#include <glib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 enum { SIGNATURE_BYTES = 8, CHUNK_HEAD_BYTES = 8, CHUNK_TAIL_BYTES = 4, OPAQUE = 255 };
 enum { BEST_DEFLATE = 1032 }; // bytes that one compressed byte can stand for
+enum { MAX_TEXTS = 128, MAX_TEXT_BYTES = 1 << 20, LARGEST_BLOCK = 16 << 20 };
+enum { MAX_SKIPPED_BYTES = 1 << 27 }; // an 8K frame; inflating more would delay a refusal
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_png, trc_png_close)
 
 struct trc_png {
     char *path;
@@ -39,6 +43,16 @@ static void on_warning(png_structp decoder, png_const_charp message) {
     trc_png *png = png_get_error_ptr(decoder);
     if (g_str_has_prefix(message, "iCCP"))
         g_strlcpy(png->profile_warning, message, sizeof png->profile_warning);
+}
+
+// libpng 1.6.39 allocates and clears all that a text chunk claims to hold, up to 2 GiB, whatever its own
+// limits are set to.
+static png_voidp allocate(png_structp decoder G_GNUC_UNUSED, png_alloc_size_t size) {
+    return size <= LARGEST_BLOCK ? g_try_malloc(size) : NULL;
+}
+
+static void release(png_structp decoder G_GNUC_UNUSED, png_voidp block) {
+    g_free(block);
 }
 
 static bool open_file(trc_png *png) {
@@ -71,8 +85,9 @@ static bool check_complete(const trc_png *png) {
     return refuse_damaged(png, "it is cut short");
 }
 
-static bool read_header(trc_png *png) {
-    png->decoder = png_reader_new(png, on_error, on_warning);
+static bool run_decoder(trc_png *png, void (*read)(trc_png *png)) {
+    png->decoder =
+        png_create_read_struct_2(PNG_LIBPNG_VER_STRING, png, on_error, on_warning, NULL, allocate, release);
     png->chunks = png_create_info_struct(png->decoder);
     if (!png->chunks)
         return fail(png->error, TRC_ERROR_MEMORY, "out of memory reading '%s'", png->path);
@@ -80,14 +95,26 @@ static bool read_header(trc_png *png) {
         return false;
     png_init_io(png->decoder, png->file);
     png_set_sig_bytes(png->decoder, SIGNATURE_BYTES);
-    png_set_user_limits(png->decoder, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // check_size says it better
     png_set_crc_action(png->decoder, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    read(png);
+    return true;
+}
+
+// Opens the file and, unless it is NULL, runs `read`, which libpng leaves by a jump if the file is damaged.
+static trc_png *open_and_read(const char *path, void (*read)(trc_png *png), trc_error *error) {
+    g_autoptr(trc_png) png = g_new0(trc_png, 1);
+    png->path = g_strdup(path);
+    png->error = error;
+    return open_file(png) && (!read || run_decoder(png, read)) ? g_steal_pointer(&png) : NULL;
+}
+
+static void read_header(trc_png *png) {
+    png_set_user_limits(png->decoder, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // check_size says it better
     png_set_keep_unknown_chunks(png->decoder, PNG_HANDLE_CHUNK_NEVER, (png_const_bytep) "zTXt\0iTXt", 2);
     keep_colour_tags(png->decoder);
     png_read_info(png->decoder, png->chunks);
     png->info.width = (int)png_get_image_width(png->decoder, png->chunks);
     png->info.height = (int)png_get_image_height(png->decoder, png->chunks);
-    return true;
 }
 
 static bool check_size(const trc_png *png) {
@@ -104,13 +131,9 @@ static bool read_colour_tags(trc_png *png) {
 }
 
 trc_png *trc_png_open(const char *path, trc_error *error) {
-    trc_png *png = g_new0(trc_png, 1);
-    png->path = g_strdup(path);
-    png->error = error;
-    if (open_file(png) && read_header(png) && check_size(png) && check_complete(png) && read_colour_tags(png))
-        return png;
-    trc_png_close(png);
-    return NULL;
+    g_autoptr(trc_png) png = open_and_read(path, read_header, error);
+    return png && check_size(png) && check_complete(png) && read_colour_tags(png) ? g_steal_pointer(&png)
+                                                                                  : NULL;
 }
 
 void trc_png_close(trc_png *png) {
@@ -184,4 +207,64 @@ uint8_t *trc_png_read(trc_png *png, trc_error *error) {
         convert(png);
     lay_over_black(png);
     return g_steal_pointer(&png->pixels);
+}
+
+bool is_png(const char *path) {
+    // Looking into a pipe would take its bytes from the reader that follows.
+    g_autoptr(trc_png) png =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open_and_read(path, NULL, NULL) : NULL;
+    return png != NULL;
+}
+
+static int on_raw_chunk(png_structp decoder G_GNUC_UNUSED, png_unknown_chunkp chunk G_GNUC_UNUSED) {
+    return 1; // handled
+}
+
+static void skim(trc_png *png) {
+    png_set_keep_unknown_chunks(png->decoder, PNG_HANDLE_CHUNK_NEVER, (png_const_bytep) "IDAT", 1);
+    png_set_read_user_chunk_fn(png->decoder, NULL, on_raw_chunk);
+    png_read_info(png->decoder, png->chunks);
+    png_read_end(png->decoder, png->chunks);
+}
+
+bool png_is_whole(const char *path) {
+    g_autoptr(trc_png) png = open_and_read(path, skim, NULL);
+    return png != NULL;
+}
+
+static void read_leading_texts(trc_png *png) {
+    png_set_chunk_cache_max(png->decoder, MAX_TEXTS);
+    png_set_chunk_malloc_max(png->decoder, MAX_TEXT_BYTES);
+    png_read_info(png->decoder, png->chunks);
+}
+
+// Editors may move text behind the pixels, which libpng must then inflate to reach it.
+static void read_all_texts(trc_png *png) {
+    read_leading_texts(png);
+    size_t height = png_get_image_height(png->decoder, png->chunks);
+    if (height * png_get_rowbytes(png->decoder, png->chunks) > MAX_SKIPPED_BYTES)
+        return;
+    size_t rows = height * (size_t)png_set_interlace_handling(png->decoder);
+    png_start_read_image(png->decoder);
+    for (size_t row = 0; row < rows; row++)
+        png_read_row(png->decoder, NULL, NULL);
+    png_read_end(png->decoder, png->chunks);
+}
+
+static GHashTable *collect_texts(const char *path, void (*read)(trc_png *png), trc_error *error) {
+    g_autoptr(trc_png) png = open_and_read(path, read, error);
+    if (!png)
+        return NULL;
+    GHashTable *table = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    png_textp texts = NULL;
+    int count = png_get_text(png->decoder, png->chunks, &texts, NULL);
+    for (int i = 0; i < count; i++)
+        g_hash_table_insert(table, g_strdup(texts[i].key), g_utf8_make_valid(texts[i].text, -1));
+    return table;
+}
+
+GHashTable *read_png_texts(const char *path, const char *wanted, trc_error *error) {
+    g_autoptr(GHashTable) leading = collect_texts(path, read_leading_texts, error);
+    return !leading || g_hash_table_contains(leading, wanted) ? g_steal_pointer(&leading)
+                                                              : collect_texts(path, read_all_texts, error);
 }

@@ -25,7 +25,7 @@ static int recorded_samples(const Program *program, const char *name) {
 static float *read_light(const Program *program, const char *name) {
     g_autofree char *path = program_path(program, name);
     float *light = g_new(float, 3 * PIXELS);
-    assert_true(read_exr(path, &(FloatImage){WIDTH, HEIGHT, RGB, 3, light}, NULL));
+    assert_true(read_exr(path, &(FloatImage){WIDTH, HEIGHT, RGB, 3, .values = light}, NULL));
     return light;
 }
 
@@ -108,7 +108,7 @@ static void write_sky(const Program *program, const char *name, float left, floa
         texels[i] = i / 3 % 8 < 4 ? left : right;
     g_autofree char *path = program_path(program, name);
     trc_output *output = trc_output_open(path, NULL);
-    assert_true(write_exr(output, &(FloatImage){8, 4, RGB, 3, texels}, NULL, 0, NULL));
+    assert_true(write_exr(output, &(FloatImage){8, 4, RGB, 3, .values = texels}, NULL, 0, NULL));
     assert_true(trc_output_commit(output, NULL));
 }
 

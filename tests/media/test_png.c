@@ -1,6 +1,6 @@
 // PNG files, their records, and outputs that appear whole or not at all.
+#include "cleanups.h"
 #include "support/scratch.h"
-#include "trochoid.h"
 
 #include <glib.h>
 #include <png.h>
@@ -57,6 +57,49 @@ static void foreign_and_cut_images_are_refused(void **state) {
     assert_non_null(strstr(error.message, "not a whole PNG"));
 }
 
+static void a_file_of_0_1_opens_whole(void **state G_GNUC_UNUSED) {
+    trc_image_record record;
+    assert_true(trc_image_read_record("tests/saved/0.1-nine-waves.png", &record, NULL));
+    assert_string_equal(record.version, "0.1.0");
+    assert_true(record.frame.width == 8 && record.frame.height == 6 && record.frame.time == 47);
+    g_autoptr(trc_scene) recorded = record.scene, pond = trc_scene_open("pond", NULL);
+    assert_true(trc_scene_set(pond, "waves", "9", NULL));
+    g_autofree char *actual = trc_scene_to_yaml(recorded), *expected = trc_scene_to_yaml(pond);
+    assert_string_equal(actual, expected);
+    assert_non_null(strstr(trc_image_outdated(&record), "past the eighth"));
+}
+
+static void changed_pictures_are_known(void **state G_GNUC_UNUSED) {
+    static const struct {
+        const char *version, *yaml;
+        trc_method method;
+        const char *cause; // NULL for the same picture
+    } CASES[] = {
+        {"0.1.0", "waves: 8", TRC_METHOD_MARCH, NULL},
+        {"0.1.0", "waves: 9", TRC_METHOD_PATH, "past the eighth"},
+        {"0.2.0", "waves: 9", TRC_METHOD_PATH, NULL},
+        {"0.1.0", "base: open-sea", TRC_METHOD_MARCH, NULL},
+        {"0.1.0", "{base: open-sea, camera: {eye: [0, 300, 0], aim: [0, 0, 2000]}}", TRC_METHOD_GRID, "blot"},
+        {"0.1.0", "{base: open-sea, camera: {aim: [0, 0, 1]}}", TRC_METHOD_MARCH, "blot"},
+        {"0.1.0", "{base: open-sea, camera: {aim: [0, 0, 1]}}", TRC_METHOD_PATH, NULL},
+        {"0.1.0", "camera: {eye: [0, 300, 0]}", TRC_METHOD_MARCH, NULL},
+        {"0.1.0", "{base: open-sea, look: ocean}", TRC_METHOD_MARCH, "filtered"},
+        {"0.1.0", "{base: open-sea, look: ocean}", TRC_METHOD_GRID, NULL},
+        {"0.1.0", "filter: on", TRC_METHOD_MARCH, NULL},
+        {"0.100.0", "waves: 8", TRC_METHOD_MARCH, "newer"},
+        {"", "waves: 8", TRC_METHOD_MARCH, "unknown"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(trc_scene) scene = trc_scene_from_yaml("old", CASES[i].yaml, NULL);
+        assert_non_null(scene);
+        trc_image_record record = {.scene = scene, .frame = {640, 360, 47, CASES[i].method, 1}};
+        g_strlcpy(record.version, CASES[i].version, sizeof record.version);
+        const char *clause = trc_image_outdated(&record);
+        if (CASES[i].cause ? !clause || !strstr(clause, CASES[i].cause) : clause != NULL)
+            fail_msg("case %zu: %s", i, clause ? clause : "taken for the same picture");
+    }
+}
+
 static void assert_holds(const char *path, const char *expected) {
     g_autofree char *text = NULL;
     assert_true(g_file_get_contents(path, &text, NULL, NULL));
@@ -104,9 +147,10 @@ static void unwritable_paths_are_bad_input(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(pixels_and_record_come_back),    IN_SCRATCH(foreign_and_cut_images_are_refused),
-        IN_SCRATCH(only_a_commit_replaces),         IN_SCRATCH(streams_are_written_directly),
-        IN_SCRATCH(unwritable_paths_are_bad_input),
+        IN_SCRATCH(pixels_and_record_come_back),      IN_SCRATCH(foreign_and_cut_images_are_refused),
+        IN_SCRATCH(only_a_commit_replaces),           IN_SCRATCH(streams_are_written_directly),
+        IN_SCRATCH(unwritable_paths_are_bad_input),   cmocka_unit_test(a_file_of_0_1_opens_whole),
+        cmocka_unit_test(changed_pictures_are_known),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,6 +23,10 @@ TRC_API bool trc_image_write_layers(trc_output *output, const trc_scene *scene, 
                                     trc_error *error);
 TRC_API bool trc_image_read_layers(const char *path, const trc_frame *frame, trc_path_pixel *pixels,
                                    trc_error *error);
+// As trc_image_write_layers, but uncompressed, for when there are no seconds to spare.
+TRC_API bool trc_image_write_checkpoint(trc_output *output, const trc_scene *scene, const trc_frame *frame,
+                                        const trc_device_info *device, const trc_path_pixel *pixels,
+                                        trc_error *error);
 
 // How an image was made.
 typedef struct trc_image_record {
@@ -41,5 +45,9 @@ TRC_API bool trc_source_is_image(const char *source);
 
 // Reads only the record. An image without one is refused.
 TRC_API bool trc_image_read_record(const char *path, trc_image_record *record, trc_error *error);
+
+// NULL if this version draws the recorded picture as the version that recorded it did. Otherwise a static
+// clause that says why it may not, such as "since 0.2, waves past the eighth have other phases".
+TRC_API const char *trc_image_outdated(const trc_image_record *record);
 
 #endif

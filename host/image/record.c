@@ -1,40 +1,35 @@
-// Scenes and frames in files: the record that an image carries, and opening a scene from any source.
+#include "image/record.h"
+
 #include "common/error.h"
-#include "measure/metrics_filters.h"
-#include "media/exr_file.h"
 #include "scene/scene.h"
 #include "scene/values.h"
-#include "trochoid/image.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { RECORD_FORMAT = 1 };
 
 // The key of one field of the record.
 #define FIELD(name) "trochoid:" name
 
-// One for each float of a trc_path_pixel. The first three serve any method.
-static const char *const CHANNELS[] = {"R",        "G",        "B",      "variance.Y", "normal.X",
-                                       "normal.Y", "normal.Z", "Z",      "albedo.R",   "albedo.G",
-                                       "albedo.B", "foam.Y",   "water.Y"};
-G_STATIC_ASSERT(G_N_ELEMENTS(CHANNELS) * sizeof(float) == sizeof(trc_path_pixel));
-
 // Of the sky file that lights the frame; NULL if none does, or it cannot be read. The caller frees it.
 static char *sky_hash(const trc_scene *scene, const trc_frame *frame) {
     const char *path = scene_settings(scene)->path.sky_file;
-    g_autofree char *bytes = NULL;
-    gsize size = 0;
-    return frame->method == TRC_METHOD_PATH && *path && g_file_get_contents(path, &bytes, &size, NULL)
-               ? g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size)
-               : NULL;
+    FILE *file = frame->method == TRC_METHOD_PATH && g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                     ? fopen(path, "rb")
+                     : NULL;
+    if (!file)
+        return NULL;
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    guchar block[BUFSIZ]; // a sky may be larger than the memory that is left
+    for (size_t size = sizeof block; size == sizeof block; g_checksum_update(sum, block, (gssize)size))
+        size = fread(block, 1, sizeof block, file);
+    (void)fclose(file);
+    return g_strdup(g_checksum_get_string(sum));
 }
 
-// Writes an EXR of `floats`, or where that is NULL, a PNG of `rgba`.
-static bool write_recorded(trc_output *output, const trc_scene *scene, const trc_frame *frame,
-                           const trc_device_info *device, const uint8_t *rgba, const FloatImage *floats,
-                           trc_error *error) {
+bool write_recorded(trc_output *output, const trc_scene *scene, const trc_frame *frame,
+                    const trc_device_info *device, const uint8_t *rgba, const FloatImage *floats,
+                    trc_error *error) {
     g_autofree char *software = g_strconcat("trochoid ", trc_version(), NULL);
     g_autofree char *parameters = trc_scene_to_yaml(scene);
     NumberText format = number_text(RECORD_FORMAT);
@@ -68,46 +63,6 @@ static bool write_recorded(trc_output *output, const trc_scene *scene, const trc
             texts[count++] = texts[i];
     Picture picture = {frame->width, frame->height, rgba, texts, count};
     return floats ? write_exr(output, floats, texts, count, error) : write_png(output, &picture, error);
-}
-
-bool trc_image_write_png(trc_output *output, const trc_scene *scene, const trc_frame *frame,
-                         const trc_device_info *device, const uint8_t *rgba, trc_error *error) {
-    return write_recorded(output, scene, frame, device, rgba, NULL, error);
-}
-
-bool trc_image_check_exr(trc_error *error) {
-    return check_exr_support(error);
-}
-
-bool trc_image_write_exr(trc_output *output, const trc_scene *scene, const trc_frame *frame,
-                         const trc_device_info *device, const uint8_t *rgba, trc_error *error) {
-    size_t pixels = (size_t)frame->width * (size_t)frame->height;
-    g_autofree float *light = g_try_malloc_n(pixels, 3 * sizeof(float));
-    if (!light)
-        return fail(error, TRC_ERROR_MEMORY, "not enough memory for an EXR of %dx%d; give a smaller size",
-                    frame->width, frame->height);
-    float levels[SRGB_LEVELS];
-    flip_linear_levels(levels);
-    for (size_t i = 0; i < 3 * pixels; i++)
-        light[i] = levels[rgba[i / 3 * 4 + i % 3]];
-    FloatImage image = {frame->width, frame->height, CHANNELS, 3, light};
-    return write_recorded(output, scene, frame, device, NULL, &image, error);
-}
-
-static FloatImage layers_of(const trc_frame *frame, const trc_path_pixel *pixels) {
-    return (FloatImage){frame->width, frame->height, CHANNELS, G_N_ELEMENTS(CHANNELS), (float *)pixels};
-}
-
-bool trc_image_write_layers(trc_output *output, const trc_scene *scene, const trc_frame *frame,
-                            const trc_device_info *device, const trc_path_pixel *pixels, trc_error *error) {
-    FloatImage image = layers_of(frame, pixels);
-    return write_recorded(output, scene, frame, device, NULL, &image, error);
-}
-
-bool trc_image_read_layers(const char *path, const trc_frame *frame, trc_path_pixel *pixels,
-                           trc_error *error) {
-    FloatImage image = layers_of(frame, pixels);
-    return read_exr(path, &image, error);
 }
 
 static const char *text_field(GHashTable *texts, const char *key) {
@@ -180,24 +135,4 @@ bool trc_image_read_record(const char *path, trc_image_record *record, trc_error
         return false;
     return parse_record(texts, record, error) ||
            (error && fail(error, error->status, "%s: %s", path, error->message));
-}
-
-bool trc_source_is_image(const char *source) {
-    return !scene_is_builtin(source) && (is_png(source) || is_exr(source));
-}
-
-trc_scene *trc_scene_open(const char *source, trc_error *error) {
-    if (!trc_source_is_image(source))
-        return scene_load(source, error);
-    trc_image_record record;
-    return trc_image_read_record(source, &record, error) ? record.scene : NULL;
-}
-
-bool trc_scene_save(const trc_scene *scene, const char *path, trc_error *error) {
-    g_autofree char *yaml = trc_scene_to_yaml(scene);
-    trc_output *output = trc_output_open(path, error);
-    if (output && trc_output_write(output, yaml, strlen(yaml), error))
-        return trc_output_commit(output, error);
-    trc_output_abort(output);
-    return false;
 }

@@ -1,0 +1,69 @@
+// Which pictures each version changed. A change to a picture adds a row here, and a line to CHANGELOG.md.
+#include "scene/scene.h"
+#include "trochoid/image.h"
+
+#include <glib.h>
+#include <math.h>
+
+// From under this height (m) and this angle down, 0.1's daylight is the same to the eye.
+static const double HIGH_EYE = 20, STEEP_VIEW = G_PI / 4;
+
+static bool has_waves_past_the_fan(const trc_scene *scene, const trc_frame *frame G_GNUC_UNUSED) {
+    const Settings *settings = scene_settings(scene);
+    return (settings->model == MODEL_SHADER || settings->model == MODEL_POND) &&
+           settings->waves > FAN_HEADINGS;
+}
+
+static bool sees_daylight_from_above(const trc_scene *scene, const trc_frame *frame) {
+    const Settings *settings = scene_settings(scene);
+    const double *eye = settings->eye, *aim = settings->aim;
+    double steepest =
+        atan2(eye[1] - aim[1], hypot(aim[0] - eye[0], aim[2] - eye[2])) + atan(1 / settings->zoom);
+    return settings->look == LOOK_DAYLIGHT && frame->method != TRC_METHOD_PATH &&
+           (eye[1] > HIGH_EYE || steepest > STEEP_VIEW);
+}
+
+static bool sweeps_waves_faded_under_the_eye(const trc_scene *scene, const trc_frame *frame) {
+    const int look = scene_settings(scene)->look;
+    if (frame->method != TRC_METHOD_MARCH || (look != LOOK_LIT && look != LOOK_MIRROR && look != LOOK_OCEAN))
+        return false;
+    size_t count = 0;
+    const trc_wave *waves = trc_scene_waves(scene, &count);
+    for (size_t i = 0; i < count; i++)
+        if (trc_frame_wave(scene, frame, waves[i]).fade_start < 0)
+            return true;
+    return false;
+}
+
+static const struct {
+    const char *version; // the first to draw the new picture
+    bool (*touches)(const trc_scene *scene, const trc_frame *frame);
+    const char *clause;
+} CHANGES[] = {
+    {"0.2.0", has_waves_past_the_fan, "since 0.2, waves past the eighth have other phases"},
+    {"0.2.0", sees_daylight_from_above, "since 0.2, daylight seen from above has no dark blot"},
+    {"0.2.0", sweeps_waves_faded_under_the_eye, "since 0.2, march draws filtered waves near the eye rightly"},
+};
+
+// Rises with MAJOR.MINOR.PATCH; 0 for any other text.
+static guint64 version_rank(const char *version) {
+    enum { PARTS = 3, PART_LIMIT = 1000 };
+    g_auto(GStrv) parts = g_strsplit(version, ".", -1);
+    guint64 rank = 0, part = 0;
+    for (int i = 0; i < PARTS; i++) {
+        if (!parts[i] || !g_ascii_string_to_unsigned(parts[i], 10, 0, PART_LIMIT - 1, &part, NULL))
+            return 0;
+        rank = rank * PART_LIMIT + part;
+    }
+    return rank;
+}
+
+const char *trc_image_outdated(const trc_image_record *record) {
+    guint64 drawn_by = version_rank(record->version);
+    if (drawn_by == 0 || drawn_by > version_rank(trc_version()))
+        return "a newer or unknown version drew it";
+    for (size_t i = 0; i < G_N_ELEMENTS(CHANGES); i++)
+        if (drawn_by < version_rank(CHANGES[i].version) && CHANGES[i].touches(record->scene, &record->frame))
+            return CHANGES[i].clause;
+    return NULL;
+}

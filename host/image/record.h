@@ -1,0 +1,10 @@
+// The record of how an image was made, as texts in its file.
+#pragma once
+
+#include "media/exr_file.h"
+#include "trochoid/image.h"
+
+// Writes an EXR of `floats`, or where that is NULL, a PNG of `rgba`.
+bool write_recorded(trc_output *output, const trc_scene *scene, const trc_frame *frame,
+                    const trc_device_info *device, const uint8_t *rgba, const FloatImage *floats,
+                    trc_error *error);
