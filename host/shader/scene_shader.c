@@ -1,7 +1,7 @@
 #include "shader/scene_shader.h"
 
 #include "common/error.h"
-#include "metal_table.h"
+#include "shader_waves.h"
 
 #include <glib.h>
 #include <math.h>
@@ -103,9 +103,5 @@ char *scene_shader_text(const trc_scene *scene, trc_error *error) {
     const trc_shader_text *shader = scene_shader(scene)->shader;
     int own = trc_shader_text_waves(shader), waves = wave_count(scene);
     trc_shader_text_edit edit = {.waves = own && own != waves ? waves : 0, .keeps_lines = true};
-    g_autofree char *table = NULL;
-    if (edit.waves && trc_shader_text_needs_table(shader, waves) &&
-        !(edit.table = table = metal_table_source(scene, error)))
-        return NULL;
-    return trc_shader_text_rewrite(shader, edit, error);
+    return shader_with_waves(shader, scene, edit, error);
 }

@@ -1,16 +1,13 @@
 // Patterns are matched in copies of the text whose comments are blanked, so offsets hold for the text itself.
-#include "trochoid/shader_text.h"
+#include "shader/text.h"
 
 #include "common/error.h"
 #include "trochoid/scene.h"
 
 #include <errno.h>
-#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-enum { OWN_HEADINGS = 8 }; // the length of the Metal shader's table of headings
 
 #define DIRECTIVE(word) "(?<![^\\r\\n])[ \\t]*+//[ \\t]*+@" word "\\b[ \\t]*+"
 static const char GRID_LINE[] = DIRECTIVE("grid") "(\\S*)";
@@ -25,6 +22,8 @@ static const char WAVE_OF[] = FUNCTION("waveOf");
 static const char WAVE_STRUCT[] = "(\\bstruct\\s++SeaWave\\s*+" BRACES "\\s*+;)";
 static const char WAVE_TABLE[] =
     "(\\bconstant\\s++SeaWave\\s++SEA_WAVES\\[WAVES\\]\\s*+=\\s*+" BRACES "\\s*+;)";
+// But for the two that a table's sea() reads as well.
+static const char CONSTANT[] = "(\\bconstant\\s++\\w++\\s++(?!WAVES\\b|EYE\\b)\\w++[^;=(){},]*+=[^;]*+;)";
 
 typedef struct Span {
     int start, end; // bytes
@@ -38,7 +37,6 @@ struct trc_shader_text {
     GArray *parameters; // of trc_shader_text_parameter
     GStringChunk *names;
 };
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_shader_text, trc_shader_text_free)
 
 // The first group of each match.
 static GArray *find_all(const char *pattern, const char *text) {
@@ -209,8 +207,35 @@ const trc_shader_text_parameter *trc_shader_text_parameters(const trc_shader_tex
     return (const trc_shader_text_parameter *)shader->parameters->data;
 }
 
+const char *shader_text_name(const trc_shader_text *shader) {
+    return shader->name;
+}
+
+bool shader_text_has_table(const trc_shader_text *shader) {
+    return find_first(WAVE_TABLE, shader->code).end > 0;
+}
+
 bool trc_shader_text_needs_table(const trc_shader_text *shader, int waves) {
-    return find_first(WAVE_TABLE, shader->code).end ? waves != shader->waves : waves > OWN_HEADINGS;
+    return shader_text_has_table(shader) ? waves != shader->waves : waves > OWN_HEADINGS;
+}
+
+char *shader_text_wave_code(const trc_shader_text *shader) {
+    const char *const pieces[] = {WAVE_STRUCT, shader_text_has_table(shader) ? WAVE_TABLE : WAVE_OF, SEA};
+    g_autoptr(GString) code = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(pieces); i++) {
+        const Span span = find_first(pieces[i], shader->code);
+        g_string_append_len(code, shader->code + span.start, span.end - span.start);
+    }
+    g_autoptr(GArray) constants = find_all(CONSTANT, shader->code);
+    for (guint i = 0; i < constants->len; i++) {
+        g_autofree char *constant = span_text(shader->code, g_array_index(constants, Span, i));
+        g_autofree char *name = span_text(constant, find_first("(\\w++)\\s*+[\\[=]", constant));
+        g_autofree char *word = g_strdup_printf("\\b(%s)\\b", name);
+        if (find_first(word, code->str).end)
+            g_string_append(code, constant);
+    }
+    g_auto(GStrv) words = g_strsplit_set(code->str, " \t\r\n", -1);
+    return g_strjoinv("", words);
 }
 
 typedef struct Patch {

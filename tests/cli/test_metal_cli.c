@@ -39,6 +39,11 @@ static void what_a_shader_would_ignore_is_refused(void **state) {
     assert_int_equal(program_run(*state, "bench --shader sea.metal --method raster --size 8x8"), 2);
 }
 
+static void more_waves_never_replace_an_edited_sea(void **state) {
+    write_shader(*state, "span = 14.0", "span = 20.0");
+    program_refuses(*state, "render ocean --shader sea.metal --size 8x8 --waves 9", "has waves of its own");
+}
+
 static void only_a_mac_draws_a_shader(void **state) {
 #ifdef __APPLE__
     skip();
@@ -98,6 +103,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(an_image_records_its_shader),
         PROGRAM_TEST(what_a_shader_would_ignore_is_refused),
+        PROGRAM_TEST(more_waves_never_replace_an_edited_sea),
         PROGRAM_TEST(only_a_mac_draws_a_shader),
         PROGRAM_TEST(compare_tells_another_sea_from_a_coarse_grid),
         PROGRAM_TEST(bench_checks_an_edited_shader_against_itself),

@@ -1,4 +1,5 @@
 // What Metal draws: the GPU's on a Mac, and elsewhere the stand-in's.
+#include "metal_table.h"
 #include "raster/backend.h"
 #include "render/renderer.h"
 #include "support/metal.h"
@@ -66,8 +67,13 @@ static void a_sea_without_squeeze_takes_a_table_too(void **state) {
     g_autoptr(GString) plain = g_string_new(text);
     assert_true(g_string_replace(plain, ", thread float& squeeze) {", ") { float squeeze;", 1) &&
                 g_string_replace(plain, ", squeeze);", ");", 1));
-    g_auto(Shot) ours = small_shot(NULL, "waves=32"),
-                 theirs = small_shot(scratch_write(state, "plain.metal", plain->str), "waves=32");
+    g_auto(Shot) ours = small_shot(NULL, "waves=32");
+    g_autofree char *table = metal_table_source(ours.scene, NULL);
+    trc_shader_text *shader = trc_shader_text_parse("plain.metal", plain->str, NULL);
+    g_autofree char *tabled =
+        trc_shader_text_rewrite(shader, (trc_shader_text_edit){.waves = 32, .table = table}, NULL);
+    trc_shader_text_free(shader);
+    g_auto(Shot) theirs = small_shot(scratch_write(state, "plain.metal", tabled), "waves=32");
     g_autofree uint8_t *expected = shot_render(&ours, renderer);
     assert_true(draws(&theirs, expected, false));
 }

@@ -1,0 +1,54 @@
+#include "shader_waves.h"
+
+#include "cleanups.h"
+#include "failure.h"
+#include "metal_table.h"
+#include "shader/text.h"
+
+// The SHA-256 of shader_text_wave_code for the shaders whose waves are the built-in ones, with no table.
+static const char *const BUILT_IN_WAVES[] = {
+    "61479e59b1e2f86c4db5685f1be543d29d7b4c9f9972c33f34b35718be475b7d", // the original Metal shader
+    "d25d7becc54b4f92f55e1c7cf99366d399f9d834f48aa91a0744a2db88f84f96", // its form before it had foam
+    "fb60b33b4f11c325a4d65e4bb939e10a5956ef028bd45790518020e83b7268fd", // swell.metal, the docs' example
+    NULL,
+};
+
+// Whether the shader's waves are the built-in ones, or the very table that the scene would be given again.
+static bool takes_table(const trc_shader_text *shader, const trc_scene *scene) {
+    g_autoptr(trc_scene) own = trc_scene_copy(scene);
+    trc_scene_set_numbers(own, "waves", &(double){trc_shader_text_waves(shader)}, 1, NULL);
+    g_autofree char *table = metal_table_source(own, NULL);
+    g_autofree char *text = trc_shader_text_rewrite(shader, (trc_shader_text_edit){.table = table}, NULL);
+    g_autoptr(trc_shader_text) rewritten = table && text ? trc_shader_text_parse("", text, NULL) : NULL;
+    if (!rewritten)
+        return false;
+    g_autofree char *before = shader_text_wave_code(shader), *after = shader_text_wave_code(rewritten);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, before, -1);
+    return g_str_equal(before, after) || g_strv_contains(BUILT_IN_WAVES, digest);
+}
+
+WaveRange shader_wave_range(const trc_shader_text *shader, const trc_scene *scene) {
+    const int own = trc_shader_text_waves(shader);
+    return takes_table(shader, scene)      ? (WaveRange){1, TRC_MAX_WAVES}
+           : shader_text_has_table(shader) ? (WaveRange){own, own}
+                                           : (WaveRange){1, MAX(own, OWN_HEADINGS)};
+}
+
+char *shader_with_waves(const trc_shader_text *shader, const trc_scene *scene, trc_shader_text_edit edit,
+                        trc_error *error) {
+    if (!edit.waves || !trc_shader_text_waves(shader) || !trc_shader_text_needs_table(shader, edit.waves))
+        return trc_shader_text_rewrite(shader, edit, error);
+    if (takes_table(shader, scene)) {
+        g_autofree char *table = metal_table_source(scene, error);
+        edit.table = table;
+        return table ? trc_shader_text_rewrite(shader, edit, error) : NULL;
+    }
+    const WaveRange range = shader_wave_range(shader, scene);
+    if (edit.waves >= range.least && edit.waves <= range.most)
+        return trc_shader_text_rewrite(shader, edit, error);
+    trc_fail(error, TRC_ERROR_INPUT,
+             "%s has waves of its own, which a table of %d would replace; keep to %d, or paste in "
+             "'trochoid waves --metal' by hand",
+             shader_text_name(shader), edit.waves, range.most);
+    return NULL;
+}
