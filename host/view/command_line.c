@@ -1,11 +1,6 @@
 // The `render` command that draws what the window shows.
+#include "text.h"
 #include "view/view.h"
-
-static void append_word(GString *line, const char *word) {
-    bool is_plain = !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.,:=/+")];
-    g_autofree char *quoted = g_shell_quote(word);
-    g_string_append_printf(line, " %s", is_plain ? word : quoted);
-}
 
 static int samples_shown(const View *view) {
     bool refining = view->methods[0] == TRC_METHOD_PATH;
@@ -15,20 +10,17 @@ static int samples_shown(const View *view) {
 }
 
 void copy_render_command(View *view) {
-    g_autoptr(GString) line = g_string_new("trochoid render");
-    append_word(line, view->source);
+    g_autofree char *source = shell_path(view->source);
+    g_autoptr(GString) line = g_string_append(g_string_new("trochoid render "), source);
     g_autofree const char **changes = scene_changes(view->scene, view->opened);
     for (const char **key = changes; *key; key++) {
         char value[TRC_VALUE_TEXT_SIZE];
         trc_scene_get(view->scene, *key, value, NULL);
-        g_autofree char *setting = g_strconcat(*key, "=", value, NULL);
-        append_word(line, "--set");
-        append_word(line, setting);
+        g_autofree char *setting = g_strconcat(*key, "=", value, NULL), *word = shell_word(setting);
+        g_string_append_printf(line, " --set %s", word);
     }
-    char time[G_ASCII_DTOSTR_BUF_SIZE];
-    g_string_append_printf(line, " --size %dx%d --time %s --method %s --samples %d --device %s", view->width,
-                           view->height,
-                           g_ascii_formatd(time, sizeof time, "%.15g", clock_time(&view->clock)),
+    g_string_append_printf(line, " --size %dx%d --time %.15g --method %s --samples %d --device %s",
+                           view->width, view->height, clock_time(&view->clock),
                            trc_method_name(view->methods[0]), samples_shown(view), view->device->id);
     puts(line->str);
     fflush(stdout);

@@ -1,5 +1,8 @@
 // Opening and saving through GTK's file chooser.
+#include "scene_files.h"
 #include "view/view.h"
+
+#include <sys/stat.h>
 
 typedef struct Errand {
     View *view;
@@ -55,9 +58,27 @@ void choose_scene_to_open(View *view) {
     choose((Errand){view, view_switch_to}, "Open Scene", NULL);
 }
 
+static bool is_among(const char *path, char **paths) {
+    struct stat one, other;
+    for (; *paths; paths++)
+        if (stat(path, &one) == 0 && stat(*paths, &other) == 0 && one.st_dev == other.st_dev &&
+            one.st_ino == other.st_ino)
+            return true;
+    return false;
+}
+
+// The files as they are now, which may be broken, and those of the picture shown, which may have another sky.
+static bool spares_inputs(const View *view, const char *path, trc_error *error) {
+    g_auto(GStrv) sources = scene_files(view->source), read = scene_read_files(view->scene);
+    return !(is_among(path, sources) || is_among(path, read)) ||
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "%s is read by this scene, and would be replaced; name another file", path);
+}
+
 static void save_scene(View *view, const char *path) {
     trc_error error;
-    report_save(view, path, trc_scene_save(view->scene, path, &error), &error);
+    report_save(view, path, spares_inputs(view, path, &error) && trc_scene_save(view->scene, path, &error),
+                &error);
 }
 
 void choose_where_to_save_scene(View *view) {
@@ -96,7 +117,8 @@ static void *write_frame(void *data) {
     return NULL;
 }
 
-void save_painting(View *view, Painting *painting, const char *path) {
+// Or says why it was not drawn.
+static void save_painting(View *view, Painting *painting, const char *path) {
     if (!painting->drawn) {
         report_save(view, path, false, &painting->error);
         return;
@@ -110,14 +132,16 @@ void save_painting(View *view, Painting *painting, const char *path) {
 static void save_frame(View *view, const char *path) {
     g_autofree char *lower = g_ascii_strdown(path, -1);
     trc_error error;
-    if (!g_str_has_suffix(lower, ".png")) {
+    const bool is_png =
+        g_str_has_suffix(lower, ".png") ||
         trc_fail(&error, TRC_ERROR_INPUT, "the window saves PNG files; end '%s' with .png", path);
+    if (!is_png || !spares_inputs(view, path, &error)) {
         report_save(view, path, false, &error);
     } else if (view_is_sharp(view)) {
         save_painting(view, view->shown, path);
     } else {
         view_say(view, MESSAGE_NOTICE, "Drawing the frame to save…");
-        pacer_draw_to_save(view, path);
+        pacer_draw_to_save(view, path, save_painting);
     }
 }
 

@@ -1,9 +1,10 @@
-// The device's time for each recent frame, against a budget, with the size and rate of the picture.
+// The device's time for each recent frame, with the size and rate of the picture. Only the times of frames at
+// the stage's own size are set against the budget.
 #include "view/view.h"
 
 static const char *const COLOURS[SIDES] = {"#ffa348", "#62c6ea"};
 static const double FIRST_BUDGET_MS = 16.7, RATE_SECONDS = 1;
-enum { HISTORY = 150, HEIGHT = 72 };
+enum { HISTORY = 150, HEIGHT = 72, NOTE_MARGIN = 7 };
 
 typedef struct Trace {
     double ms[HISTORY]; // a ring; 0 where a frame was not timed
@@ -15,6 +16,7 @@ typedef struct Trace {
 typedef struct Graph {
     View *view;
     Trace traces[SIDES];
+    int width, height;           // of the frames in the traces; 0 for shrunken ones
     unsigned count, count_drawn; // frames so far
     GtkWidget *plot, *budget, *status;
     gint64 rate_since;     // µs
@@ -25,10 +27,14 @@ typedef struct Graph {
 static void record(void *data) {
     Graph *graph = data;
     const Painting *painting = graph->view->shown;
+    const trc_frame size = painting->scale < 1 ? (trc_frame){0} : painting->sides[0].frame;
+    const bool is_resized = size.width != graph->width || size.height != graph->height;
+    graph->width = size.width;
+    graph->height = size.height;
     for (int i = 0; i < SIDES; i++) {
         Trace *trace = &graph->traces[i];
         const Side *side = &painting->sides[i];
-        if (i >= painting->side_count || trace->method != side->frame.method)
+        if (is_resized || i >= painting->side_count || trace->method != side->frame.method)
             *trace = (Trace){.method = side->frame.method, .legend = trace->legend};
         trace->ms[graph->count % HISTORY] = side->device_seconds * 1000;
         if (side->device_seconds > 0)
@@ -74,12 +80,18 @@ static void draw_trace(cairo_t *cairo, const Graph *graph, int side, double widt
 
 static void draw(GtkDrawingArea *area G_GNUC_UNUSED, cairo_t *cairo, int width, int height, void *data) {
     const Graph *graph = data;
-    double budget = gtk_spin_button_get_value(GTK_SPIN_BUTTON(graph->budget)), top = ceiling(graph, budget);
+    double budget = gtk_spin_button_get_value(GTK_SPIN_BUTTON(graph->budget));
+    double top = ceiling(graph, graph->width ? budget : 0);
     cairo_set_line_width(cairo, 1.25);
     cairo_set_line_join(cairo, CAIRO_LINE_JOIN_BEVEL);
     for (int side = 0; side < SIDES; side++)
         draw_trace(cairo, graph, side, width, height, top);
     cairo_set_source_rgba(cairo, 1, 1, 1, 0.6);
+    if (!graph->width) {
+        cairo_move_to(cairo, NOTE_MARGIN, 2 * NOTE_MARGIN);
+        cairo_show_text(cairo, "Shrunken frames: pause to see the budget");
+        return;
+    }
     cairo_set_line_width(cairo, 1);
     cairo_set_dash(cairo, (double[]){4}, 1, 0);
     cairo_move_to(cairo, 0, floor((height - 2) * (1 - budget / top)) + 0.5);
@@ -153,7 +165,7 @@ GtkWidget *graph_new(View *view) {
     view_observe(&view->on_beat, refresh, graph);
     GtkWidget *panel = COLUMN(6, ROW(6, graph->traces[0].legend, graph->traces[1].legend), graph->plot,
                               ROW(6, graph->status, label_new("Budget, ms", "dim-label", 1),
-                                  described(graph->budget, "The dashed line")));
+                                  described(graph->budget, "The dashed line, for frames at full size")));
     gtk_widget_add_css_class(panel, "graph");
     return panel;
 }

@@ -18,6 +18,7 @@ typedef struct Pacer {
     int recent_count;
     int pass;       // samples to add at a time
     GQueue to_save; // paintings not yet begun
+    SavePainting save;
 } Pacer;
 
 static int wanted_samples(const View *view, trc_method method) {
@@ -104,7 +105,7 @@ static gboolean move(GtkWidget *stage G_GNUC_UNUSED, GdkFrameClock *clock G_GNUC
 
 static void end_save(View *view, Painting *painting, const char *path) {
     view->saves_drawing--;
-    save_painting(view, painting, path);
+    view->pacer->save(view, painting, path);
 }
 
 // The painting that it waited behind may have been this very frame.
@@ -117,7 +118,8 @@ static void begin_save(View *view, Painting *painting) {
     painting_release(painting);
 }
 
-void pacer_wake(View *view) {
+void pacer_wake(void *data) {
+    View *view = data;
     Pacer *pacer = view->pacer;
     g_clear_handle_id(&pacer->timer, g_source_remove);
     while (!pacer->busy && pacer->to_save.length)
@@ -139,8 +141,9 @@ void pacer_wake(View *view) {
     }
 }
 
-void pacer_draw_to_save(View *view, const char *path) {
+void pacer_draw_to_save(View *view, const char *path, SavePainting save) {
     Pacer *pacer = view->pacer;
+    pacer->save = save;
     if (pacer->tick)
         gtk_widget_remove_tick_callback(view->stage, pacer->tick);
     pacer->tick = 0;
@@ -219,4 +222,5 @@ void pacer_start(View *view) {
     view->pacer = g_new0(Pacer, 1);
     view->pacer->painter = painter_new(finished, view);
     view->pacer->scale = view->device->is_gpu ? 1 : FIRST_SCALE;
+    view_observe(&view->on_change, pacer_wake, view);
 }

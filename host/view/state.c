@@ -30,7 +30,6 @@ void view_changed(View *view) {
     view->revision++;
     view_notify(view, &view->on_change);
     view_update_sound(view);
-    pacer_wake(view);
 }
 
 bool view_settle(View *view, bool changed, const trc_error *error) {

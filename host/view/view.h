@@ -2,14 +2,13 @@
 #pragma once
 
 #include "bench/run/case.h"
+#include "cleanups.h"
 #include "failure.h"
 #include "view/clock.h"
 #include "view/painter.h"
 #include "view/surf.h"
 
 #include <gtk/gtk.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_scene, trc_scene_free)
 
 // Each has a line of its own over the picture. A notice goes by itself; the others last as long as their
 // cause.
@@ -45,7 +44,7 @@ typedef struct View {
     GtkWidget *stage;
     GtkLabel *messages[MESSAGE_KINDS];
     guint notice_timer, reload_timer;
-    GHookList on_change;   // these make widgets follow the state
+    GHookList on_change;   // these make the widgets and the pacer follow the state
     GHookList on_painting; // after each good painting
     GHookList on_beat;     // ten times a second
     bool following;        // while true, widgets' signals are not the user's doing
@@ -72,9 +71,10 @@ void view_switch_to(View *view, const char *source); // once the window is open
 
 // pacer.c
 void pacer_start(View *view);
-void pacer_wake(View *view);
-// Draws the present frame sharp, ahead of all else and whatever changes meanwhile, for save_painting.
-void pacer_draw_to_save(View *view, const char *path);
+void pacer_wake(void *view);
+// Draws the present frame sharp, ahead of all else and whatever changes meanwhile, and then calls `save`.
+typedef void (*SavePainting)(View *view, Painting *painting, const char *path);
+void pacer_draw_to_save(View *view, const char *path, SavePainting save);
 double pacer_busy_seconds(const View *view); // that the painting in hand has taken so far
 bool view_is_sharp(const View *view);        // whether the picture shown is the present one, at full size
 
@@ -87,7 +87,6 @@ void steer_sun(View *view, graphene_point_t place);
 void choose_scene_to_open(View *view);
 void choose_where_to_save_frame(View *view);
 void choose_where_to_save_scene(View *view);
-void save_painting(View *view, Painting *painting, const char *path); // or says why it was not drawn
 
 // command_line.c
 void copy_render_command(View *view);

@@ -256,6 +256,49 @@ static void path_refines_beside_a_wipe_without_a_sound_device(void **state) {
     AWAIT(window_shows(window, left, (Region){right.x, right.y, STAGE_WIDTH / 8, right.height}));
 }
 
+// Whether a row of the graph, which is at the top of the sidebar, is dashed with light grey.
+static bool shows_budget_line(const Window *window) {
+    enum { INSET = 20, LENGTH = 280, ROWS = 110, DASH = 4 };
+    for (int y = window->top; y < window->top + ROWS; y++) {
+        int dashes = 0;
+        for (int x = window->left + STAGE_WIDTH + INSET, run = 0;
+             x < window->left + STAGE_WIDTH + INSET + LENGTH; x++) {
+            const bool is_light = (desktop_pixel(window->desktop, x, y) & 0xFF) > 128;
+            dashes += !is_light && run == DASH;
+            run = is_light ? run + 1 : 0;
+        }
+        if (dashes >= LENGTH / (2 * DASH) * 3 / 4)
+            return true;
+    }
+    return false;
+}
+
+// No CPU plays `path` at full size.
+static void the_budget_is_set_only_against_frames_at_full_size(void **state) {
+    Window *window = *state;
+    if (trc_renderer_device(window->renderer)->is_gpu)
+        skip();
+    g_auto(Shot) shot = ocean_at(0);
+    window_open(window, "ocean --wipe path --samples 1", &shot);
+    AWAIT(shows_budget_line(window));
+    desktop_do(window->desktop, "key space");
+    AWAIT(!shows_budget_line(window));
+    desktop_do(window->desktop, "key space");
+    AWAIT(shows_budget_line(window));
+}
+
+static void a_save_spares_the_files_that_the_scene_reads(void **state) {
+    Window *window = *state;
+    program_shell(
+        window->program,
+        "echo 'base: calm.yaml' >sea.yaml && echo 'height: 1 # mine' >calm.yaml && cp calm.yaml kept");
+    g_auto(Shot) shot = ocean_at(0);
+    window_open(window, "sea.yaml", &shot);
+    window_replace(window, "ctrl+shift+s", "calm.yaml");
+    assert_true(window_said(window, "Not saved"));
+    assert_true(program_files_equal(window->program, "calm.yaml", "kept"));
+}
+
 static void it_says_why_it_cannot_open(void **state) {
     Program *program = ((Window *)*state)->program;
     program_refuses(program, "view ocean --set hieght=2", "did you mean 'height'");
@@ -292,6 +335,8 @@ int main(void) {
         WINDOW_TEST(a_file_reloads_and_its_faults_keep_the_picture),
         WINDOW_TEST(bases_and_links_reload_too),
         WINDOW_TEST(path_refines_beside_a_wipe_without_a_sound_device),
+        WINDOW_TEST(the_budget_is_set_only_against_frames_at_full_size),
+        WINDOW_TEST(a_save_spares_the_files_that_the_scene_reads),
         WINDOW_TEST(it_says_why_it_cannot_open),
     };
     return cmocka_run_group_tests(tests, start_desktop, stop_desktop);

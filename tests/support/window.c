@@ -135,10 +135,19 @@ bool window_said(const Window *window, const char *text) {
     return strstr(said, text) != NULL;
 }
 
-void window_choose(const Window *window, const char *keys, const char *name) {
+static void type_name(const Window *window, const char *keys, const char *name) {
     desktop_do(window->desktop, "key %s", keys);
     focus(window, "^Save");
     desktop_do(window->desktop, "key ctrl+a type %s\r", name);
+}
+
+void window_replace(const Window *window, const char *keys, const char *name) {
+    type_name(window, keys, name);
+    AWAIT(desktop_try(window->desktop, "key Return") && window_said(window, name));
+}
+
+void window_choose(const Window *window, const char *keys, const char *name) {
+    type_name(window, keys, name);
     AWAIT(!desktop_try(window->desktop, "search --onlyvisible --name ^Save"));
     focus(window, "Trochoid");
 }

@@ -41,6 +41,8 @@ void window_push_slider(const Window *window, int index);
 void window_choose(const Window *window, const char *keys, const char *name);
 // The same, and waits until the file is saved or refused.
 void window_save(const Window *window, const char *keys, const char *name);
+// The same for a file that exists, agreeing to replace it.
+void window_replace(const Window *window, const char *keys, const char *name);
 // The words after "trochoid" in the command that Ctrl+C copies. The caller frees them.
 char *window_command(const Window *window);
 bool window_said(const Window *window, const char *text); // on standard error

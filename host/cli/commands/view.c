@@ -1,5 +1,6 @@
 // trochoid view: checks the options, then becomes trochoid-view, so that no other command loads GTK.
 #include "cli/command.h"
+#include "text.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -43,11 +44,6 @@ static void add_option(GStrvBuilder *line, const char *name, const char *value) 
         g_strv_builder_add_many(line, name, value, NULL);
 }
 
-static void add_number(GStrvBuilder *line, const char *name, double value) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    add_option(line, name, g_ascii_dtostr(text, sizeof text, value));
-}
-
 static bool add_settings(GStrvBuilder *line, const Arguments *arguments, const char *source,
                          trc_error *error) {
     g_autoptr(trc_scene) checked = arguments_scene(arguments, source, error);
@@ -76,10 +72,10 @@ static bool add_frame(GStrvBuilder *line, const Arguments *arguments, const char
     if (MAX(frame.width, frame.height) > LARGEST_SIDE)
         return trc_fail(error, TRC_ERROR_INPUT, "a window's sides are at most %d; give a smaller --size",
                         LARGEST_SIDE);
-    add_number(line, "--width", frame.width);
-    add_number(line, "--height", frame.height);
-    add_number(line, "--time", frame.time);
-    add_number(line, "--samples", option_given(arguments, "samples") ? frame.samples : 0);
+    add_option(line, "--width", number_text(frame.width).text);
+    add_option(line, "--height", number_text(frame.height).text);
+    add_option(line, "--time", number_text(frame.time).text);
+    add_option(line, "--samples", number_text(option_given(arguments, "samples") ? frame.samples : 0).text);
     add_option(line, "--method", trc_method_name(frame.method));
     if (is_image || option_given(arguments, "paused"))
         g_strv_builder_add(line, "--paused");
