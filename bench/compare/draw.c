@@ -32,7 +32,26 @@ static bool time_frame(trc_renderer *renderer, const trc_scene *scene, const trc
     return true;
 }
 
-static bool draw_panel(const Comparison *comparison, Panel *panel, trc_renderer *renderer, trc_error *error) {
+// Tells a share of one panel as a share of them all.
+typedef struct Watch {
+    void (*progress)(void *user, double share_done);
+    void *user;
+    const GPtrArray *panels;
+    guint done;
+} Watch;
+
+static void tell(void *data, double share_of_panel) {
+    const Watch *watch = data;
+    watch->progress(watch->user, (watch->done + share_of_panel) / watch->panels->len);
+}
+
+// Timing takes at least as long again.
+static void tell_drawn(void *watch, double share_drawn) {
+    tell(watch, share_drawn / 2);
+}
+
+static bool draw_panel(const Comparison *comparison, Panel *panel, trc_renderer *renderer, Watch *watch,
+                       trc_error *error) {
     g_autoptr(trc_scene) scene = trc_scene_copy(comparison->scene);
     trc_frame frame = comparison->frame;
     frame.method = panel->method;
@@ -45,7 +64,7 @@ static bool draw_panel(const Comparison *comparison, Panel *panel, trc_renderer 
     const double grid = panel->grid;
     return (!panel->grid || trc_scene_set_numbers(scene, "grid", &grid, 1, error)) &&
            (panel->rgba = new_pixels(comparison_size(comparison), 4, error)) &&
-           trc_render(renderer, scene, &frame, panel->rgba, error) &&
+           trc_render_watched(renderer, scene, &frame, panel->rgba, tell_drawn, watch, error) &&
            time_frame(renderer, scene, &frame, panel, error);
 }
 
@@ -66,25 +85,23 @@ static void leave_out(Comparison *comparison, guint index, const char *reason) {
         g_ptr_array_remove_index(panels, index);
 }
 
-static bool draw_panels(Comparison *comparison, const Arguments *arguments, trc_renderer *renderer,
-                        trc_error *error) {
-    g_auto(Progress) progress = progress_start(arguments, "Drawing");
-    for (guint i = 0; i < comparison->panels->len;) {
-        Panel *panel = comparison->panels->pdata[i];
-        if (panel->path || draw_panel(comparison, panel, renderer, error))
-            progress_update(&progress, (double)++i / comparison->panels->len);
+static bool draw_panels(Comparison *comparison, trc_renderer *renderer, Watch *watch, trc_error *error) {
+    for (; watch->done < comparison->panels->len; tell(watch, 0)) {
+        Panel *panel = comparison->panels->pdata[watch->done];
+        if (panel->path || draw_panel(comparison, panel, renderer, watch, error))
+            watch->done++;
         else if (may_leave_out(comparison, panel, error))
-            leave_out(comparison, i, error->message);
+            leave_out(comparison, watch->done, error->message);
         else
             return false;
     }
     return true;
 }
 
-static bool read_images(const Comparison *comparison, const Arguments *arguments, trc_error *error) {
+static bool read_images(const Comparison *comparison, trc_error *error) {
     for (guint i = 0; i < comparison->panels->len; i++) {
         Panel *panel = comparison->panels->pdata[i];
-        if (panel->path && !(panel->rgba = read_pixels(arguments, panel->png, panel->path, error)))
+        if (panel->path && !(panel->rgba = read_pixels(panel->png, panel->path, comparison->remarks, error)))
             return false;
     }
     return true;
@@ -107,14 +124,15 @@ static bool judge_against(const Comparison *comparison, const Panel *exact, trc_
     return reference != NULL;
 }
 
-bool comparison_draw(Comparison *comparison, const Arguments *arguments, trc_error *error) {
-    if (!read_images(comparison, arguments, error))
+bool comparison_draw(Comparison *comparison, const char *device,
+                     void (*progress)(void *user, double share_done), void *user, trc_error *error) {
+    if (!read_images(comparison, error))
         return false;
-    g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
+    g_autoptr(trc_renderer) renderer = trc_renderer_open(device, error);
     if (!renderer)
         return false;
     comparison->device = *trc_renderer_device(renderer);
-    return draw_panels(comparison, arguments, renderer, error) &&
+    return draw_panels(comparison, renderer, &(Watch){progress, user, comparison->panels, 0}, error) &&
            judge_against(comparison, comparison->panels->pdata[0], renderer, error) &&
            (!comparison->fine || judge_against(comparison, comparison->fine, renderer, error)) &&
            explain_shader(comparison, renderer, error);

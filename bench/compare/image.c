@@ -19,13 +19,13 @@ uint8_t *new_pixels(Size size, size_t bytes_each, trc_error *error) {
     return pixels;
 }
 
-uint8_t *read_pixels(const Arguments *arguments, trc_png *png, const char *path, trc_error *error) {
+uint8_t *read_pixels(trc_png *png, const char *path, GPtrArray *remarks, trc_error *error) {
     uint8_t *rgba = trc_png_read(png, error);
     const trc_png_info *info = trc_png_describe(png);
     if (rgba && *info->conversion)
-        remark(arguments, "%s: %s", path, info->conversion);
+        g_ptr_array_add(remarks, g_strdup_printf("%s: %s", path, info->conversion));
     if (rgba && info->transparent)
-        remark(arguments, "%s: its transparent pixels are laid over black", path);
+        g_ptr_array_add(remarks, g_strdup_printf("%s: its transparent pixels are laid over black", path));
     return rgba;
 }
 
@@ -53,6 +53,26 @@ GBytes *encode_pixels(const uint8_t *rgba, Size size, trc_error *error) {
     size_t length = 0;
     void *bytes = trc_png_encode(rgba, size.width, size.height, &length, error);
     return bytes ? g_bytes_new_with_free_func(bytes, length, free, bytes) : NULL;
+}
+
+bool write_pixels(const uint8_t *rgba, Size size, FILE *stream, trc_error *error) {
+    g_autoptr(GBytes) png = encode_pixels(rgba, size, error);
+    if (png)
+        fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), stream);
+    return png != NULL;
+}
+
+bool measure_difference(const char *selector, const uint8_t *a, uint8_t *b, Size size,
+                        trc_difference *difference, FILE *map_stream, trc_error *error) {
+    g_autofree uint8_t *map = map_stream ? new_pixels(size, 1, error) : NULL;
+    g_autoptr(trc_renderer) renderer = map || !map_stream ? trc_renderer_open(selector, error) : NULL;
+    g_autoptr(trc_reference) reference =
+        renderer ? trc_reference_new(renderer, a, size.width, size.height, error) : NULL;
+    if (!reference || !trc_reference_compare(reference, b, difference, map, error))
+        return false;
+    if (map)
+        paint_errors(map, size_area(size), b);
+    return !map || write_pixels(b, size, map_stream, error);
 }
 
 DifferenceText difference_text(trc_difference difference) {

@@ -1,7 +1,11 @@
 // The pictures that diff and compare work on.
 #pragma once
 
-#include "cli/console.h"
+#include "cleanups.h"
+#include "failure.h"
+
+#include <jansson.h>
+#include <stdio.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_png, trc_png_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_reference, trc_reference_free)
@@ -16,8 +20,8 @@ Size png_size(const trc_png *png);
 // The caller frees them with g_free.
 uint8_t *new_pixels(Size size, size_t bytes_each, trc_error *error);
 
-// Reads the pixels, and remarks on whatever was done to make them opaque sRGB. The caller frees them.
-uint8_t *read_pixels(const Arguments *arguments, trc_png *png, const char *path, trc_error *error);
+// Adds to `remarks` a sentence on whatever was done to make the pixels opaque sRGB. The caller frees them.
+uint8_t *read_pixels(trc_png *png, const char *path, GPtrArray *remarks, trc_error *error);
 
 // The colour of a FLIP error of `level` / 255: black, through purple and red, to pale yellow. Small errors
 // take up most of the colours.
@@ -26,6 +30,12 @@ void paint_errors(const uint8_t *map, size_t count, uint8_t *rgba);
 
 // NULL on failure.
 GBytes *encode_pixels(const uint8_t *rgba, Size size, trc_error *error);
+bool write_pixels(const uint8_t *rgba, Size size, FILE *stream, trc_error *error); // as a PNG
+
+// On the device that `selector` names. Given a stream, writes the error map to it, and paints over `b` for
+// that.
+bool measure_difference(const char *selector, const uint8_t *a, uint8_t *b, Size size,
+                        trc_difference *difference, FILE *map_stream, trc_error *error);
 
 // The three figures, as every table prints them.
 typedef struct DifferenceText {

@@ -20,6 +20,13 @@ typedef struct Panel {
     Rectangle worst; // where the error is greatest
 } Panel;
 
+// Lists that are empty leave the choice to `compare`.
+typedef struct ComparisonRequest {
+    const GArray *methods, *grids; // of int
+    const char *const *images;     // ended by NULL
+    bool chose_size, chose_samples;
+} ComparisonRequest;
+
 typedef struct Comparison {
     trc_scene *scene;
     trc_frame frame;
@@ -27,17 +34,20 @@ typedef struct Comparison {
     bool chose_samples;
     GPtrArray *panels;   // the first is `march`, which the others are judged against
     GPtrArray *left_out; // a sentence for each such method
+    GPtrArray *remarks;  // and for each change to an image's pixels
     Panel *fine;         // with --shader, its panel at a very fine grid
     trc_device_info device;
 } Comparison;
 
-// Settles the panels from the command line, and refuses whatever can be refused without a device.
-bool comparison_plan(Comparison *comparison, const Arguments *arguments, trc_error *error);
+// Given its `scene`, which it then owns, and its `frame`, settles the panels and refuses whatever can be
+// refused without a device.
+bool comparison_plan(Comparison *comparison, const ComparisonRequest *request, trc_error *error);
 void comparison_clear(Comparison *comparison);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
 
-// Draws, times and judges them.
-bool comparison_draw(Comparison *comparison, const Arguments *arguments, trc_error *error);
+// Draws, times and judges them, telling `progress` the share done. `device` is as for trc_renderer_open.
+bool comparison_draw(Comparison *comparison, const char *device,
+                     void (*progress)(void *user, double share_done), void *user, trc_error *error);
 
 Size comparison_size(const Comparison *comparison);
 

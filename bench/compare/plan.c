@@ -1,4 +1,4 @@
-// From compare's command line to its panels.
+// From what was asked for to the panels.
 #include "bench/compare/panel.h"
 #include "bench/compare/settings.h"
 #include "bench/run/case.h"
@@ -19,6 +19,7 @@ void comparison_clear(Comparison *comparison) {
     trc_scene_free(comparison->scene);
     g_clear_pointer(&comparison->panels, g_ptr_array_unref);
     g_clear_pointer(&comparison->left_out, g_ptr_array_unref);
+    g_clear_pointer(&comparison->remarks, g_ptr_array_unref);
 }
 
 static void add_panel(Comparison *comparison, Panel panel) {
@@ -33,43 +34,29 @@ static void add_once(GArray *set, int value) {
     g_array_append_val(set, value);
 }
 
-static bool list_methods(const Arguments *arguments, GArray *methods, trc_error *error) {
-    g_auto(GStrv) names = option_list(arguments, "methods", NULL, error);
-    if (!names)
-        return false;
+static GArray *list_methods(const GArray *chosen) {
+    GArray *methods = g_array_new(FALSE, FALSE, sizeof(int));
     add_once(methods, TRC_METHOD_MARCH);
-    for (int i = 0; !*names && i < TRC_METHOD_COUNT; i++)
-        if (!g_str_equal(trc_method_name((trc_method)i), "path"))
-            add_once(methods, i);
-    for (char **name = names; *name; name++) {
-        trc_method method;
-        if (!trc_method_parse(*name, &method, error))
-            return false;
-        add_once(methods, (int)method);
-    }
-    return true;
+    for (int method = 0; !chosen->len && method < TRC_METHOD_COUNT; method++)
+        if (method != TRC_METHOD_PATH)
+            add_once(methods, method);
+    for (guint i = 0; i < chosen->len; i++)
+        add_once(methods, g_array_index(chosen, int, i));
+    return methods;
 }
 
-static bool list_grids(const Arguments *arguments, const trc_scene *scene, GArray *grids, trc_error *error) {
-    g_auto(GStrv) texts = option_list(arguments, "grid", NULL, error);
-    double own = 0;
-    if (!texts || !trc_scene_get_numbers(scene, "grid", &own, 1, error))
-        return false;
-    const int usual[] = {MAX((int)own / GRID_STEP, 1), (int)own, MIN((int)own * GRID_STEP, TRC_MAX_GRID)};
-    for (size_t i = 0; !*texts && i < G_N_ELEMENTS(usual); i++)
-        add_once(grids, usual[i]);
-    for (char **text = texts; *text; text++) {
-        int grid = 0;
-        if (!parse_integer("grid", *text, 1, TRC_MAX_GRID, &grid, error))
-            return false;
-        add_once(grids, grid);
-    }
-    return true;
+static GArray *list_grids(const GArray *chosen, const trc_scene *scene) {
+    GArray *grids = g_array_new(FALSE, FALSE, sizeof(int));
+    const int own = (int)trc_scene_number(scene, "grid");
+    const int usual[] = {MAX(own / GRID_STEP, 1), own, MIN(own * GRID_STEP, TRC_MAX_GRID)};
+    for (guint i = 0; i < (chosen->len ? chosen->len : G_N_ELEMENTS(usual)); i++)
+        add_once(grids, chosen->len ? g_array_index(chosen, int, i) : usual[i]);
+    return grids;
 }
 
-static void add_grids(Comparison *comparison, trc_method method, const GArray *grids) {
+static void add_grids(Comparison *comparison, trc_method method, const GArray *chosen) {
     const char *shader = method == TRC_METHOD_RASTER ? trc_scene_shader_name(comparison->scene) : NULL;
-    g_autoptr(GArray) all = g_array_copy((GArray *)grids);
+    g_autoptr(GArray) all = list_grids(chosen, comparison->scene);
     int fine = shader ? shader_fine_grid(&comparison->frame) : 0;
     if (fine)
         add_once(all, fine);
@@ -84,11 +71,8 @@ static void add_grids(Comparison *comparison, trc_method method, const GArray *g
     }
 }
 
-static bool plan_methods(Comparison *comparison, const Arguments *arguments, trc_error *error) {
-    g_autoptr(GArray) methods = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autoptr(GArray) grids = g_array_new(FALSE, FALSE, sizeof(int));
-    if (!list_methods(arguments, methods, error) || !list_grids(arguments, comparison->scene, grids, error))
-        return false;
+static bool plan_methods(Comparison *comparison, const ComparisonRequest *request, trc_error *error) {
+    g_autoptr(GArray) methods = list_methods(request->methods);
     if (trc_scene_shader_name(comparison->scene)) {
         if (!trc_can_draw_shaders(error))
             return false;
@@ -102,19 +86,19 @@ static bool plan_methods(Comparison *comparison, const Arguments *arguments, trc
         if (!method_has_grid(method))
             add_panel(comparison, (Panel){.label = g_strdup(name), .method = method});
         else
-            add_grids(comparison, method, grids);
+            add_grids(comparison, method, request->grids);
     }
-    return uses_grids || !option_given(arguments, "grid") ||
+    return uses_grids || request->grids->len == 0 ||
            trc_fail(error, TRC_ERROR_INPUT,
                     "none of these methods has a grid; leave out --grid, or add "
                     "raster or grid to --methods");
 }
 
 // Without --size, the frame takes the size of the first image.
-static bool plan_images(Comparison *comparison, const Arguments *arguments, trc_error *error) {
+static bool plan_images(Comparison *comparison, const ComparisonRequest *request, trc_error *error) {
     trc_frame *frame = &comparison->frame;
-    bool has_size = option_given(arguments, "size");
-    for (const char *const *path = option_repeats(arguments, "with"); *path; path++, has_size = true) {
+    bool has_size = request->chose_size;
+    for (const char *const *path = request->images; *path; path++, has_size = true) {
         trc_png *png = trc_png_open(*path, error);
         if (!png)
             return false;
@@ -132,9 +116,7 @@ static bool plan_images(Comparison *comparison, const Arguments *arguments, trc_
 
 // An image of another moment or sea would otherwise pass for a poor method.
 static char *note_on_image(const Comparison *comparison, const char *path) {
-    g_autoptr(json_t) recorded = recorded_settings(path);
-    g_autoptr(json_t) here = frame_settings(comparison->scene, &comparison->frame);
-    g_autoptr(json_t) differing = recorded ? differing_settings(recorded, here) : NULL;
+    json_t *differing = image_differs_from_frame(path, comparison->scene, &comparison->frame);
     GString *note = g_string_new(NULL);
     const char *key;
     json_t *pair;
@@ -143,6 +125,7 @@ static char *note_on_image(const Comparison *comparison, const char *path) {
                                json_string_value(json_array_get(pair, 0)),
                                json_string_value(json_array_get(pair, 1)));
     }
+    json_decref(differing);
     return g_string_free(note, note->len == 0);
 }
 
@@ -162,19 +145,16 @@ static bool check_panels(const Comparison *comparison, trc_error *error) {
     return true;
 }
 
-bool comparison_plan(Comparison *comparison, const Arguments *arguments, trc_error *error) {
-    const char *source = operand(arguments, 0);
-    *comparison = (Comparison){.scene = arguments_scene(arguments, source, error),
-                               .chose_methods = option_given(arguments, "methods"),
-                               .panels = g_ptr_array_new_with_free_func(panel_free),
-                               .left_out = g_ptr_array_new_with_free_func(g_free)};
-    if (!comparison->scene || !recorded_frame(source, &comparison->frame, error) ||
-        !arguments_frame(arguments, &comparison->frame, error) ||
-        !plan_methods(comparison, arguments, error) || !plan_images(comparison, arguments, error) ||
+bool comparison_plan(Comparison *comparison, const ComparisonRequest *request, trc_error *error) {
+    comparison->chose_methods = request->methods->len > 0;
+    comparison->chose_samples = request->chose_samples;
+    comparison->panels = g_ptr_array_new_with_free_func(panel_free);
+    comparison->left_out = g_ptr_array_new_with_free_func(g_free);
+    comparison->remarks = g_ptr_array_new_with_free_func(g_free);
+    if (!plan_methods(comparison, request, error) || !plan_images(comparison, request, error) ||
         !check_panels(comparison, error))
         return false;
     comparison->frame.method = TRC_METHOD_MARCH;
-    comparison->chose_samples = option_given(arguments, "samples");
     for (guint i = 0; i < comparison->panels->len; i++) {
         Panel *panel = comparison->panels->pdata[i];
         if (panel->path)

@@ -1,11 +1,11 @@
 // The settings in which two frames differ.
 #pragma once
 
-#include "cli/console.h"
+#include "trochoid.h"
 
-// Each of these gives an object of texts by key, in the order that they are shown.
-json_t *frame_settings(const trc_scene *scene, const trc_frame *frame);
-json_t *recorded_settings(const char *path); // with the device and version; NULL without a usable record
+#include <jansson.h>
 
-// For each key of `a` whose value in `b` is another, the pair of values.
-json_t *differing_settings(json_t *a, json_t *b);
+// Each gives an object that holds, for each key whose values differ, the pair of them as texts. NULL if an
+// image has no usable record.
+json_t *image_differs_from_frame(const char *path, const trc_scene *scene, const trc_frame *frame);
+json_t *images_differ(const char *path, const char *other); // also in their devices and versions

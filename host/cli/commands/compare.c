@@ -1,20 +1,43 @@
 // trochoid compare
 #include "bench/compare/shader.h"
+#include "bench/report/table.h"
 #include "cli/console.h"
 #include "cli/destination.h"
 
-static bool open_result(Destination *out, const Arguments *arguments, const char *path, trc_error *error) {
+static bool read_lists(const Arguments *arguments, GArray *methods, GArray *grids, trc_error *error) {
+    g_auto(GStrv) names = option_list(arguments, "methods", NULL, error);
+    g_auto(GStrv) sizes = names ? option_list(arguments, "grid", NULL, error) : NULL;
+    for (char **name = names; sizes && *name; name++) {
+        trc_method method;
+        if (!trc_method_parse(*name, &method, error))
+            return false;
+        g_array_append_vals(methods, &(int){(int)method}, 1);
+    }
+    for (char **size = sizes; sizes && *size; size++) {
+        int grid = 0;
+        if (!parse_integer("grid", *size, 1, TRC_MAX_GRID, &grid, error))
+            return false;
+        g_array_append_val(grids, grid);
+    }
+    return sizes != NULL;
+}
+
+static bool plan(Comparison *comparison, const Arguments *arguments, trc_error *error) {
+    g_autoptr(GArray) methods = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GArray) grids = g_array_new(FALSE, FALSE, sizeof(int));
+    const ComparisonRequest request = {methods, grids, option_repeats(arguments, "with"),
+                                       option_given(arguments, "size"), option_given(arguments, "samples")};
+    comparison->scene = arguments_scene(arguments, operand(arguments, 0), error);
+    return comparison->scene && recorded_frame(operand(arguments, 0), &comparison->frame, error) &&
+           arguments_frame(arguments, &comparison->frame, error) &&
+           read_lists(arguments, methods, grids, error) && comparison_plan(comparison, &request, error);
+}
+
+static bool open_result(Destination *out, const char *path, trc_error *error) {
     g_autofree char *extension = extension_of(path);
     if (!g_strv_contains((const char *const[]){"", ".png", ".html", ".htm", NULL}, extension))
         return trc_fail(error, TRC_ERROR_INPUT, "compare cannot write %s files; end '%s' with .png or .html",
                         extension, path);
-    bool is_input = is_same_file(path, operand(arguments, 0));
-    is_input |= option_given(arguments, "shader") && is_same_file(path, option_text(arguments, "shader"));
-    for (const char *const *image = option_repeats(arguments, "with"); *image; image++)
-        is_input |= is_same_file(path, *image);
-    if (is_input)
-        return trc_fail(error, TRC_ERROR_INPUT, "writing %s would replace an input; give -o another file",
-                        path);
     return destination_open(out, path, error);
 }
 
@@ -47,32 +70,37 @@ static json_t *json_comparison(const Comparison *comparison, const char *path) {
 }
 
 static void print_table(FILE *stream, const Comparison *comparison) {
-    static const char ROW[] = "%12s %9s %9s %10s  %s%s%s\n";
     g_autofree char *title = comparison_title(comparison), *subtitle = comparison_subtitle(comparison);
     fprintf(stream, "%s: %s\n\n", title, subtitle);
-    fprintf(stream, ROW, "time", "FLIP", "PSNR", "off", "panel", "", "");
+    g_auto(Table) table = table_new(">time\t>FLIP\t>PSNR\t>off\tpanel");
     for (guint i = 0; i < comparison->panels->len; i++) {
         const Panel *panel = comparison->panels->pdata[i];
         g_autofree char *time = panel_time_text(panel);
         DifferenceText text = panel_difference_text(comparison, panel);
-        fprintf(stream, ROW, time, text.flip, text.psnr, text.off, panel->label, panel->note ? ": " : "",
-                panel->note ? panel->note : "");
+        g_autofree char *label = g_strjoin(": ", panel->label, panel->note, NULL);
+        table_add(&table, time, text.flip, text.psnr, text.off, label, NULL);
     }
+    table_print(&table, stream);
 }
 
 static bool run(const Arguments *arguments, trc_error *error) {
     g_auto(Comparison) comparison = {0};
-    if (!comparison_plan(&comparison, arguments, error))
+    if (!plan(&comparison, arguments, error))
         return false;
     g_autofree char *usual = g_strconcat(trc_scene_name(comparison.scene), "-compare.png", NULL);
     const char *path = option_given(arguments, "output") ? option_text(arguments, "output") : usual;
     g_autofree char *extension = extension_of(path);
     FILE *summary = summary_stream(path);
     g_auto(Destination) out = {0};
-    if (!open_result(&out, arguments, path, error) || !comparison_draw(&comparison, arguments, error) ||
+    g_auto(Progress) progress = progress_start(arguments, "Drawing");
+    if (!open_result(&out, path, error) ||
+        !comparison_draw(&comparison, option_text(arguments, "device"), progress_update, &progress, error) ||
         !(g_str_has_prefix(extension, ".htm") ? write_page : write_sheet)(&comparison, out.stream, error) ||
         !destination_commit(&out, error))
         return false;
+    progress_end(&progress);
+    for (guint i = 0; i < comparison.remarks->len; i++)
+        remark(arguments, "%s", (const char *)comparison.remarks->pdata[i]);
     for (guint i = 0; i < comparison.left_out->len; i++)
         remark(arguments, "%s", (const char *)comparison.left_out->pdata[i]);
     if (option_given(arguments, "json")) {

@@ -21,39 +21,6 @@ static bool open_map(Destination *map_file, const Arguments *arguments, trc_erro
     return destination_open_result(map_file, arguments, error);
 }
 
-// Paints over `rgba`.
-static bool write_map(Destination *map_file, const uint8_t *map, Size size, uint8_t *rgba, trc_error *error) {
-    paint_errors(map, size_area(size), rgba);
-    g_autoptr(GBytes) png = encode_pixels(rgba, size, error);
-    if (!png)
-        return false;
-    fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), map_file->stream);
-    return destination_commit(map_file, error);
-}
-
-// `map_file` is open only with -o.
-static bool measure(const Arguments *arguments, trc_png *first, trc_png *second, Destination *map_file,
-                    trc_difference *difference, trc_error *error) {
-    Size size = png_size(first);
-    g_autofree uint8_t *a = read_pixels(arguments, first, operand(arguments, 0), error);
-    g_autofree uint8_t *b = a ? read_pixels(arguments, second, operand(arguments, 1), error) : NULL;
-    g_autofree uint8_t *map = b && map_file->stream ? new_pixels(size, 1, error) : NULL;
-    if (!b || (map_file->stream && !map))
-        return false;
-    g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
-    g_autoptr(trc_reference) reference =
-        renderer ? trc_reference_new(renderer, a, size.width, size.height, error) : NULL;
-    return reference && trc_reference_compare(reference, b, difference, map, error) &&
-           (!map || write_map(map_file, map, size, b, error));
-}
-
-// NULL unless both images record their settings.
-static json_t *compare_records(const Arguments *arguments) {
-    g_autoptr(json_t) a = recorded_settings(operand(arguments, 0));
-    g_autoptr(json_t) b = a ? recorded_settings(operand(arguments, 1)) : NULL;
-    return b ? differing_settings(a, b) : NULL;
-}
-
 static void print_text(FILE *stream, trc_difference difference, json_t *settings) {
     DifferenceText text = difference_text(difference);
     fprintf(stream, "FLIP  %s\nPSNR  %s\noff   %s of pixels, by more than %d levels\n", text.flip, text.psnr,
@@ -75,12 +42,23 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_autoptr(trc_png) second = first ? trc_png_open(operand(arguments, 1), error) : NULL;
     FILE *summary = summary_stream(option_text(arguments, "output"));
     g_auto(Destination) map_file = {0};
-    trc_difference difference;
     if (!second || !check_sizes(arguments, png_size(first), png_size(second), error) ||
-        !open_map(&map_file, arguments, error) ||
-        !measure(arguments, first, second, &map_file, &difference, error))
+        !open_map(&map_file, arguments, error))
         return false;
-    g_autoptr(json_t) settings = compare_records(arguments);
+    g_auto(Progress) progress = progress_start(arguments, "Comparing");
+    g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
+    g_autofree uint8_t *a = read_pixels(first, operand(arguments, 0), remarks, error);
+    g_autofree uint8_t *b = a ? read_pixels(second, operand(arguments, 1), remarks, error) : NULL;
+    trc_difference difference;
+    if (!b ||
+        !measure_difference(option_text(arguments, "device"), a, b, png_size(first), &difference,
+                            map_file.stream, error) ||
+        (map_file.stream && !destination_commit(&map_file, error)))
+        return false;
+    progress_end(&progress);
+    for (guint i = 0; i < remarks->len; i++)
+        remark(arguments, "%s", (const char *)remarks->pdata[i]);
+    g_autoptr(json_t) settings = images_differ(operand(arguments, 0), operand(arguments, 1));
     if (!option_given(arguments, "json")) {
         print_text(summary, difference, settings);
         return true;

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "bench/timing/stages.h"
-#include "cli/console.h"
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdio.h>
 
 // The first holds the pixels with no evaluation; then come those under 1/4, and each next doubles the bound.
 enum { HISTOGRAM_BINS = 18 };
@@ -15,16 +18,26 @@ typedef struct Profile {
     trc_device_info device;
     Stages stages;
     trc_work work;
+    float *counts; // each pixel's evaluations
     size_t histogram[HISTOGRAM_BINS];
     double slowest;           // evaluations
     int slowest_x, slowest_y; // from the top left
 } Profile;
 
-// Fills the histogram and the slowest ray from each pixel's evaluations.
-void profile_digest(Profile *profile, const float *counts);
+static inline void profile_clear(Profile *profile) {
+    g_free(profile->counts);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profile, profile_clear)
+
+// Given `frame`, fills the rest. `device` is as for trc_renderer_open.
+bool profile_measure(Profile *profile, const trc_scene *scene, const char *device, trc_error *error);
+
+// The count that the heat map's last colour stands for.
+double profile_heat_limit(const Profile *profile);
+bool profile_write_heat(const Profile *profile, FILE *stream, trc_error *error); // as a PNG
 
 void profile_print(const Profile *profile, FILE *stream);
-json_t *profile_json(const Profile *profile);
+json_t *profile_json(const Profile *profile, json_t *device); // takes `device`
 
 // In the Trace Event Format, which Perfetto opens.
 json_t *profile_trace(const Profile *profile);

@@ -1,6 +1,9 @@
-#include "cli/profile_report.h"
+// A profile as text, as data, and as a trace.
+#include "bench/profile/profile.h"
+#include "bench/report/table.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { BAR_WIDTH = 40, STAGE_COUNT = 7 };
 
@@ -21,10 +24,6 @@ static void list_stages(const Stages *stages, Stage list[STAGE_COUNT]) {
     memcpy(list, all, sizeof all);
 }
 
-double histogram_bin_start(int bin) {
-    return bin < 2 ? 0 : ldexp(0.25, bin - 2);
-}
-
 static double pixel_count(const Profile *profile) {
     return (double)profile->frame.width * profile->frame.height;
 }
@@ -35,25 +34,19 @@ static double peak_share(const Profile *profile) {
     return share > 0 ? share : NAN;
 }
 
-void profile_digest(Profile *profile, const float *counts) {
-    const size_t width = (size_t)profile->frame.width;
-    for (size_t i = 0; i < width * (size_t)profile->frame.height; i++) {
-        profile->histogram[counts[i] > 0 ? CLAMP(ilogbf(counts[i]) + 4, 1, HISTOGRAM_BINS - 1) : 0]++;
-        if (counts[i] > profile->slowest) {
-            profile->slowest = counts[i];
-            profile->slowest_x = (int)(i % width);
-            profile->slowest_y = (int)(i / width);
-        }
-    }
+static void print_table(const Table *table, FILE *stream) {
+    fputc('\n', stream);
+    table_print(table, stream);
 }
 
 static void print_stages(const Stages *stages, FILE *stream) {
     Stage list[STAGE_COUNT];
     list_stages(stages, list);
-    fprintf(stream, "\n%-14s %10s\n", "stage", "ms");
+    g_auto(Table) table = table_new("stage\t>ms");
     for (size_t i = 0; i < STAGE_COUNT; i++)
         if (!isnan(list[i].seconds))
-            fprintf(stream, "%-14s %10.4f\n", list[i].name, list[i].seconds * 1e3);
+            table_add(&table, list[i].name, words("%.4f", list[i].seconds * 1e3).text, NULL);
+    print_table(&table, stream);
     if (stages->disturbed)
         fputs("The GPU was throttled or in use by another program, so these times may be too long.\n",
               stream);
@@ -63,47 +56,51 @@ static void print_stages(const Stages *stages, FILE *stream) {
 }
 
 static void print_kernels(const trc_frame_profile *kernels, FILE *stream) {
+    g_auto(Table) table =
+        table_new("kernel\t>best ms\t>launches\t>group\t>shared B\t>private B\t>registers\t>occupancy");
+    for (const trc_kernel_profile *row = kernels->kernels; row < kernels->kernels + kernels->count; row++)
+        table_add(&table, row->name, words("%.4f", row->seconds * 1e3).text, words("%d", row->launches).text,
+                  words("%d", row->group_size).text, words("%zu", row->shared_bytes).text,
+                  words("%zu", row->spilled_bytes).text,
+                  row->registers > 0 ? words("%d", row->registers).text : "-",
+                  row->registers > 0 ? words("%.0f %%", 100 * row->occupancy).text : "-", NULL);
     if (kernels->count > 0)
-        fprintf(stream, "\n%-14s %10s %8s %6s %9s %9s %9s %9s\n", "kernel", "best ms", "launches", "group",
-                "shared B", "private B", "registers", "occupancy");
-    for (const trc_kernel_profile *row = kernels->kernels; row < kernels->kernels + kernels->count; row++) {
-        fprintf(stream, "%-14s %10.4f %8d %6d %9zu %9zu", row->name, row->seconds * 1e3, row->launches,
-                row->group_size, row->shared_bytes, row->spilled_bytes);
-        if (row->registers > 0)
-            fprintf(stream, " %9d %7.0f %%\n", row->registers, 100 * row->occupancy);
-        else
-            fprintf(stream, " %9s %9s\n", "-", "-");
-    }
+        print_table(&table, stream);
 }
 
 static void print_histogram(const Profile *profile, FILE *stream) {
-    fprintf(stream, "\n%-14s %10s\n", "evaluations", "pixels");
+    g_auto(Table) table = table_new("evaluations\t>pixels\t");
     for (int bin = 0; bin < HISTOGRAM_BINS; bin++) {
-        if (profile->histogram[bin] == 0)
-            continue;
         const double share = (double)profile->histogram[bin] / pixel_count(profile);
-        g_autofree char *range =
-            bin == 0 ? g_strdup("none")
-                     : g_strdup_printf("%g to %g", histogram_bin_start(bin),
-                                       bin + 1 < HISTOGRAM_BINS ? histogram_bin_start(bin + 1) : INFINITY);
+        const double end = bin + 1 < HISTOGRAM_BINS ? histogram_bin_start(bin + 1) : INFINITY;
         g_autofree char *bar = g_strnfill((gsize)ceil(share * BAR_WIDTH), '#');
-        fprintf(stream, "%-14s %8.2f %% %s\n", range, 100 * share, bar);
+        if (share > 0)
+            table_add(&table, bin ? words("%g to %g", histogram_bin_start(bin), end).text : "none",
+                      words("%.2f %%", 100 * share).text, bar, NULL);
     }
+    print_table(&table, stream);
 }
 
 static void print_work(const Profile *profile, FILE *stream) {
     const trc_work *work = &profile->work;
     print_histogram(profile, stream);
-    fprintf(stream, "\n%-18s %.3g a pixel, %.0f in all\n", "evaluations",
-            work->evaluations / pixel_count(profile), work->evaluations);
-    fprintf(stream, "%-18s %.4g evaluations, at pixel %d,%d\n",
-            work->shared ? "costliest pixel" : "slowest ray", profile->slowest, profile->slowest_x,
-            profile->slowest_y);
+    g_auto(Table) table = table_new(words("evaluations\t%.3g a pixel, %.0f in all",
+                                          work->evaluations / pixel_count(profile), work->evaluations)
+                                        .text);
+    table_add(
+        &table, work->shared ? "costliest pixel" : "slowest ray",
+        words("%.4g evaluations, at pixel %d,%d", profile->slowest, profile->slowest_x, profile->slowest_y)
+            .text,
+        NULL);
     if (work->lane_utilization > 0)
-        fprintf(stream, "%-18s %.1f %%\n", "lane utilization", 100 * work->lane_utilization);
+        table_add(&table, "lane utilization", words("%.1f %%", 100 * work->lane_utilization).text, NULL);
     if (!isnan(peak_share(profile)))
-        fprintf(stream, "%-18s %.1f %% of a measured peak of %.0f GFLOP/s\n", "wave arithmetic",
-                100 * peak_share(profile), profile->stages.peak / 1e9);
+        table_add(&table, "wave arithmetic",
+                  words("%.1f %% of a measured peak of %.0f GFLOP/s", 100 * peak_share(profile),
+                        profile->stages.peak / 1e9)
+                      .text,
+                  NULL);
+    print_table(&table, stream);
 }
 
 void profile_print(const Profile *profile, FILE *stream) {
@@ -144,7 +141,7 @@ static json_t *json_work(const Profile *profile) {
                      profile->slowest_x, "y", profile->slowest_y, "evaluations", profile->slowest);
 }
 
-json_t *profile_json(const Profile *profile) {
+json_t *profile_json(const Profile *profile, json_t *device) {
     Stage list[STAGE_COUNT];
     list_stages(&profile->stages, list);
     json_t *stages = json_object();
@@ -156,21 +153,22 @@ json_t *profile_json(const Profile *profile) {
         json_array_append_new(kernels, json_kernel(&profile->stages.kernels.kernels[i]));
     const trc_frame *frame = &profile->frame;
     const double lanes = profile->work.lane_utilization;
-    return json_pack("{so si si sf ss si so so so so so so so sf sb}", "scene", json_text(profile->scene),
-                     "width", frame->width, "height", frame->height, "time", frame->time, "method",
-                     trc_method_name(frame->method), "samples", frame->samples, "device",
-                     json_device(&profile->device), "stages_ms", stages, "kernels", kernels, "evaluations",
-                     profile->work.evaluations > 0 ? json_work(profile) : json_null(), "lane_utilization",
-                     json_known(lanes > 0 ? lanes : NAN), "peak_flops", json_known(profile->stages.peak),
-                     "peak_share", json_known(peak_share(profile)), "timer_ratio",
-                     profile->stages.timer_ratio, "disturbed", profile->stages.disturbed);
+    g_autofree char *scene = g_utf8_make_valid(profile->scene, -1);
+    return json_pack("{ss si si sf ss si so so so so so so so sf sb}", "scene", scene, "width", frame->width,
+                     "height", frame->height, "time", frame->time, "method", trc_method_name(frame->method),
+                     "samples", frame->samples, "device", device, "stages_ms", stages, "kernels", kernels,
+                     "evaluations", profile->work.evaluations > 0 ? json_work(profile) : json_null(),
+                     "lane_utilization", json_known(lanes > 0 ? lanes : NAN), "peak_flops",
+                     json_known(profile->stages.peak), "peak_share", json_known(peak_share(profile)),
+                     "timer_ratio", profile->stages.timer_ratio, "disturbed", profile->stages.disturbed);
 }
 
 enum { PROCESS = 1, STAGE_TRACK = 1, KERNEL_TRACK = 2 };
 
 static void add_name(json_t *events, const char *what, int track, const char *name) {
-    json_array_append_new(events, json_pack("{ss ss si si s{so}}", "ph", "M", "name", what, "pid", PROCESS,
-                                            "tid", track, "args", "name", json_text(name)));
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    json_array_append_new(events, json_pack("{ss ss si si s{ss}}", "ph", "M", "name", what, "pid", PROCESS,
+                                            "tid", track, "args", "name", valid));
 }
 
 // Times are whole nanoseconds, as Perfetto keeps them, so that no slice overlaps the next. Takes `arguments`.
