@@ -1,5 +1,6 @@
 #include "bench/tune/meter.h"
 
+#include "bench/compare/image.h"
 #include "bench/run/state.h"
 #include "failure.h"
 
@@ -95,6 +96,17 @@ bool gauge_load(Gauge *gauge, const char *path, const char *device, bool has_siz
                     path, trc_scene_name(gauge->scene), gauge->frame.width, gauge->frame.height, held->str);
 }
 
+bool gauge_check_shader(const Gauge *gauge, const char *hash, trc_error *error) {
+    for (guint i = 0; hash && gauge->cases && i < gauge->cases->len; i++) {
+        const CaseRecord *record = case_at(gauge->cases, i);
+        if (record->shader_hash[0] && !g_str_equal(record->shader_hash, hash))
+            return trc_fail(error, TRC_ERROR_INPUT,
+                            "those results timed %s, whose text differs from --shader; bench this one",
+                            record->shader);
+    }
+    return true;
+}
+
 bool gauge_offers(const Gauge *gauge, trc_method method) {
     return gauge->cases ? case_by_method(gauge->cases, trc_method_name(method)) != NULL
                         : trc_renderer_use(bench_renderer(gauge->bench), method, NULL);
@@ -144,18 +156,15 @@ typedef enum Task { TASK_GLANCE, TASK_TIME, TASK_CHECK, TASK_FLIP } Task;
 
 static bool measure(Gauge *gauge, TunePoint point, Task task, CaseRecord *record, trc_error *error) {
     compile_ahead(gauge, point.waves);
-    trc_scene *scene = scene_at_point(gauge->scene, point);
+    g_autoptr(trc_scene) scene = scene_at_point(gauge->scene, point);
     BenchCase bench_case = {.scene = scene, .frame = gauge->frame};
     bench_case.frame.method = point.method;
     *record = case_describe(trc_renderer_device(bench_renderer(gauge->bench)), &bench_case);
     Effort effort = task == TASK_TIME ? effort_defaults() : GLANCE;
     effort.too_slow = HOPELESS * gauge->goal->budget;
-    const bool measured = task == TASK_CHECK ? case_check(gauge->bench, &bench_case, 1, record, error)
-                          : task == TASK_FLIP
-                              ? case_check_against_march(gauge->bench, &bench_case, MOMENTS, record, error)
-                              : case_time(gauge->bench, &bench_case, effort, record, error);
-    trc_scene_free(scene);
-    return measured;
+    return task == TASK_CHECK  ? case_check(gauge->bench, &bench_case, 1, record, error)
+           : task == TASK_FLIP ? case_check_against_march(gauge->bench, &bench_case, MOMENTS, record, error)
+                               : case_time(gauge->bench, &bench_case, effort, record, error);
 }
 
 static bool p99_of(void *context, TunePoint point, bool carefully, double *seconds, trc_error *error) {
@@ -186,6 +195,13 @@ static bool check_march(Gauge *gauge, TunePoint point, trc_error *error) {
     return gauge->checked[march.waves];
 }
 
+// A grid's picture is the same on any rasterizer, so any device can draw it.
+static trc_method method_to_draw(const Gauge *gauge, TunePoint point) {
+    return !point.grid                           ? point.method
+           : trc_scene_shader_name(gauge->scene) ? TRC_METHOD_RASTER
+                                                 : TRC_METHOD_GRID;
+}
+
 static bool flip_of(void *context, TunePoint point, double *flip, trc_error *error) {
     Gauge *gauge = context;
     const CaseRecord *saved = saved_case(gauge, point);
@@ -193,14 +209,46 @@ static bool flip_of(void *context, TunePoint point, double *flip, trc_error *err
         *flip = saved->flip;
         return true;
     }
-    // An imported time has no picture. The grid's error is the same on any rasterizer, so draw it here.
-    if (saved && point.grid)
-        point.method = trc_scene_shader_name(gauge->scene) ? TRC_METHOD_RASTER : TRC_METHOD_GRID;
+    if (saved) // an imported time, which has no picture
+        point.method = method_to_draw(gauge, point);
     CaseRecord record = {.flip = 0}; // `march` draws the exact picture
     if (!gauge_open(gauge, error) || !check_march(gauge, point, error) ||
         (point.method != TRC_METHOD_MARCH && !measure(gauge, point, TASK_FLIP, &record, error)))
         return false;
     *flip = record.flip;
+    return true;
+}
+
+// The bench owns the pixels, until it next draws.
+static const uint8_t *draw(Gauge *gauge, TunePoint point, size_t moment, trc_error *error) {
+    g_autoptr(trc_scene) scene = scene_at_point(gauge->scene, point);
+    BenchCase bench_case = {.scene = scene, .frame = gauge->frame};
+    bench_case.frame.method = method_to_draw(gauge, point);
+    return case_run(gauge->bench, &bench_case, case_check_time(moment), error);
+}
+
+static bool compare_with_own(Gauge *gauge, TuneFigures *figures, trc_error *error) {
+    const bool own_is_exact = !gauge->own.grid && figures->point.waves == gauge->own.waves;
+    figures->flip_from_own = own_is_exact ? figures->flip : 0;
+    for (size_t moment = 0; !own_is_exact && moment < MOMENTS; moment++) {
+        const uint8_t *rgba = gauge_open(gauge, error) ? draw(gauge, gauge->own, moment, error) : NULL;
+        g_autoptr(trc_reference) own = rgba
+                                           ? trc_reference_new(bench_renderer(gauge->bench), rgba,
+                                                               gauge->frame.width, gauge->frame.height, error)
+                                           : NULL;
+        trc_difference difference;
+        if (!own || !(rgba = draw(gauge, figures->point, moment, error)) ||
+            !trc_reference_compare(own, rgba, &difference, NULL, error))
+            return false;
+        figures->flip_from_own += difference.flip / MOMENTS;
+    }
+    return true;
+}
+
+bool gauge_compare_with_own(Gauge *gauge, Tuning *tuning, trc_error *error) {
+    for (guint i = 0; i < tuning->winners->len; i++)
+        if (!compare_with_own(gauge, &g_array_index(tuning->winners, TuneFigures, i), error))
+            return false;
     return true;
 }
 

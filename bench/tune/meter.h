@@ -8,11 +8,12 @@
 // Beyond this many waves the oracle takes seconds, so `march` is checked at this count instead.
 enum { MOST_CHECKED_WAVES = 128 };
 
-// Set the first three; the rest start at 0.
+// Set the first four; the rest start at 0.
 typedef struct Gauge {
     const trc_scene *scene;
     trc_frame frame;
     const char *device; // a selector of the one that draws, or NULL for the best
+    TunePoint own;      // the picture that the user has: `march`'s, or their shader's as it stands
     Bench *bench;       // opened when first needed
     Shelf *shelf;
     GPtrArray *cases; // of CaseRecord: the saved ones that apply
@@ -31,10 +32,16 @@ bool gauge_open(Gauge *gauge, trc_error *error);
 // Unless `has_size`, results that have just one size give it to the frame.
 bool gauge_load(Gauge *gauge, const char *path, const char *device, bool has_size, trc_error *error);
 
-// The rest need one of the two calls above.
+// Refuses results that timed another shader than the one with this SHA-256, which may be NULL.
+bool gauge_check_shader(const Gauge *gauge, const char *hash, trc_error *error);
+
+// The rest need gauge_open or gauge_load.
 bool gauge_offers(const Gauge *gauge, trc_method method);
 const char *gauge_device_name(const Gauge *gauge);
 TuneMeter gauge_meter(Gauge *gauge, const TuneGoal *goal);
+
+// Sets each winner's `flip_from_own`.
+bool gauge_compare_with_own(Gauge *gauge, Tuning *tuning, trc_error *error);
 
 // The scene with the point's waves and grid. The caller frees it.
 trc_scene *scene_at_point(const trc_scene *scene, TunePoint point);

@@ -7,6 +7,9 @@
 enum { COARSEST_GRID = 16, LONGEST_STRIDE = 4 }; // a longer stride could land on a frame that takes minutes
 static const double NOISE = 0.02;                // a finer grid must gain this much to count as cheaper
 
+// A grid with less error is nearer to the scene's picture than half of its waves are: 0.13 for `ocean`.
+static const double USABLE_FLIP = 0.1;
+
 enum { FEW_WAVES = 8 };
 static const double NEAR = 1.5; // budgets
 
@@ -17,6 +20,7 @@ typedef struct Search {
     bool has_grid;
     GArray *known; // of TuneFigures
     GArray *rows;  // of TuneRow, from this pass
+    int own_waves; // the first count that is at least the scene's
     int waves;     // the count whose grids are being searched
     int grid_hint; // where the last such search ended
     int timed;
@@ -52,6 +56,14 @@ static GArray *with_octaves(GArray *steps, int first, int last, int per_octave) 
     return steps;
 }
 
+int tune_most_waves(const trc_scene *scene) {
+    g_autoptr(trc_scene) trial = trc_scene_copy(scene);
+    int most = TRC_MAX_WAVES;
+    while (most > 1 && !trc_scene_set_numbers(trial, "waves", &(double){most}, 1, NULL))
+        most--;
+    return most;
+}
+
 GArray *tune_wave_steps(int own, int most) {
     GArray *steps = with_octaves(with_octaves(with_step(NULL, own), 1, 8, 4), 8, TRC_MAX_WAVES, 2);
     return with_step(g_array_set_size(steps, (guint)step_index(steps, most)), most);
@@ -67,7 +79,8 @@ static GArray *saved_steps(const Search *search, int waves) {
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(int));
     for (guint i = 0; i < search->meter->saved->len; i++) {
         const TunePoint point = g_array_index(search->meter->saved, TunePoint, i);
-        if (point.method == search->method && (!goal->pins_waves || point.waves == goal->waves) &&
+        if (point.method == search->method && point.waves <= goal->most_waves &&
+            (!goal->pins_waves || point.waves == goal->waves) &&
             (!goal->pins_grid || !search->has_grid || point.grid == goal->grid) &&
             (!waves || point.waves == waves))
             with_step(steps, waves ? point.grid : point.waves);
@@ -98,7 +111,8 @@ static TuneFigures *figures_at(Search *search, int grid) {
         if (figures->point.waves == search->waves && figures->point.grid == grid)
             return figures;
     }
-    g_array_append_vals(search->known, &(TuneFigures){{search->method, search->waves, grid}, NAN, NAN}, 1);
+    g_array_append_vals(search->known, &(TuneFigures){{search->method, search->waves, grid}, NAN, NAN, NAN},
+                        1);
     return &g_array_index(search->known, TuneFigures, search->known->len - 1);
 }
 
@@ -176,7 +190,7 @@ static int finest_that_fits(Search *search, const GArray *grids) {
     return fits(search, grid) ? step_at(grids, last_that(search, fits, grids, grid)) : grid;
 }
 
-// Makes the row of a wave count, and says whether any of its grids meets the goal.
+// Makes the row of a wave count, and says whether any of its grids will do.
 static bool is_feasible(Search *search, int waves) {
     search->waves = waves;
     g_autoptr(GArray) grids = grid_steps(search);
@@ -189,7 +203,10 @@ static bool is_feasible(Search *search, int waves) {
     }
     TuneRow row = {.fits = fits(search, grid)};
     // The exact picture of a count that is far over the budget can take long, and would decide nothing.
-    row.is_within_error = row.fits && !is_too_coarse(search, grid);
+    const bool may_be_coarse =
+        search->goal->is_strict ? waves == search->own_waves : waves <= search->own_waves;
+    row.is_usable = row.fits && (!is_too_coarse(search, grid) ||
+                                 (may_be_coarse && figures_at(search, grid)->flip <= USABLE_FLIP));
     row.figures = *figures_at(search, grid);
     guint place = 0;
     while (place < search->rows->len &&
@@ -197,10 +214,10 @@ static bool is_feasible(Search *search, int waves) {
         place++;
     g_array_insert_val(search->rows, place, row);
     search->grid_hint = row.fits ? grid : search->grid_hint;
-    return row.is_within_error;
+    return row.is_usable;
 }
 
-// Of the grids that meet the goal, as that of `row` does.
+// Of the grids that meet the goal; if none does, that of `row`, which comes nearest.
 static int cheapest_grid(Search *search, TunePoint row) {
     search->waves = row.waves;
     g_autoptr(GArray) grids = grid_steps(search);
@@ -244,21 +261,26 @@ static TuneFigures *find_winner(Search *search) {
     g_array_set_size(search->rows, 0);
     search->grid_hint = search->goal->grid;
     g_autoptr(GArray) counts = wave_steps(search);
+    const int own = step_index(counts, search->goal->waves);
+    search->own_waves = own < (int)counts->len ? step_at(counts, own) : search->goal->waves;
     if (last_that(search, is_feasible, counts, search->goal->waves) < 0)
         try_skipped_counts(search, counts);
     for (guint i = search->rows->len; i-- > 0;) {
         const TuneRow *row = &g_array_index(search->rows, TuneRow, i);
-        if (row->is_within_error)
+        if (row->is_usable)
             return figures_at(search, cheapest_grid(search, row->figures.point));
     }
     return NULL;
 }
 
-static int more_waves_then_faster(gconstpointer first, gconstpointer second) {
-    const TuneFigures *a = first;
-    const TuneFigures *b = second;
-    return a->point.waves != b->point.waves ? b->point.waves - a->point.waves
-                                            : (a->p99 > b->p99) - (a->p99 < b->p99);
+// More waves, then within the error or nearer to it, then faster.
+static int better_first(gconstpointer first, gconstpointer second, gpointer goal) {
+    const TuneFigures *a = first, *b = second;
+    const double wanted = ((const TuneGoal *)goal)->error;
+    if (a->point.waves != b->point.waves)
+        return b->point.waves - a->point.waves;
+    const double worse = fmax(a->flip, wanted) - fmax(b->flip, wanted);
+    return worse != 0 ? (worse > 0) - (worse < 0) : (a->p99 > b->p99) - (a->p99 < b->p99);
 }
 
 bool tune_method(Tuning *tuning, const TuneGoal *goal, const TuneMeter *meter, trc_method method,
@@ -277,7 +299,7 @@ bool tune_method(Tuning *tuning, const TuneGoal *goal, const TuneMeter *meter, t
         return false;
     if (winner)
         g_array_append_vals(tuning->winners, winner, 1);
-    g_array_sort(tuning->winners, more_waves_then_faster);
+    g_array_sort_with_data(tuning->winners, better_first, (gpointer)goal);
     for (guint i = 0; i < rows->len; i++) {
         TuneRow row = g_array_index(rows, TuneRow, i);
         search.waves = row.figures.point.waves;
@@ -288,10 +310,18 @@ bool tune_method(Tuning *tuning, const TuneGoal *goal, const TuneMeter *meter, t
     return true;
 }
 
-// A row that fits the budget is nearer than one that does not.
+void tuning_conclude(Tuning *tuning, const TuneGoal *goal) {
+    GArray *winners = tuning->winners;
+    for (guint i = winners->len; goal->is_strict && i-- > 0;)
+        if (g_array_index(winners, TuneFigures, i).flip > goal->error)
+            g_array_remove_range(winners, i, i ? 1 : winners->len);
+}
+
+// A usable row with more waves is the nearer, and one that fits the budget is nearer than one that does not.
 static bool is_nearer(const TuneRow *a, const TuneRow *b) {
-    if (a->fits != b->fits)
-        return a->fits;
+    const int gain = a->is_usable * a->figures.point.waves - b->is_usable * b->figures.point.waves;
+    if (gain || a->fits != b->fits)
+        return gain ? gain > 0 : a->fits;
     return a->fits ? a->figures.flip < b->figures.flip : a->figures.p99 < b->figures.p99;
 }
 

@@ -1,9 +1,7 @@
 // The search for the most waves, and the cheapest grid, that fit a frame budget within an error.
 #pragma once
 
-#include "trochoid.h"
-
-#include <glib.h>
+#include "cleanups.h"
 
 typedef struct TunePoint {
     trc_method method;
@@ -25,7 +23,8 @@ typedef struct TuneMeter {
 
 typedef struct TuneGoal {
     double budget;   // s; INFINITY for none
-    double error;    // the most FLIP allowed
+    double error;    // the most FLIP wanted
+    bool is_strict;  // otherwise the scene keeps its waves at a grid over `error`, if it is usable
     int waves, grid; // the scene's own, where the search starts
     bool pins_waves, pins_grid;
     int most_waves; // that the scene can have
@@ -33,14 +32,16 @@ typedef struct TuneGoal {
 
 typedef struct TuneFigures {
     TunePoint point;
-    double p99, flip; // NAN where the search did not need it
+    double p99, flip;     // NAN where the search did not need it
+    double flip_from_own; // from the picture that the user has; NAN but for winners
 } TuneFigures;
 
 // One method at one wave count: the finest grid that fits, or if none does, the fastest that was tried.
 // Without a budget, the coarsest grid within the error, or if none is, the finest.
 typedef struct TuneRow {
     TuneFigures figures;
-    bool fits, is_within_error;
+    bool fits;
+    bool is_usable; // it fits, and its error is no reason to try fewer waves
 } TuneRow;
 
 typedef struct Tuning {
@@ -57,8 +58,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tuning, tuning_clear)
 bool tune_method(Tuning *tuning, const TuneGoal *goal, const TuneMeter *meter, trc_method method,
                  bool has_grid, trc_error *error);
 
+// After the last method: drops the winners over a strict goal's error, and with the best of them all the
+// rest, which have fewer waves.
+void tuning_conclude(Tuning *tuning, const TuneGoal *goal);
+
 // Of the rows, the one that comes nearest to the goal; NULL if there are none.
 const TuneRow *tuning_nearest(const Tuning *tuning);
+
+int tune_most_waves(const trc_scene *scene); // a scene that lists its waves has no more than those
 
 // The steps that the search may take, ascending, as int. They include `own`. The caller frees them.
 GArray *tune_wave_steps(int own, int most);

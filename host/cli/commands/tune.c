@@ -1,10 +1,8 @@
 // trochoid tune
-#include "bench/report/raster_caveat.h"
-#include "bench/run/state.h"
-#include "bench/tune/meter.h"
+#include "bench/tune/summary.h"
 #include "cli/console.h"
 #include "cli/destination.h"
-#include "metal_table.h"
+#include "shader_waves.h"
 
 #include <math.h>
 
@@ -28,46 +26,30 @@ static bool read_budget(const char *text, double *seconds, trc_error *error) {
                     "--budget must be a time or rate above 0, such as 2.5ms or 120fps, not '%s'", text);
 }
 
-// A scene that lists its waves has no more than those.
-static int most_waves(const trc_scene *scene) {
-    g_autoptr(trc_scene) trial = trc_scene_copy(scene);
-    int most = TRC_MAX_WAVES;
-    while (most > 1 && !trc_scene_set_numbers(trial, "waves", &(double){most}, 1, NULL))
-        most--;
-    return most;
-}
-
 static bool read_goal(const Arguments *arguments, const trc_scene *scene, TuneGoal *goal, trc_error *error) {
     const char *budget = option_text(arguments, "budget");
     *goal = (TuneGoal){.budget = INFINITY,
                        .error = USUAL_ERROR,
+                       .is_strict =
+                           !budget || option_given(arguments, "error") || option_given(arguments, "waves"),
                        .waves = (int)trc_scene_number(scene, "waves"),
                        .grid = (int)trc_scene_number(scene, "grid"),
                        .pins_waves = !budget || option_given(arguments, "waves"),
                        .pins_grid = option_given(arguments, "grid"),
-                       .most_waves = most_waves(scene)};
+                       .most_waves = tune_most_waves(scene)};
     return (!budget || read_budget(budget, &goal->budget, error)) &&
            option_number(arguments, "error", 0, 1, &goal->error, error);
 }
 
-// Refuses, before any work, a shader that lacks a line to change. Where it cannot be drawn, the scene's own
-// sea stands in for it, at its settings.
-static bool adopt_shader(const trc_shader_text *shader, trc_scene *scene, trc_error *error) {
+// Refuses, before any work, a shader that cannot be given the goal's numbers, and keeps the search to those
+// that it can. Where it cannot be drawn, the scene's own sea stands in for it, at its settings.
+static bool adopt_shader(const trc_shader_text *shader, trc_scene *scene, WaveRange range, TuneGoal *goal,
+                         trc_error *error) {
     g_autofree char *trial =
-        trc_shader_text_rewrite(shader, (trc_shader_text_edit){.grid = 1, .waves = 1}, error);
+        shader_with_waves(shader, scene, (trc_shader_text_edit){.grid = 1, .waves = goal->waves}, error);
+    goal->most_waves = MIN(goal->most_waves, range.most);
+    goal->pins_waves |= range.least == range.most;
     return trial && (trc_can_draw_shaders(NULL) || trc_scene_use_shader(scene, NULL, error));
-}
-
-// `hash` is that of --shader, or NULL.
-static bool check_saved_shader(const Gauge *gauge, const char *hash, trc_error *error) {
-    for (guint i = 0; hash && gauge->cases && i < gauge->cases->len; i++) {
-        const CaseRecord *record = case_at(gauge->cases, i);
-        if (record->shader_hash[0] && !g_str_equal(record->shader_hash, hash))
-            return trc_fail(error, TRC_ERROR_INPUT,
-                            "those results timed %s, whose text differs from --shader; bench this one",
-                            record->shader);
-    }
-    return true;
 }
 
 // Before any of them is searched.
@@ -111,93 +93,12 @@ static bool search(const Arguments *arguments, Gauge *gauge, const TuneGoal *goa
             !tune_method(tuning, goal, &meter, method, method_has_grid(method), error))
             return false;
     }
-    return tuning->rows->len > 0 ||
-           trc_fail(
-               error, TRC_ERROR_INPUT,
-               "the results have no case with those waves and that grid; bench one, or give other --waves");
-}
-
-static Words describe(const TuneFigures *figures) {
-    const TunePoint point = figures->point;
-    return words("%s, %s%s: p99 %s%s", trc_method_name(point.method), words_for_waves(point.waves).text,
-                 point.grid ? words(", grid %d", point.grid).text : "", words_for_seconds(figures->p99).text,
-                 isnan(figures->flip) ? "" : words(", FLIP %s", words_for_flip(figures->flip).text).text);
-}
-
-// The winner whose numbers go into the Metal shader: the hardware rasterizer's, or else another with a grid.
-static const TuneFigures *winner_for_metal(const Tuning *tuning) {
-    const TuneFigures *best = &g_array_index(tuning->winners, TuneFigures, 0);
-    for (guint i = 1; i < tuning->winners->len; i++) {
-        const TuneFigures *other = &g_array_index(tuning->winners, TuneFigures, i);
-        if (other->point.method == TRC_METHOD_RASTER || (other->point.grid && !best->point.grid))
-            best = other;
-    }
-    return best;
-}
-
-static void print_text(FILE *stream, const Gauge *gauge, const TuneGoal *goal, const Tuning *tuning) {
-    g_autofree char *device = one_line(gauge_device_name(gauge));
-    fprintf(stream, "%s at %dx%d on %s%s\n", trc_scene_name(gauge->scene), gauge->frame.width,
-            gauge->frame.height, device,
-            !gauge->cases                        ? ""
-            : case_at(gauge->cases, 0)->imported ? " (imported times)"
-                                                 : " (saved times)");
-    g_auto(Table) table = table_new("method\t>waves\t>grid\t>p99\t>FLIP\t");
-    for (guint i = 0; i < tuning->rows->len; i++) {
-        const TuneRow *row = &g_array_index(tuning->rows, TuneRow, i);
-        const TunePoint point = row->figures.point;
-        table_add(&table, trc_method_name(point.method), words("%d", point.waves).text,
-                  words_for_grid(point.grid).text, words_for_seconds(row->figures.p99).text,
-                  words_for_flip(row->figures.flip).text,
-                  !row->fits             ? "over budget"
-                  : row->is_within_error ? "fits"
-                                         : "over the error",
-                  NULL);
-    }
-    table_print(&table, stream);
-    if (raster_caveat(device) && gauge_offers(gauge, TRC_METHOD_RASTER))
-        fprintf(stream, "%s\n", raster_caveat(device));
-    for (guint i = 0; i < tuning->winners->len; i++) {
-        const TuneFigures *winner = &g_array_index(tuning->winners, TuneFigures, i);
-        fprintf(stream, "%s %s%s\n", i ? "Runner-up:  " : "\nRecommended:", describe(winner).text,
-                isfinite(goal->budget)
-                    ? words(", %.0f %% headroom", 100 * (1 - winner->p99 / goal->budget)).text
-                    : "");
-    }
-    if (tuning->winners->len == 0)
-        return;
-    const TunePoint metal = winner_for_metal(tuning)->point;
-    fprintf(stream, "\nFor the Metal shader, as timed by %s:\n%sconstant int WAVES = %d;\n",
-            trc_method_name(metal.method), metal.grid ? words("// @grid %d\n", metal.grid).text : "",
-            metal.waves);
-    if (metal.waves > 8)
-        fputs("Over 8 waves it also needs a wave table, which --shader FILE -o COPY puts in.\n", stream);
-}
-
-static json_t *json_figures(const TuneFigures *figures, const TuneGoal *goal) {
-    const TunePoint point = figures->point;
-    return json_pack("{ss si so? so? so? so? sb}", "method", trc_method_name(point.method), "waves",
-                     point.waves, "grid", point.grid ? json_integer(point.grid) : NULL, "p99_ms",
-                     json_real(figures->p99 * 1e3), "flip", json_real(figures->flip), "headroom",
-                     json_real((goal->budget - figures->p99) / goal->budget), "fits",
-                     figures->p99 <= goal->budget && figures->flip <= goal->error);
-}
-
-// At the top is the recommendation, or if nothing fits, the nearest row.
-static json_t *json_tuning(const Gauge *gauge, const TuneGoal *goal, const Tuning *tuning) {
-    const TuneFigures *winners = (const TuneFigures *)tuning->winners->data;
-    json_t *result = json_figures(tuning->winners->len ? winners : &tuning_nearest(tuning)->figures, goal);
-    json_t *rows = json_array();
-    json_t *others = json_array();
-    for (guint i = 0; i < tuning->rows->len; i++)
-        json_array_append_new(rows, json_figures(&g_array_index(tuning->rows, TuneRow, i).figures, goal));
-    for (guint i = 1; i < tuning->winners->len; i++)
-        json_array_append_new(others, json_figures(&winners[i], goal));
-    json_object_update_new(result,
-                           json_pack("{so si si so? so so}", "device", json_text(gauge_device_name(gauge)),
-                                     "width", gauge->frame.width, "height", gauge->frame.height, "budget_ms",
-                                     json_real(goal->budget * 1e3), "runners_up", others, "rows", rows));
-    return result;
+    if (tuning->rows->len == 0)
+        return trc_fail(
+            error, TRC_ERROR_INPUT,
+            "the results have no case with those waves and that grid; bench one, or give other --waves");
+    tuning_conclude(tuning, goal);
+    return gauge_compare_with_own(gauge, tuning, error);
 }
 
 static bool write_tuned(const trc_scene *scene, const trc_shader_text *shader, const Tuning *tuning,
@@ -205,15 +106,8 @@ static bool write_tuned(const trc_scene *scene, const trc_shader_text *shader, c
     const TunePoint point =
         shader ? winner_for_metal(tuning)->point : g_array_index(tuning->winners, TuneFigures, 0).point;
     g_autoptr(trc_scene) tuned = scene_at_point(scene, point);
-    const bool needs_table = shader && trc_shader_text_needs_table(shader, point.waves);
-    g_autofree char *table = needs_table ? metal_table_source(tuned, error) : NULL;
-    if (needs_table && !table)
-        return false;
-    g_autofree char *text =
-        shader ? trc_shader_text_rewrite(
-                     shader, (trc_shader_text_edit){.grid = point.grid, .waves = point.waves, .table = table},
-                     error)
-               : trc_scene_to_yaml(tuned);
+    const trc_shader_text_edit edit = {.grid = point.grid, .waves = point.waves};
+    g_autofree char *text = shader ? shader_with_waves(shader, tuned, edit, error) : trc_scene_to_yaml(tuned);
     if (text)
         fputs(text, out->stream);
     return text && destination_commit(out, error);
@@ -221,43 +115,57 @@ static bool write_tuned(const trc_scene *scene, const trc_shader_text *shader, c
 
 static bool open_output(const Arguments *arguments, Destination *out, trc_error *error) {
     const char *path = option_text(arguments, "output");
-    const char *const inputs[] = {option_text(arguments, "shader"), option_text(arguments, "from")};
-    for (size_t i = 0; path && i < G_N_ELEMENTS(inputs); i++)
-        if (inputs[i] && is_same_file(path, inputs[i]))
-            return trc_fail(error, TRC_ERROR_INPUT, "-o %s would replace an input; name another file", path);
-    if (path && (inputs[0] ? g_str_has_suffix(path, ".yaml") : g_str_has_suffix(path, ".metal")))
+    if (path && g_str_has_suffix(path, option_given(arguments, "shader") ? ".yaml" : ".metal"))
         return trc_fail(error, TRC_ERROR_INPUT,
                         "-o writes a shader with --shader, and a scene file without; name %s to match", path);
-    return !path || destination_open_result(out, arguments, error);
+    return !path || destination_open(out, path, error);
 }
 
 static bool run(const Arguments *arguments, trc_error *error) {
-    const char *source = operand(arguments, 0);
+    const char *source = operand(arguments, 0) ? operand(arguments, 0) : "ocean";
     const char *saved = option_text(arguments, "from");
     const char *device = option_text(arguments, "device");
     const char *shader_path = option_text(arguments, "shader");
-    g_autoptr(trc_scene) scene = arguments_scene(arguments, source ? source : "ocean", error);
+    g_autoptr(trc_scene) scene = arguments_own_scene(arguments, source, error);
     g_autoptr(trc_shader_text) shader =
         scene && shader_path ? trc_shader_text_open(shader_path, error) : NULL;
-    g_auto(Gauge) gauge = {.scene = scene, .frame = trc_frame_defaults(), .device = saved ? NULL : device};
+    if (!scene || (shader_path && !shader))
+        return false;
+    g_auto(Gauge)
+        gauge = {.scene = scene,
+                 .frame = trc_frame_defaults(),
+                 .device = saved ? NULL : device,
+                 .own = shader ? (TunePoint){TRC_METHOD_RASTER, trc_shader_text_waves(shader),
+                                             trc_shader_text_grid(shader)}
+                               : (TunePoint){TRC_METHOD_MARCH, (int)trc_scene_number(scene, "waves"), 0}};
+    TuneGoal goal;
+    if (!arguments_shorthands(arguments, scene, error) || !read_goal(arguments, scene, &goal, error))
+        return false;
+    const WaveRange range = shader ? shader_wave_range(shader, scene) : (WaveRange){1, TRC_MAX_WAVES};
+    const bool takes_table = range.most == TRC_MAX_WAVES;
+    g_autofree char *hash = g_strdup(trc_scene_shader_hash(scene));
     g_auto(Destination) out = {0};
     g_auto(Tuning) tuning = tuning_new();
-    g_autofree char *hash = g_strdup(scene ? trc_scene_shader_hash(scene) : NULL);
-    TuneGoal goal;
-    if (!scene || (shader_path && !(shader && adopt_shader(shader, scene, error))) ||
-        !read_goal(arguments, scene, &goal, error) || !arguments_frame(arguments, &gauge.frame, error) ||
-        !trc_frame_check(scene, &gauge.frame, error) || !open_output(arguments, &out, error) ||
+    g_auto(Progress) progress = progress_start(arguments, "Tuning");
+    if ((shader && !adopt_shader(shader, scene, range, &goal, error)) ||
+        !arguments_frame(arguments, &gauge.frame, error) || !trc_frame_check(scene, &gauge.frame, error) ||
+        !open_output(arguments, &out, error) ||
         !(saved ? gauge_load(&gauge, saved, device, option_given(arguments, "size"), error)
                 : gauge_open(&gauge, error)) ||
-        !check_saved_shader(&gauge, hash, error) || !search(arguments, &gauge, &goal, &tuning, error))
+        !gauge_check_shader(&gauge, hash, error) || !search(arguments, &gauge, &goal, &tuning, error))
         return false;
+    progress_end(&progress);
     FILE *stream = summary_stream(option_text(arguments, "output"));
     if (option_given(arguments, "json"))
-        print_json(stream, json_tuning(&gauge, &goal, &tuning));
+        print_json(stream, tuning_json(&tuning, &gauge));
     else
-        print_text(stream, &gauge, &goal, &tuning);
+        tuning_print(&tuning, &gauge, takes_table, stream);
     if (!check_written(stream, "standard output", error))
         return false;
+    if (!takes_table)
+        remark(arguments,
+               "%s has waves of its own, which a wave table would replace, so it is given at most %d",
+               shader_path, range.most);
     if (shader && !trc_scene_shader_name(scene))
         remark(arguments,
                "only a Mac can draw %s, so what was drawn here is the scene's sea, at its settings",
@@ -267,7 +175,7 @@ static bool run(const Arguments *arguments, trc_error *error) {
     if (tuning.winners->len == 0)
         return trc_fail(error, TRC_ERROR_DEVICE,
                         "nothing fits; the nearest is %s. Raise --budget or --error, or lower --size",
-                        describe(&tuning_nearest(&tuning)->figures).text);
+                        tune_describe(&tuning_nearest(&tuning)->figures).text);
     return !out.stream || write_tuned(scene, shader, &tuning, &out, error);
 }
 
@@ -285,7 +193,7 @@ const Command tune_command = {
     .details = "SCENE is ocean unless given. Without --budget, it keeps the scene's waves and finds the "
                "cheapest grid.\n"
                "--waves and --grid pin those. -o writes a scene file, or with --shader a tuned copy of it.\n"
-               "If nothing fits, the exit status is 1.",
+               "It keeps the scene's waves while a usable grid fits. If nothing fits, the exit status is 1.",
     .max_operands = 1,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTION_SIZE | OPTION_SAMPLES | OPTION_DEVICE |
               OPTION_SHADER,
