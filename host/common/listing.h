@@ -5,13 +5,19 @@
 
 #include <glib.h>
 
+typedef struct ListedDevice {
+    trc_device_info info; // from `name` to `memory`, in the driver's own words
+    uint32_t pci_vendor;  // or 0
+} ListedDevice;
+
+// What starting a raster API can add to the GPUs that the compute APIs find.
+typedef enum GpuReach { REACHES_NO_GPU, REACHES_GPU_NODES, REACHES_ANY_GPU } GpuReach;
+
 typedef struct Listing {
     const char *api;
-    // Appends a trc_device_info for each device, best first, with all that the driver tells: the fields
-    // from `name` to `memory`. Where it appends none, it says why.
+    // Appends a ListedDevice for each device, best first. Where it appends none, it says why.
     void (*list)(GArray *devices, trc_error *why);
-    // A raster API's only. False where the machine surely has no GPU; it starts no driver.
-    bool (*may_find_gpu)(void);
+    GpuReach reach;
 } Listing;
 
 void device_set_uuid(trc_device_info *info, const unsigned char uuid[16]);

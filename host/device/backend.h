@@ -13,11 +13,10 @@ typedef union Memory {
 } Memory;
 
 typedef struct Backend {
-    const char *api;
+    Listing listing;
     const char *dialect; // the header under kernels/ that comes before every entry file
 
-    void (*list)(GArray *devices, trc_error *why); // as a Listing's
-    // `index` counts what `list` appends.
+    // `index` counts what the listing appends.
     Context (*open)(int index, DeviceLimits *limits, trc_error *error);
     void (*close)(Context context);
 
@@ -119,6 +118,3 @@ void kernel_free(Kernel *kernel);
 
 // Ends the message of a driver's call that failed for no cause that the user gave.
 #define LOST_MEND "the device or its driver failed, so try again or use another device"
-
-// Fails with TRC_ERROR_COMPILE, keeping the start of the compiler's log.
-bool fail_to_compile(trc_error *error, const char *file, const char *log);

@@ -15,7 +15,7 @@ Device *device_open_among(const Listing *raster, const char *selector, trc_error
     DeviceChoice choice;
     if (!device_choose(raster, selector, &choice, error))
         return NULL;
-    DeviceLimits limits = {0};
+    DeviceLimits limits = {.lanes = 1};
     Context context = NULL;
     if (choice.backend && !(context = choice.backend->open(device_index(&choice.info), &limits, error)))
         return NULL;
@@ -58,7 +58,7 @@ const DeviceLimits *device_limits(const Device *device) {
 }
 
 int device_lanes(const Device *device) {
-    return device->info.is_gpu ? 1 : 16;
+    return device->limits.lanes;
 }
 
 static bool note_asked(Buffer *buffer, size_t size) {

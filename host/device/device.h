@@ -14,6 +14,7 @@ typedef struct DeviceLimits {
     size_t group_size;   // work-items in a group
     size_t local_memory; // bytes that a group may share
     size_t buffer_size;  // bytes in one buffer
+    int lanes;           // see device_lanes
     bool has_ptx;        // its compiler takes dialect/ptx_math.h
     bool crowds_groups;  // it fills a compute unit with all the groups that fit, which spreads work unevenly
 } DeviceLimits;
@@ -52,7 +53,7 @@ typedef struct KernelSpec {
     const char *source;                       // NULL, or static text that stands in for the file's
 } KernelSpec;
 
-// How many items a work-item should compute side by side: 1 on a GPU, a vector's worth on a CPU.
+// How many items a work-item should compute side by side: 1 on a GPU, a vector's worth on most CPUs.
 int device_lanes(const Device *device);
 
 // From memory (with no allocation), else from the cache on disk, else from the compiler.

@@ -4,18 +4,6 @@
 #include "device/cache.h"
 #include "device/source.h"
 
-#include <string.h>
-
-bool fail_to_compile(trc_error *error, const char *file, const char *log) {
-    g_autofree char *start = g_strndup(log, sizeof error->detail - 1);
-    g_autofree char *valid = g_utf8_make_valid(start, -1);
-    fail(error, TRC_ERROR_COMPILE, "the driver could not compile %s; update it, or choose another device",
-         file);
-    if (error)
-        g_strlcpy(error->detail, g_strchomp(valid), sizeof error->detail);
-    return false;
-}
-
 void kernel_free(Kernel *kernel) {
     kernel->device->backend->unload(kernel->device->context, kernel);
     g_free(kernel);
@@ -34,9 +22,12 @@ static bool same_spec(const KernelSpec *a, const KernelSpec *b) {
 static bool load_or_compile(Kernel *kernel, const char *source, trc_error *error) {
     const Device *device = kernel->device;
     const Backend *backend = device->backend;
-    const char *key[] = {
-        backend->api, device->info.name, device->info.driver, backend->compiler(device->context), source,
-        NULL};
+    const char *key[] = {backend->listing.api,
+                         device->info.name,
+                         device->info.driver,
+                         backend->compiler(device->context),
+                         source,
+                         NULL};
     g_autofree char *path = cache_path(key);
     g_autoptr(GBytes) cached = cache_load(path);
     if (cached && backend->load(device->context, kernel, cached, NULL))
@@ -63,10 +54,8 @@ static bool check_group(const Device *device, const KernelSpec *spec, size_t lar
 static Kernel *new_kernel(Device *device, const KernelSpec *spec, trc_error *error) {
     if (!device_check_computes(device, error) || !check_group(device, spec, device->limits.group_size, error))
         return NULL;
-    SourceTarget target = {.dialect = device->backend->dialect,
-                           .lanes = device_lanes(device),
-                           .on_cpu = !device->info.is_gpu,
-                           .has_ptx = device->limits.has_ptx};
+    SourceTarget target = {device->backend->dialect, device->limits.lanes, !device->info.is_gpu,
+                           device->limits.has_ptx};
     g_autofree char *source = source_assemble(spec, &target, error);
     if (!source)
         return NULL;

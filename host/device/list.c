@@ -1,6 +1,7 @@
 // Listing the devices of every API, and choosing among them.
 #include "common/error.h"
 #include "device/backend.h"
+#include "device/vendor.h"
 
 #include <string.h>
 
@@ -23,9 +24,9 @@ static bool same_hardware(const trc_device_info *a, const trc_device_info *b) {
     bool have_uuids = a->uuid[0] && b->uuid[0];
     if (have_uuids && g_str_equal(a->uuid, b->uuid))
         return true;
-    // Two drivers may make up different UUIDs for one card.
+    // Two drivers may make up different UUIDs for one card. An address may lack its domain.
     if (a->pci[0] && b->pci[0])
-        return g_str_equal(a->pci, b->pci);
+        return g_str_has_suffix(a->pci, b->pci) || g_str_has_suffix(b->pci, a->pci);
     return !have_uuids && g_str_equal(a->name, b->name);
 }
 
@@ -49,16 +50,18 @@ void devices_number_physical(trc_device_info *devices, size_t count) {
 }
 
 static void list_api(const Listing *listing, bool is_rasterizer, GArray *devices, GArray *absent) {
-    guint first = devices->len;
+    g_autoptr(GArray) listed = g_array_new(false, false, sizeof(ListedDevice));
     trc_error why = {0};
-    listing->list(devices, &why);
-    for (guint i = first; i < devices->len; i++) {
-        trc_device_info *info = &g_array_index(devices, trc_device_info, i);
-        g_strlcpy(info->api, listing->api, sizeof info->api);
-        g_snprintf(info->id, sizeof info->id, "%s:%u", listing->api, i - first);
-        info->is_rasterizer = is_rasterizer;
+    listing->list(listed, &why);
+    for (guint i = 0; i < listed->len; i++) {
+        ListedDevice *device = &g_array_index(listed, ListedDevice, i);
+        vendor_normalize(device);
+        g_strlcpy(device->info.api, listing->api, sizeof device->info.api);
+        g_snprintf(device->info.id, sizeof device->info.id, "%s:%u", listing->api, i);
+        device->info.is_rasterizer = is_rasterizer;
+        g_array_append_val(devices, device->info);
     }
-    if (devices->len > first)
+    if (listed->len)
         return;
     trc_absent_api entry = {0};
     g_strlcpy(entry.api, listing->api, sizeof entry.api);
@@ -85,8 +88,8 @@ static trc_device_list *list_devices(Search search) {
     GArray *devices = g_array_new(false, false, sizeof(trc_device_info));
     GArray *absent = g_array_new(false, false, sizeof(trc_absent_api));
     for (size_t i = 0; i < G_N_ELEMENTS(backends) && !(search.stop_at_first_api && devices->len); i++)
-        if (!search.only || g_str_equal(search.only, backends[i]->api))
-            list_api(&(Listing){.api = backends[i]->api, .list = backends[i]->list}, false, devices, absent);
+        if (!search.only || g_str_equal(search.only, backends[i]->listing.api))
+            list_api(&backends[i]->listing, false, devices, absent);
     if (search.raster)
         list_api(search.raster, true, devices, absent);
     g_array_sort(devices, gpus_first); // stable
@@ -121,7 +124,7 @@ static bool names_api(const char *selector, const char *api) {
 
 static const Backend *backend_named(const char *selector) {
     for (size_t i = 0; i < G_N_ELEMENTS(backends); i++)
-        if (names_api(selector, backends[i]->api))
+        if (names_api(selector, backends[i]->listing.api))
             return backends[i];
     return NULL;
 }
@@ -210,17 +213,21 @@ static bool choose_from(Search search, const char *selector, DeviceChoice *choic
     return true;
 }
 
+static bool may_find_gpu(const Listing *raster) {
+    return raster->reach == REACHES_GPU_NODES ? machine_has_gpu_node() : raster->reach == REACHES_ANY_GPU;
+}
+
 bool device_choose(const Listing *raster, const char *selector, DeviceChoice *choice, trc_error *error) {
     const Backend *only = NULL;
     if (selector)
         only = is_word(selector, "cpu") ? &opencl_backend : backend_named(selector);
-    Search search = {.only = only ? only->api : NULL, .stop_at_first_api = !selector};
+    Search search = {.only = only ? only->listing.api : NULL, .stop_at_first_api = !selector};
     if (!raster || (selector && backend_named(selector)))
         return choose_from(search, selector, choice, error);
     // The raster API is started only where it could change the answer.
     bool wants_best = !selector || is_word(selector, "all");
     if (!(selector && names_api(selector, raster->api)) && choose_from(search, selector, choice, NULL) &&
-        (choice->info.is_gpu || !wants_best || !raster->may_find_gpu()))
+        (choice->info.is_gpu || !wants_best || !may_find_gpu(raster)))
         return true;
     return choose_from((Search){.raster = raster}, selector, choice, error);
 }
@@ -258,16 +265,6 @@ bool device_find_rasterizer(const Device *device, const Listing *raster, trc_dev
                 other->name);
 }
 
-static const char *runtime_for(const char *vendor) {
-    if (g_str_equal(vendor, "NVIDIA"))
-        return "the CUDA or OpenCL part of NVIDIA's driver";
-    if (g_str_equal(vendor, "AMD"))
-        return "ROCm's OpenCL, or Mesa's rusticl (mesa-opencl-icd, with RUSTICL_ENABLE=radeonsi)";
-    if (g_str_equal(vendor, "Intel"))
-        return "Intel's compute runtime (intel-opencl-icd)";
-    return "its OpenCL driver";
-}
-
 bool device_check_computes(const Device *device, trc_error *error) {
     const trc_device_info *info = &device->info;
     if (device->backend)
@@ -277,6 +274,6 @@ bool device_check_computes(const Device *device, trc_error *error) {
                 "%s (%s) has no compute runtime, which this job needs; install %s%s. Without one, "
                 "`render --method raster` still works",
                 info->id, info->name,
-                info->is_gpu ? runtime_for(info->vendor) : "PoCL (pocl-opencl-icd on Debian and Ubuntu)",
+                info->is_gpu ? vendor_runtime(info->vendor) : "PoCL (pocl-opencl-icd on Debian and Ubuntu)",
                 info->is_gpu ? ", or choose --device cpu" : "");
 }

@@ -1,4 +1,7 @@
-// Throttling and other users of a GPU, from NVIDIA's management library, which is opened at run time.
+// A GPU's driver version, throttling and other users, from NVIDIA's management library, which is opened at
+// run time.
+#include "device/monitor.h"
+
 #include "common/library.h"
 #include "measure.h"
 
@@ -7,6 +10,7 @@
 // As in nvml.h.
 enum {
     NVML_INSUFFICIENT_SIZE = 7,
+    NVML_VERSION_SIZE = 80,
     NVML_POWER_REASONS = 0x04 | 0x08 | 0x80, // the power cap, hardware slowdown, and the power brake
     NVML_HEAT_REASONS = 0x20 | 0x40,         // in software and in hardware
 };
@@ -22,6 +26,7 @@ typedef struct Utilization {
 typedef struct Nvml {
     int (*Init_v2)(void);
     int (*Shutdown)(void);
+    int (*SystemGetDriverVersion)(char *version, unsigned size);
     int (*DeviceGetHandleByPciBusId_v2)(const char *pci, void **gpu);
     int (*DeviceGetCurrentClocksThrottleReasons)(void *gpu, unsigned long long *reasons);
     int (*DeviceGetUtilizationRates)(void *gpu, Utilization *utilization);
@@ -40,11 +45,28 @@ struct trc_monitor {
 static const LibrarySymbol symbols[] = {
     NVML_SYMBOL(Init_v2),
     NVML_SYMBOL(Shutdown),
+    NVML_SYMBOL(SystemGetDriverVersion),
     NVML_SYMBOL(DeviceGetHandleByPciBusId_v2),
     NVML_SYMBOL(DeviceGetCurrentClocksThrottleReasons),
     NVML_SYMBOL(DeviceGetUtilizationRates),
     NVML_SYMBOL(DeviceGetComputeRunningProcesses_v2),
 };
+
+static bool nvml_start(Nvml *nvml) {
+    return library_load("libnvidia-ml.so.1", symbols, G_N_ELEMENTS(symbols), nvml) && nvml->Init_v2() == 0;
+}
+
+void nvml_append_driver_version(char *text, size_t size) {
+    Nvml nvml;
+    if (!nvml_start(&nvml))
+        return;
+    char version[NVML_VERSION_SIZE] = "";
+    if (nvml.SystemGetDriverVersion(version, sizeof version) == 0) {
+        g_strlcat(text, ", driver ", size);
+        g_strlcat(text, version, size);
+    }
+    nvml.Shutdown();
+}
 
 static bool stays_busy(const trc_monitor *monitor) {
     for (int poll = 0; poll < IDLE_POLLS; poll++) {
@@ -58,8 +80,7 @@ static bool stays_busy(const trc_monitor *monitor) {
 
 trc_monitor *trc_monitor_open(const trc_device_info *device) {
     Nvml nvml;
-    if (!g_str_equal(device->vendor, "NVIDIA") ||
-        !library_load("libnvidia-ml.so.1", symbols, G_N_ELEMENTS(symbols), &nvml) || nvml.Init_v2() != 0)
+    if (!g_str_equal(device->vendor, "NVIDIA") || !nvml_start(&nvml))
         return NULL;
     trc_monitor *monitor = g_new(trc_monitor, 1);
     *monitor = (trc_monitor){.nvml = nvml};

@@ -1,5 +1,6 @@
 #include "device/source.h"
 
+#include "common/error.h"
 #include "common/kernel_text.h"
 
 char *source_assemble(const KernelSpec *spec, const SourceTarget *target, trc_error *error) {
@@ -12,4 +13,14 @@ char *source_assemble(const KernelSpec *spec, const SourceTarget *target, trc_er
     bool whole = kernel_text_append(text, target->dialect, NULL, error) &&
                  kernel_text_append(text, spec->file, spec->source, error);
     return g_string_free(text, !whole);
+}
+
+bool fail_to_compile(trc_error *error, const char *file, const char *log) {
+    g_autofree char *start = g_strndup(log, sizeof error->detail - 1);
+    g_autofree char *valid = g_utf8_make_valid(start, -1);
+    fail(error, TRC_ERROR_COMPILE, "the driver could not compile %s; update it, or choose another device",
+         file);
+    if (error)
+        g_strlcpy(error->detail, g_strchomp(valid), sizeof error->detail);
+    return false;
 }

@@ -1,4 +1,4 @@
-// The text that a compiler is given for a kernel.
+// The text that a compiler is given for a kernel, and its refusal.
 #pragma once
 
 #include "device/device.h"
@@ -11,3 +11,6 @@ typedef struct SourceTarget {
 
 // The defines, the dialect and the entry file as one text. The caller frees it with g_free.
 char *source_assemble(const KernelSpec *spec, const SourceTarget *target, trc_error *error);
+
+// Fails with TRC_ERROR_COMPILE, keeping the start of the compiler's log.
+bool fail_to_compile(trc_error *error, const char *file, const char *log);

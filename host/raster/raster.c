@@ -14,13 +14,9 @@ static void list_nothing(GArray *devices, trc_error *why) {
          "again, or choose --method grid");
 }
 
-static bool finds_no_gpu(void) {
-    return false;
-}
-
 // With no device to open, the rest of its table is never reached.
 static const RasterBackend *const other_backend =
-    &(RasterBackend){.listing = {"vulkan", list_nothing, finds_no_gpu}};
+    &(RasterBackend){.listing = {"vulkan", list_nothing, REACHES_NO_GPU}};
 #endif
 
 // Bounds a tile's colour and depth to 512 MiB. 8K fits, and so does 4K with eight samples.

@@ -50,6 +50,7 @@ typedef long I64;
 #endif
 #define count_bits(word) ((int)popcount(word))
 #define ceil_to_int(value) (HOST_CLANG ? -(int)floor_f(-(value)) : convert_int_rtp(value))
+#define bit_reverse own_bit_reverse // compilers with cl_khr_extended_bit_ops declare that name
 #if !HAS_PTX
 #include "dialect/bit_reverse.h"
 #endif
@@ -77,7 +78,12 @@ FN float reduced_angle(float angle) {
 #define fast_exp2 native_exp2
 #define fast_log2 native_log2
 #define fast_sqrt native_sqrt
+#if ON_CPU // whose native estimates are good only to 5e-5
+#define fast_rsqrt(x) (1.0f / sqrt(x))
+#define fast_rcp(x) (1.0f / (x))
+#else
 #define fast_rsqrt native_rsqrt
 #define fast_rcp native_recip
+#endif
 #endif
 #endif

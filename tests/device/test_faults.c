@@ -104,6 +104,12 @@ static void a_driver_without_nvrtc_says_what_to_install(void **state) {
     program_refuses(*state, RENDER "--device cuda:0", "install the CUDA toolkit");
 }
 
+static void cuda_tells_the_driver_s_own_version(void **state) {
+    use_stand_in_gpu(*state);
+    assert_non_null(strstr(program_succeeds(*state, "devices --device cuda:0 --json"),
+                           "\"CUDA 99.0, NVRTC 99.0, driver 990.12.03\""));
+}
+
 static void no_platform_says_what_to_install(void **state) {
     Program *program = *state;
 #ifdef __APPLE__
@@ -140,6 +146,7 @@ int main(void) {
         PROGRAM_TEST(a_bench_that_loses_its_device_is_finished_by_the_rerun),
         PROGRAM_TEST(a_kernel_that_fails_to_compile_shows_its_log),
         PROGRAM_TEST(a_driver_without_nvrtc_says_what_to_install),
+        PROGRAM_TEST(cuda_tells_the_driver_s_own_version),
         PROGRAM_TEST(no_platform_says_what_to_install),
         PROGRAM_TEST(the_soak_notices_a_leak),
     };

@@ -14,21 +14,14 @@ static int listings;
 // A GPU that no compute API on any test machine reaches.
 static void list_lone_gpu(GArray *devices, trc_error *why) {
     (void)why;
-    trc_device_info info = {.name = "Lone Radeon", .vendor = "AMD", .pci = "ffff:ff:1f.7", .is_gpu = true};
-    g_array_append_val(devices, info);
+    ListedDevice device = {{.name = "Lone Radeon", .vendor = "radv", .pci = "ffff:ff:1f.7", .is_gpu = true},
+                           0x1002};
+    g_array_append_val(devices, device);
     listings++;
 }
 
-static bool yes(void) {
-    return true;
-}
-
-static bool no(void) {
-    return false;
-}
-
-static const Listing WITH_LONE_GPU = {"vulkan", list_lone_gpu, yes},
-                     WITH_NO_GPU = {"vulkan", list_lone_gpu, no};
+static const Listing WITH_LONE_GPU = {"vulkan", list_lone_gpu, REACHES_ANY_GPU},
+                     WITH_NO_GPU = {"vulkan", list_lone_gpu, REACHES_NO_GPU};
 
 static void a_gpu_with_no_runtime_is_not_passed_over(void **state) {
     (void)state;

@@ -5,6 +5,7 @@ add_library(faulty_cuda MODULE cuda.c)
 target_include_directories(faulty_cuda PRIVATE ${PROJECT_SOURCE_DIR}/host ${PROJECT_SOURCE_DIR}/host/include)
 file(CREATE_LINK libfaulty_cuda.so ${CMAKE_CURRENT_BINARY_DIR}/libcuda.so.1 SYMBOLIC)
 file(CREATE_LINK libfaulty_cuda.so ${CMAKE_CURRENT_BINARY_DIR}/libnvrtc.so.99 SYMBOLIC)
+file(CREATE_LINK libfaulty_cuda.so ${CMAKE_CURRENT_BINARY_DIR}/libnvidia-ml.so.1 SYMBOLIC)
 
 add_library(faulty_opencl MODULE opencl.c)
 target_include_directories(faulty_opencl SYSTEM PRIVATE ${OPENCL_INCLUDE_DIRS})

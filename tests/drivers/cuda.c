@@ -1,5 +1,5 @@
-// Stands in for NVIDIA's driver and NVRTC, with one GPU whose kernels do nothing. Its memory is the host's,
-// so ASan checks each copy and each release. Faults: no-nvrtc, compile, stale, memory, lost and leak.
+// Stands in for NVIDIA's driver, NVRTC and NVML, with one GPU whose kernels do nothing. Its memory is the
+// host's, so ASan checks each copy and each release. Faults: no-nvrtc, compile, stale, memory, lost and leak.
 #include "fault.h"
 
 #include "device/cuda/driver.h"
@@ -131,6 +131,14 @@ EXPORT(nvrtcGetCUBINSize, void *program, size_t *size) { ANSWER(size, 4); }
 EXPORT(nvrtcGetCUBIN, void *program, char *cubin) { TEXT(cubin, 4, binary()); }
 EXPORT(nvrtcGetPTXSize, void *program, size_t *size) { return nvrtcGetCUBINSize(program, size); }
 EXPORT(nvrtcGetPTX, void *program, char *ptx) { return nvrtcGetCUBIN(program, ptx); }
+
+EXPORT(nvmlInit_v2, void) { return 0; }
+EXPORT(nvmlShutdown, void) { return 0; }
+EXPORT(nvmlSystemGetDriverVersion, char *version, unsigned size) { TEXT(version, size, "990.12.03"); }
+EXPORT(nvmlDeviceGetHandleByPciBusId_v2, const char *pci, void **gpu) { ANSWER(gpu, (void *)LOG); }
+EXPORT(nvmlDeviceGetCurrentClocksThrottleReasons, void *gpu, unsigned long long *reasons) { ANSWER(reasons, 0); }
+EXPORT(nvmlDeviceGetUtilizationRates, void *gpu, unsigned *percent) { ANSWER(percent, 0); }
+EXPORT(nvmlDeviceGetComputeRunningProcesses_v2, void *gpu, unsigned *count, void *processes) { ANSWER(count, 0); }
 // clang-format on
 
 const char *nvrtcGetErrorString(int result);

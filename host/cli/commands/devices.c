@@ -1,4 +1,5 @@
 // trochoid devices
+#include "bench/report/table.h"
 #include "cli/console.h"
 
 static json_t *json_with_methods(const trc_device_info *device) {
@@ -22,26 +23,28 @@ static void print_as_json(const trc_device_list *list) {
     print_json(stdout, json_pack("{so so}", "devices", devices, "absent", absent));
 }
 
-static void print_entry(const trc_device_info *entry) {
-    printf("  %-9s %s", entry->id, entry->driver);
-    if (entry->compute_units > 0)
-        printf(", %d compute units", entry->compute_units);
-    printf(", %.1f GiB\n", (double)entry->memory / (1 << 30));
-}
-
 // Prints the hardware of an entry once, where it first appears, with all of its entries.
 static void print_device(const trc_device_list *list, const trc_device_info *device) {
     for (const trc_device_info *earlier = list->devices; earlier < device; earlier++)
         if (earlier->physical == device->physical)
             return;
-    printf("%s (%s)\n  methods  ", device->name, device->is_gpu ? "GPU" : "CPU");
+    g_autoptr(GString) methods = g_string_new("methods\t");
     for (trc_method method = 0; method < TRC_METHOD_COUNT; method++)
         if (trc_device_can_run(device, method))
-            printf(" %s", trc_method_name(method));
-    puts(device->computes ? "" : " (the others need a compute runtime: install its CUDA or OpenCL driver)");
-    for (const trc_device_info *entry = device; entry < list->devices + list->count; entry++)
+            g_string_append_printf(methods, "%s ", trc_method_name(method));
+    if (!device->computes)
+        g_string_append(methods, "(the others need a compute runtime: install its CUDA or OpenCL driver)");
+    g_auto(Table) table = table_new(methods->str);
+    for (const trc_device_info *entry = device; entry < list->devices + list->count; entry++) {
+        Words units =
+            entry->compute_units > 0 ? words(", %d compute units", entry->compute_units) : (Words){0};
+        double gibibytes = (double)entry->memory / (1 << 30);
         if (entry->physical == device->physical)
-            print_entry(entry);
+            table_add(&table, entry->id, words("%s%s, %.1f GiB", entry->driver, units.text, gibibytes).text,
+                      NULL);
+    }
+    printf("%s (%s)\n", device->name, device->is_gpu ? "GPU" : "CPU");
+    table_print(&table, stdout);
 }
 
 static bool run(const Arguments *arguments, trc_error *error) {

@@ -3,6 +3,7 @@
 #include "common/error.h"
 #include "device/cuda/driver.h"
 #include "device/cuda/nvrtc.h"
+#include "device/monitor.h"
 
 typedef struct Cuda {
     CudaDriver driver;
@@ -54,8 +55,7 @@ static bool next_device(Cuda *cuda, int *ordinal, trc_error *why) {
             return true;
         fail(why, TRC_ERROR_NO_DEVICE,
              "CUDA has a driver but no NVRTC (libnvrtc, 11.2 to %d) for sm_%d; install the CUDA toolkit, or "
-             "set "
-             "CUDA_HOME to it",
+             "set CUDA_HOME to it",
              major, cuda->architecture);
     }
     return false;
@@ -70,6 +70,7 @@ static trc_device_info describe_device(const Cuda *cuda) {
     driver->DeviceGetName(info.name, sizeof info.name - 1, cuda->device);
     g_snprintf(info.driver, sizeof info.driver, "CUDA %d.%d, NVRTC %d.%d", driver->version / 1000,
                driver->version % 1000 / 10, cuda->nvrtc.major, cuda->nvrtc.minor);
+    nvml_append_driver_version(info.driver, sizeof info.driver);
     unsigned char uuid[16];
     if (!driver->DeviceGetUuid(uuid, cuda->device))
         device_set_uuid(&info, uuid);
@@ -85,8 +86,8 @@ static void cuda_list(GArray *devices, trc_error *why) {
     if (!cuda_driver_open(&cuda.driver, why))
         return;
     for (int ordinal = 0; next_device(&cuda, &ordinal, why);) {
-        trc_device_info info = describe_device(&cuda);
-        g_array_append_val(devices, info);
+        ListedDevice device = {.info = describe_device(&cuda)};
+        g_array_append_val(devices, device);
     }
 }
 
@@ -123,6 +124,7 @@ static Context cuda_open(int index, DeviceLimits *limits, trc_error *error) {
     *limits = (DeviceLimits){.group_size = (size_t)attribute(cuda, CUDA_DEVICE_MAX_THREADS_PER_BLOCK),
                              .local_memory = (size_t)attribute(cuda, CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK),
                              .buffer_size = total_memory(cuda),
+                             .lanes = 1,
                              .has_ptx = true,
                              .crowds_groups = true};
     return cuda;
@@ -268,9 +270,8 @@ static bool cuda_timer_seconds(Timer *timer, double *seconds, trc_error *error) 
 }
 
 const Backend cuda_backend = {
-    .api = "cuda",
+    .listing = {.api = "cuda", .list = cuda_list},
     .dialect = "dialect/cuda.h",
-    .list = cuda_list,
     .open = cuda_open,
     .close = cuda_close,
     .compiler = cuda_compiler,

@@ -1,7 +1,7 @@
 #include "device/cuda/nvrtc.h"
 
 #include "common/library.h"
-#include "device/backend.h"
+#include "device/source.h"
 
 #define FLUSH_DENORMALS "--ftz=true"
 #define SYMBOL(name)                                                                                         \

@@ -2,8 +2,11 @@
 #include "device/backend.h"
 #include "common/error.h"
 #include "device/opencl/list.h"
+#include "device/source.h"
 
 #define BUILD_OPTIONS "-cl-std=CL1.2 -cl-denorms-are-zero"
+
+enum { CPU_LANES = 16 }; // floats in the widest vector register
 
 typedef struct Opencl {
     OpenclDevice device;
@@ -43,6 +46,7 @@ static bool read_limits(const OpenclDevice *device, DeviceLimits *limits, trc_er
         result = clGetDeviceInfo(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof buffer, &buffer, NULL);
     limits->local_memory = (size_t)local;
     limits->buffer_size = (size_t)buffer;
+    limits->lanes = device->info.is_gpu || device->quirks.cuts_loops_short ? 1 : CPU_LANES;
     limits->has_ptx = device->quirks.has_ptx;
     limits->crowds_groups = device->quirks.crowds_groups;
     return check(result, "tell the device's limits", error);
@@ -212,9 +216,11 @@ static bool opencl_finish(Context context, trc_error *error) {
 }
 
 static bool opencl_allocate(Context context, size_t size, Memory *memory, trc_error *error) {
+    const Opencl *cl = context;
+    // PoCL would otherwise allocate at first use, and abort when memory is short.
+    cl_mem_flags flags = CL_MEM_READ_WRITE | (cl->device.info.is_gpu ? 0 : CL_MEM_ALLOC_HOST_PTR);
     cl_int result = CL_SUCCESS;
-    memory->object =
-        clCreateBuffer(((const Opencl *)context)->context, CL_MEM_READ_WRITE, size, NULL, &result);
+    memory->object = clCreateBuffer(cl->context, flags, size, NULL, &result);
     return check(result, "allocate a buffer", error);
 }
 
@@ -307,9 +313,8 @@ static bool opencl_timer_seconds(Timer *timer, double *seconds, trc_error *error
 }
 
 const Backend opencl_backend = {
-    .api = "opencl",
+    .listing = {.api = "opencl", .list = opencl_list},
     .dialect = "dialect/opencl.h",
-    .list = opencl_list,
     .open = opencl_open,
     .close = opencl_close,
     .compiler = opencl_compiler,

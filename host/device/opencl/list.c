@@ -6,13 +6,26 @@
 
 #include <string.h>
 
-// From cl_khr_device_uuid and cl_khr_pci_bus_info, which Apple's headers lack.
-enum { DEVICE_UUID = 0x106A, DEVICE_PCI_BUS_INFO = 0x410F };
+// From cl_khr_device_uuid, cl_khr_pci_bus_info and cl_amd_device_attribute_query, which Apple's headers lack.
+enum {
+    DEVICE_UUID = 0x106A,
+    DEVICE_PCI_BUS_INFO = 0x410F,
+    DEVICE_TOPOLOGY_AMD = 0x4037,
+    DEVICE_BOARD_NAME_AMD = 0x4038,
+    TOPOLOGY_IS_PCI = 1
+};
+
+typedef struct AmdTopology {
+    cl_uint type;
+    cl_uchar unused[17], bus, device, function;
+} AmdTopology;
 
 // By platform, not by vendor: other drivers for the same hardware have other compilers.
 static const OpenclQuirks QUIRKS[] = {
     {"NVIDIA CUDA", .understates_groups = true, .has_ptx = true, .crowds_groups = true},
     {"Portable Computing Language", .short_name = "PoCL", .prints_warnings = true},
+    // Its CPU is llvmpipe, which silently ends a work-item's loops after 65535 turns in all.
+    {"rusticl", .understates_groups = true, .cuts_loops_short = true},
 };
 
 #define QUERY(device, property, lvalue)                                                                      \
@@ -26,22 +39,20 @@ char *opencl_device_text(cl_device_id device, cl_device_info property) {
     return g_strstrip(text);
 }
 
-static const char *short_vendor(const char *vendor) {
-    static const struct {
-        const char *part, *name;
-    } known[] = {{"NVIDIA", "NVIDIA"},
-                 {"AMD", "AMD"},
-                 {"Advanced Micro", "AMD"},
-                 {"Intel", "Intel"},
-                 {"Apple", "Apple"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
-        if (strstr(vendor, known[i].part))
-            return known[i].name;
-    return vendor;
+// ROCm names a device by its chip, such as gfx1030, and tells its address without the domain.
+static void identify_amd(cl_device_id id, trc_device_info *info) {
+    AmdTopology at;
+    if (QUERY(id, DEVICE_TOPOLOGY_AMD, at) && at.type == TOPOLOGY_IS_PCI)
+        g_snprintf(info->pci, sizeof info->pci, "%02x:%02x.%x", at.bus, at.device, at.function);
+    g_autofree char *board = opencl_device_text(id, DEVICE_BOARD_NAME_AMD), *chip = g_strdup(info->name);
+    if (board[0])
+        g_snprintf(info->name, sizeof info->name, "%s (%s)", board, chip);
 }
 
 static void identify(cl_device_id id, trc_device_info *info) {
     g_autofree char *extensions = opencl_device_text(id, CL_DEVICE_EXTENSIONS);
+    if (strstr(extensions, "cl_amd_device_attribute_query"))
+        identify_amd(id, info);
     unsigned char uuid[16];
     if (strstr(extensions, "cl_khr_device_uuid") && QUERY(id, DEVICE_UUID, uuid))
         device_set_uuid(info, uuid);
@@ -50,7 +61,12 @@ static void identify(cl_device_id id, trc_device_info *info) {
         g_snprintf(info->pci, sizeof info->pci, "%04x:%02x:%02x.%x", pci[0], pci[1], pci[2], pci[3]);
 }
 
-// Fails for what cannot run kernels from source.
+static bool speaks_our_language(cl_device_id id) {
+    g_autofree char *version = opencl_device_text(id, CL_DEVICE_OPENCL_C_VERSION);
+    return !g_str_has_prefix(version, "OpenCL C 1.0") && !g_str_has_prefix(version, "OpenCL C 1.1");
+}
+
+// Fails for what cannot compile OpenCL C 1.2, such as Mesa's Clover.
 static bool describe_device(OpenclDevice *device) {
     cl_device_id id = device->id;
     cl_device_type type = 0;
@@ -60,7 +76,7 @@ static bool describe_device(OpenclDevice *device) {
     if (!QUERY(id, CL_DEVICE_TYPE, type) || !QUERY(id, CL_DEVICE_AVAILABLE, available) ||
         !QUERY(id, CL_DEVICE_COMPILER_AVAILABLE, compiles) ||
         !QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, units) || !QUERY(id, CL_DEVICE_GLOBAL_MEM_SIZE, memory) ||
-        !available || !compiles)
+        !available || !compiles || !speaks_our_language(id))
         return false;
     device->shares_host_memory = QUERY(id, CL_DEVICE_HOST_UNIFIED_MEMORY, unified) && unified;
     char platform[256] = "";
@@ -79,7 +95,7 @@ static bool describe_device(OpenclDevice *device) {
     if (g_str_has_suffix(name, " Compute Engine"))
         *g_strrstr(name, " Compute Engine") = '\0';
     g_strlcpy(info->name, name, sizeof info->name);
-    g_strlcpy(info->vendor, short_vendor(vendor), sizeof info->vendor);
+    g_strlcpy(info->vendor, vendor, sizeof info->vendor);
     g_snprintf(info->driver, sizeof info->driver, "%s %s",
                device->quirks.short_name ? device->quirks.short_name : platform, version);
     identify(id, info);
@@ -101,7 +117,7 @@ static void add_platform(GArray *devices, cl_platform_id platform, cl_device_typ
 }
 
 static int rank(const OpenclDevice *device) {
-    return device->info.is_gpu ? device->shares_host_memory : 2;
+    return device->info.is_gpu ? device->shares_host_memory : 2 + device->quirks.cuts_loops_short;
 }
 
 static int compare_rank(const void *a, const void *b) {
@@ -135,10 +151,9 @@ GArray *opencl_devices(void) {
 void opencl_list(GArray *devices, trc_error *why) {
     g_autoptr(GArray) found = opencl_devices();
     for (guint i = 0; i < found->len; i++)
-        g_array_append_val(devices, g_array_index(found, OpenclDevice, i).info);
+        g_array_append_vals(devices, &(ListedDevice){.info = g_array_index(found, OpenclDevice, i).info}, 1);
     if (!found->len)
         fail(why, TRC_ERROR_NO_DEVICE,
-             "OpenCL has no driver with a device; install your GPU's (NVIDIA's driver, ROCm or rusticl, "
-             "Intel's "
-             "compute runtime), or PoCL for the CPU (pocl-opencl-icd)");
+             "OpenCL has no driver of version 1.2 or later with a device; install your GPU's (NVIDIA's "
+             "driver, ROCm or rusticl, Intel's compute runtime), or PoCL for the CPU (pocl-opencl-icd)");
 }

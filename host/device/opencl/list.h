@@ -19,6 +19,7 @@ typedef struct OpenclQuirks {
     const char *short_name;      // or NULL
     bool prints_warnings;        // to standard error, unless it is given -w
     bool understates_groups;     // kernels run in larger groups than CL_KERNEL_WORK_GROUP_SIZE
+    bool cuts_loops_short;       // on a CPU, which therefore gets the short work-items of a GPU
     bool has_ptx, crowds_groups; // as in DeviceLimits
 } OpenclQuirks;
 
@@ -30,7 +31,8 @@ typedef struct OpenclDevice {
     trc_device_info info;
 } OpenclDevice;
 
-// Of OpenclDevice: GPUs with memory of their own, other GPUs, then the CPU. The caller frees it.
+// Of OpenclDevice: GPUs with memory of their own, other GPUs, then the CPU under each driver. The caller
+// frees it.
 GArray *opencl_devices(void);
 void opencl_list(GArray *devices, trc_error *why);
 // A textual property, which the caller frees. Empty where the driver does not tell.

@@ -11,7 +11,7 @@ typedef struct trc_device_info {
     char vendor[64];           // "NVIDIA", "AMD", "Intel", "Apple", or the driver's own word
     char driver[128];          // its name and version
     char uuid[40];             // hexadecimal, or empty where the API does not tell
-    char pci[16];              // "0000:3b:00.0", or empty
+    char pci[16];              // "0000:3b:00.0", "3b:00.0" where the API tells no domain, or empty
     bool is_gpu;               // otherwise the CPU
     int compute_units;         // multiprocessors or cores; 0 where the API does not tell
     uint64_t memory;           // bytes

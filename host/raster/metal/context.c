@@ -6,19 +6,10 @@
 // The largest texture of every Mac's GPU, and the most samples of any.
 enum { LARGEST_SIDE = 16384, MOST_SAMPLES = 8 };
 
-static const char *vendor_in(const char *name) {
-    static const char *const VENDORS[] = {"Apple", "AMD", "Intel", "NVIDIA"};
-    for (size_t i = 0; i < G_N_ELEMENTS(VENDORS); i++)
-        if (strstr(name, VENDORS[i]))
-            return VENDORS[i];
-    return "unknown";
-}
-
 // Metal tells no UUID or PCI address, so the name is what finds the same GPU under OpenCL.
 static trc_device_info describe(const Runtime *runtime, Id device) {
     trc_device_info info = {.is_gpu = !metal_stand_in(), .memory = SEND(runtime, device, workingSetSize)};
     g_strlcpy(info.name, runtime_text(runtime, SEND(runtime, device, name)), sizeof info.name);
-    g_strlcpy(info.vendor, vendor_in(info.name), sizeof info.vendor);
     g_autofree char *version = g_get_os_info(G_OS_INFO_KEY_VERSION_ID); // Metal ships with the system
     if (metal_stand_in())
         g_strlcpy(info.driver, "a stand-in for Metal", sizeof info.driver);
@@ -41,18 +32,14 @@ static void metal_list(GArray *devices, trc_error *why) {
     Id all = runtime_temporary(&runtime, runtime.MTLCopyAllDevices()), device = NULL;
     NSUInteger count = 0;
     while ((device = device_at(&runtime, all, count))) {
-        trc_device_info info = describe(&runtime, device);
-        g_array_append_val(devices, info);
+        ListedDevice listed = {.info = describe(&runtime, device)};
+        g_array_append_val(devices, listed);
         count++;
     }
     runtime.objc_autoreleasePoolPop(pool);
     if (!count)
         fail(why, TRC_ERROR_NO_DEVICE,
              "Metal finds no GPU, as in some virtual machines; choose --method grid");
-}
-
-static bool metal_may_find_gpu(void) {
-    return !metal_stand_in();
 }
 
 static bool run_ended(const Runtime *runtime, Id commands, trc_error *error) {
@@ -187,7 +174,7 @@ static void *metal_open(int index, RasterLimits *limits, trc_error *error) {
 }
 
 const RasterBackend metal_backend = {
-    .listing = {"metal", metal_list, metal_may_find_gpu},
+    .listing = {"metal", metal_list, REACHES_ANY_GPU},
     .open = metal_open,
     .close = metal_close,
     .queue = metal_queue,

@@ -164,7 +164,7 @@ static void *vulkan_open(int index, RasterLimits *limits, trc_error *error) {
     return context;
 }
 
-const RasterBackend vulkan_backend = {.listing = {"vulkan", vulkan_list, vulkan_may_find_gpu},
+const RasterBackend vulkan_backend = {.listing = {"vulkan", vulkan_list, REACHES_GPU_NODES},
                                       .open = vulkan_open,
                                       .close = vulkan_close,
                                       .queue = vulkan_queue,

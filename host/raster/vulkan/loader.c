@@ -3,7 +3,6 @@
 #include "common/error.h"
 
 #include <dlfcn.h>
-#include <glob.h>
 
 static const char INSTALL_A_DRIVER[] = "install your GPU's, or lavapipe for the CPU (mesa-vulkan-drivers)";
 
@@ -115,17 +114,6 @@ static bool has_extension(const Vulkan *vk, VkPhysicalDevice handle, const char 
     return false;
 }
 
-static const char *vendor_name(uint32_t id, const char *driver) {
-    static const struct {
-        uint32_t id; // PCI's
-        const char *name;
-    } known[] = {{0x10de, "NVIDIA"}, {0x1002, "AMD"}, {0x8086, "Intel"}, {0x106b, "Apple"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
-        if (known[i].id == id)
-            return known[i].name;
-    return driver;
-}
-
 static uint64_t largest_local_heap(const Vulkan *vk, VkPhysicalDevice handle) {
     VkPhysicalDeviceMemoryProperties memory;
     vk->GetPhysicalDeviceMemoryProperties(handle, &memory);
@@ -136,7 +124,7 @@ static uint64_t largest_local_heap(const Vulkan *vk, VkPhysicalDevice handle) {
     return size;
 }
 
-static trc_device_info describe(const Vulkan *vk, const Adapter *adapter) {
+static ListedDevice describe(const Vulkan *vk, const Adapter *adapter) {
     bool on_bus = has_extension(vk, adapter->handle, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME);
     VkPhysicalDevicePCIBusInfoPropertiesEXT pci = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT};
@@ -151,13 +139,13 @@ static trc_device_info describe(const Vulkan *vk, const Adapter *adapter) {
     trc_device_info info = {.is_gpu = all.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU,
                             .memory = largest_local_heap(vk, adapter->handle)};
     g_strlcpy(info.name, all.properties.deviceName, sizeof info.name);
-    g_strlcpy(info.vendor, vendor_name(all.properties.vendorID, driver.driverName), sizeof info.vendor);
+    g_strlcpy(info.vendor, driver.driverName, sizeof info.vendor);
     g_snprintf(info.driver, sizeof info.driver, "%s %s", driver.driverName, driver.driverInfo);
     device_set_uuid(&info, ids.deviceUUID);
     if (on_bus)
         g_snprintf(info.pci, sizeof info.pci, "%04x:%02x:%02x.%x", pci.pciDomain, pci.pciBus, pci.pciDevice,
                    pci.pciFunction);
-    return info;
+    return (ListedDevice){info, all.properties.vendorID};
 }
 
 void vulkan_list(GArray *devices, trc_error *why) {
@@ -166,23 +154,11 @@ void vulkan_list(GArray *devices, trc_error *why) {
         return;
     g_autoptr(GArray) adapters = vulkan_adapters(&vk);
     for (guint i = 0; i < adapters->len; i++) {
-        trc_device_info info = describe(&vk, &g_array_index(adapters, Adapter, i));
-        g_array_append_val(devices, info);
+        ListedDevice device = describe(&vk, &g_array_index(adapters, Adapter, i));
+        g_array_append_val(devices, device);
     }
     if (adapters->len == 0)
         fail(why, TRC_ERROR_NO_DEVICE, "Vulkan has no driver for version 1.2 with a device that can draw; %s",
              INSTALL_A_DRIVER);
     vulkan_stop(&vk);
-}
-
-// A driver reaches its GPU through one of these: the kernel's own interface, NVIDIA's, or WSL's.
-bool vulkan_may_find_gpu(void) {
-    static const char *const patterns[] = {"/dev/dri/renderD*", "/dev/nvidia[0-9]*", "/dev/dxg"};
-    bool found = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(patterns) && !found; i++) {
-        glob_t nodes = {0};
-        found = glob(patterns[i], GLOB_NOSORT, NULL, &nodes) == 0;
-        globfree(&nodes);
-    }
-    return found;
 }

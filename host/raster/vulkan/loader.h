@@ -58,4 +58,3 @@ GArray *vulkan_adapters(const Vulkan *vk);
 
 // As in a Listing.
 void vulkan_list(GArray *devices, trc_error *why);
-bool vulkan_may_find_gpu(void);
