@@ -131,12 +131,11 @@ static void timers_open_one_at_a_time(void **state) {
 
 static void a_compile_error_names_its_line(void **state) {
     Fixture *fixture = *state;
-    KernelSpec spec = {
-        .file = "broken.cl",
-        .entry = "broken",
-        .group_size = 1,
-        .source =
-            "#include \"vector.h\"\n#if 0\n#include \"frame.h\"\n#endif\nKERNEL broken(int x) { x = oops; }"};
+    KernelSpec spec = {.file = "broken.cl",
+                       .entry = "broken",
+                       .group_size = 1,
+                       .source = "#include \"util/vector.h\"\n#if 0\n#include "
+                                 "\"shared/frame.h\"\n#endif\nKERNEL broken(int x) { x = oops; }"};
     assert_null(device_kernel(fixture->device, &spec, &error));
     assert_int_equal(error.status, TRC_ERROR_COMPILE);
     if (!g_regex_match_simple("broken\\.cl[:(]5.*oops", error.detail, 0, 0))
@@ -185,12 +184,12 @@ static void entries_are_matched_to_hardware(void **state) {
 static void a_source_holds_only_what_it_includes(void **state) {
     (void)state;
     SourceTarget target = {.dialect = "dialect/opencl.h", .lanes = 1};
-    KernelSpec spec = {
-        .file = "a.cl",
-        .source = "#if A\n#include \"vector.h\"\n#endif\n#include \"vector.h\"\n#include \"vector.h\"\n"};
+    KernelSpec spec = {.file = "a.cl",
+                       .source = "#if A\n#include \"util/vector.h\"\n#endif\n#include "
+                                 "\"util/vector.h\"\n#include \"util/vector.h\"\n"};
     g_autofree char *source = source_assemble(&spec, &target, NULL);
     // The compiler may skip the first copy; the third can add nothing.
-    g_auto(GStrv) pieces = g_strsplit(source, "#line 1 \"vector.h\"", -1);
+    g_auto(GStrv) pieces = g_strsplit(source, "#line 1 \"util/vector.h\"", -1);
     assert_int_equal(g_strv_length(pieces), 3);
     assert_null(strstr(source, "\"sea/waves.h\""));
 }

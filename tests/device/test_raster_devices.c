@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define SMALL " --size 32x18 --grid 16"
+#define SMALL " --size 32x18"
 
 static int listings;
 
