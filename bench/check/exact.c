@@ -36,9 +36,8 @@ static bool agrees_with_oracle(const BenchCase *march, const uint8_t *rgba, trc_
     const Agreement found = agreement_with_sample(&sample, rgba);
     oracle_sample_clear(&sample);
     oracle_free(oracle);
-    const Agreement others = {.pixels = found.pixels - found.off,
-                              .squares = found.squares - found.squares_off};
-    return (found.off <= MIN(MOST_OFF, found.pixels / 2) && agreement_is_exact(&others, true)) ||
+    return (found.off <= MIN(MOST_OFF, found.pixels / 2) &&
+            agreement_psnr_without_off(&found) >= EXACT_PSNR) ||
            wrong_picture(march, error,
                          "%zu of %zu pixels are off from the brute-force intersector's, at %.1f dB",
                          found.off, found.pixels, agreement_psnr(&found));

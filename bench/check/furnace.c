@@ -2,6 +2,7 @@
 #include "bench/check/picture.h"
 
 #include "cleanups.h"
+#include "effects.h"
 
 enum { FURNACE_SIDE = 48, FURNACE_SAMPLES = 64 };
 static const double FURNACE_TOLERANCE = 0.02;
@@ -30,7 +31,7 @@ bool furnace_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record
     for (size_t i = 0; i < G_N_ELEMENTS(LOSSLESS); i++)
         trc_scene_set(scene, LOSSLESS[i][0], LOSSLESS[i][1], NULL);
     // The pond's sand cannot be made white, so its waves are checked over the plain bed.
-    if (!trc_scene_uses(scene, trc_parameter_find("water.bed", NULL)))
+    if (!(scene_effect(scene, trc_parameter_find("water.bed", NULL)).results & RESULT_PATH))
         trc_scene_set(scene, "look", "mirror", NULL);
     // Radiance under water is greater by the square of its index, so the eye is kept above it.
     double eye[3] = {0};

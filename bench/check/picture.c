@@ -2,6 +2,7 @@
 #include "bench/check/picture.h"
 
 #include "cleanups.h"
+#include "effects.h"
 
 // No picture with less FLIP than this is wrong.
 static const double FLIP_FLOOR = 0.004;
@@ -118,7 +119,8 @@ static bool check_moments(Bench *bench, BenchCase shot, size_t moments, CaseReco
 }
 
 static bool has_foam(const trc_scene *scene) {
-    return trc_scene_uses(scene, trc_parameter_find("foam", NULL)) && trc_scene_number(scene, "foam") > 0;
+    return (scene_effect(scene, trc_parameter_find("foam", NULL)).results & RESULT_METHODS) &&
+           trc_scene_number(scene, "foam") > 0;
 }
 
 static bool alters_foam(const Bench *bench, trc_method method) {

@@ -262,6 +262,11 @@ Words words_for_setting(const CaseRecord *record, unsigned axes) {
     return words("%s", text->str);
 }
 
+Words words_for_ratio(const CaseRecord *record, const CaseRecord *march) {
+    return march ? words("%s×", words_for_figure(record->seconds.median / march->seconds.median).text)
+                 : words("-");
+}
+
 Words words_for_method(const CaseRecord *record) {
     return record->grid ? words("%s %d", record->shader[0] ? record->shader : record->method, record->grid)
                         : words("%s", record->method[0] ? record->method : record->workload);

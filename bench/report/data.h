@@ -64,6 +64,7 @@ const CaseRecord *case_at_usual_grid(const GPtrArray *cases, const CaseRecord *l
 Words words_for_setting(const CaseRecord *record, unsigned axes);
 Words words_for_method(const CaseRecord *record); // "march", "raster 384"
 Words words_for_size(const CaseRecord *record);
+Words words_for_ratio(const CaseRecord *record, const CaseRecord *march); // "2.00×"; `march` may be NULL
 
 // Where a rasterizer meets march.
 typedef struct Crossing {

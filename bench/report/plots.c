@@ -39,9 +39,7 @@ static void add_rate_bar(Plot *plot, const char *name, const CaseRecord *record,
 static void add_method_bar(Plot *plot, const CaseRecord *record, const CaseRecord *march) {
     g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
     if (march && record != march)
-        g_strv_builder_add(parts, words("%s× march's time",
-                                        words_for_figure(record->seconds.median / march->seconds.median).text)
-                                      .text);
+        g_strv_builder_add(parts, words("%s march's time", words_for_ratio(record, march).text).text);
     if (!isnan(record->flip))
         g_strv_builder_add(
             parts, record->flip == 0 ? "exact" : words("FLIP %s", words_for_flip(record->flip).text).text);

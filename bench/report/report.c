@@ -109,11 +109,6 @@ static void add_provenance(Page *page, const Sheet *sheet) {
         page_note(page, raster_caveat(first->device));
 }
 
-static Words words_for_ratio(const CaseRecord *record, const CaseRecord *march) {
-    return march ? words("%s×", words_for_figure(record->seconds.median / march->seconds.median).text)
-                 : words("-");
-}
-
 static void add_crossing(Table *table, const GPtrArray *grids, const CaseRecord *march) {
     const CaseRecord *coarsest = case_at(grids, 0);
     const CaseRecord *finest = case_at(grids, grids->len - 1);

@@ -203,14 +203,6 @@ void results_print(const RunRecord *run, FILE *stream) {
     fputc('\n', stream);
 }
 
-bool results_write(const RunRecord *run, const char *path, trc_error *error) {
-    trc_output *output = trc_output_open(path, error);
-    if (!output)
-        return false;
-    results_print(run, trc_output_stream(output));
-    return trc_output_commit(output, error);
-}
-
 static bool read_field(const Field *field, const json_t *value, void *member) {
     const double number = json_number_value(value);
     if (field->type == FIELD_TEXT && json_is_string(value))

@@ -94,6 +94,3 @@ RunRecord *results_read(const char *path, trc_error *error);
 
 // A write error shows when the stream is next checked.
 void results_print(const RunRecord *run, FILE *stream);
-
-// Replaces the file whole, or not at all.
-bool results_write(const RunRecord *run, const char *path, trc_error *error);

@@ -106,6 +106,10 @@ static void *drain(void *descriptor) {
 
 typedef bool VideoWriter(const trc_film *film, const trc_crew *crew, trc_output *output, trc_error *error);
 
+static bool write_video(const Shoot *shoot, VideoWriter *writer, trc_output *output, trc_error *error) {
+    return close_output(output, output && writer(&shoot->film, &shoot->crew, output, error), error);
+}
+
 // As many bytes as the film's frames, with nothing drawn.
 static bool write_filler(const trc_film *film, const trc_crew *crew G_GNUC_UNUSED, trc_output *output,
                          trc_error *error) {
@@ -129,8 +133,7 @@ static bool time_through_pipe(Shoot shoot, VideoWriter *writer, double *seconds,
     close(ends[1]);
     GThread *reader = g_thread_new("drain", drain, GINT_TO_POINTER(ends[0]));
     const double started = wall_seconds();
-    const bool written =
-        close_output(output, output && writer(&shoot.film, &shoot.crew, output, error), error);
+    const bool written = write_video(&shoot, writer, output, error);
     const size_t size = GPOINTER_TO_SIZE(g_thread_join(reader));
     *seconds = wall_seconds() - started;
     return written && (size >= (size_t)trc_film_frame_count(&shoot.film) * video_frame_size(&shoot.film) ||
@@ -164,10 +167,6 @@ static double processor_seconds(void) {
                    (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
     }
     return seconds;
-}
-
-static bool write_video(const Shoot *shoot, VideoWriter *writer, trc_output *output, trc_error *error) {
-    return close_output(output, output && writer(&shoot->film, &shoot->crew, output, error), error);
 }
 
 static bool film_mp4(trc_renderer *renderer, const BenchCase *bench_case, int frames, double *seconds,

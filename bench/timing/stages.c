@@ -89,19 +89,16 @@ static bool time_search(Subject *subject, double *seconds, trc_error *error) {
     return timed;
 }
 
-static bool check_timer(Subject *subject, Stages *stages, trc_error *error) {
-    if (!case_timer_scale(subject->bench.renderer, &subject->shot, &stages->timer_ratio, error))
-        return false;
-    return stages->timer_ratio > 0 ||
-           trc_fail(error, TRC_ERROR_DEVICE,
-                    "the device's timer stands still; `trochoid bench` can use the wall clock");
-}
-
 static bool time_device(Subject *subject, Stages *stages, trc_error *error) {
     trc_renderer *renderer = subject->bench.renderer;
     double in_kernels = 0;
     stages->peak = NAN;
-    if (!check_timer(subject, stages, error) || !median_of(on_device, subject, &stages->frame, error) ||
+    if (!case_timer_scale(renderer, &subject->shot, &stages->timer_ratio, error))
+        return false;
+    if (stages->timer_ratio == 0)
+        return trc_fail(error, TRC_ERROR_DEVICE,
+                        "the device's timer stands still; `trochoid bench` can use the wall clock");
+    if (!median_of(on_device, subject, &stages->frame, error) ||
         !time_search(subject, &stages->search, error) || !median_of(by_kernel, subject, &in_kernels, error) ||
         (subject->kernels.count > 0 && !trc_measure_peak(renderer, &stages->peak, error)))
         return false;

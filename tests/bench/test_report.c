@@ -1,6 +1,7 @@
 #include "bench/run/plan.h"
 #include "support/faults.h"
 #include "support/program.h"
+#include "support/results.h"
 
 #include <setjmp.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "bench/run/case.h"
 #include "bench/run/state.h"
 #include "support/devices.h"
+#include "support/results.h"
 #include "support/scratch.h"
 
 #include <math.h>

@@ -2,6 +2,7 @@
 #include "bench/results/run_file.h"
 #include "support/devices.h"
 #include "support/program.h"
+#include "support/results.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

@@ -2,6 +2,7 @@
 #include "fuzz.h"
 
 #include "bench/results/results.h"
+#include "support/results.h"
 
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer's names.
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);

@@ -6,7 +6,6 @@
 #include "cli/inputs.h"
 #include "cli/interrupt.h"
 
-#include <math.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -18,17 +17,15 @@ static Page *page_for(const char *path, trc_error *error) {
     static const char TITLE[] = "Trochoid benchmarks";
     if (g_str_equal(path, "-"))
         return page_new(PAGE_MARKDOWN, TITLE, NULL);
-    g_autofree char *stem = g_path_get_basename(path);
-    char *dot = strrchr(stem, '.');
-    const bool is_markdown = dot && g_ascii_strcasecmp(dot, ".md") == 0;
-    if (!is_markdown &&
-        !(dot && (g_ascii_strcasecmp(dot, ".html") == 0 || g_ascii_strcasecmp(dot, ".htm") == 0))) {
+    g_autofree char *extension = extension_of(path);
+    if (!g_strv_contains((const char *[]){".md", ".html", ".htm", NULL}, extension)) {
         trc_fail(error, TRC_ERROR_INPUT, "cannot tell what to write to %s; end its name in .html or .md",
                  path);
         return NULL;
     }
-    *dot = '\0';
-    return page_new(is_markdown ? PAGE_MARKDOWN : PAGE_HTML, TITLE, stem);
+    g_autofree char *stem = g_path_get_basename(path);
+    *strrchr(stem, '.') = '\0';
+    return page_new(g_str_equal(extension, ".md") ? PAGE_MARKDOWN : PAGE_HTML, TITLE, stem);
 }
 
 // Puts neither the page nor any of its images in place until the disk has taken them all.
@@ -44,8 +41,7 @@ static bool write_files(const Page *page, const char *page_path, Destination *ou
     bool written = destination_check(out, error);
     Destination *file = files;
     GHashTableIter each;
-    gpointer name = NULL;
-    gpointer svg = NULL;
+    gpointer name = NULL, svg = NULL;
     for (g_hash_table_iter_init(&each, page->images); written && g_hash_table_iter_next(&each, &name, &svg);
          file++) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -79,35 +75,27 @@ static bool write_page(const Arguments *arguments, const char *path, const Shelf
     return true;
 }
 
-static json_t *json_case(const Sheet *sheet, const CaseRecord *record) {
-    return json_pack("{so ss ss ss ss si si si so? sb}", "file", json_text(sheet->file), "name", record->name,
-                     "device", record->device, "method", record->method, "scene", record->scene, "width",
-                     record->width, "height", record->height, "waves", record->waves, "grid",
-                     record->grid ? json_integer(record->grid) : NULL, "imported", record->imported);
-}
-
-// json_real gives NULL for NAN, which then packs as null.
-static json_t *json_with_figures(json_t *entry, const CaseRecord *record) {
-    json_object_update_new(entry,
-                           json_pack("{ss? so? so? so?}", "driver", record ? record->driver : NULL,
-                                     "median_ms", json_real(record ? record->seconds.median * 1e3 : NAN),
-                                     "p99_ms", json_real(record ? record->seconds.p99 * 1e3 : NAN), "flip",
-                                     json_real(record ? record->flip : NAN)));
-    return entry;
+// `like` names the case, and `timed` has its figures. json_real gives NULL for NAN, which packs as null.
+static json_t *json_case(const Sheet *sheet, const CaseRecord *like, const CaseRecord *timed) {
+    return json_pack("{so ss ss ss ss si si si so? sb ss so? so? so?}", "file", json_text(sheet->file),
+                     "name", like->name, "device", like->device, "method", like->method, "scene", like->scene,
+                     "width", like->width, "height", like->height, "waves", like->waves, "grid",
+                     like->grid ? json_integer(like->grid) : NULL, "imported", like->imported, "driver",
+                     timed->driver, "median_ms", json_real(timed->seconds.median * 1e3), "p99_ms",
+                     json_real(timed->seconds.p99 * 1e3), "flip", json_real(timed->flip));
 }
 
 static json_t *json_verdict(const Verdict *verdict) {
-    json_t *entry = json_with_figures(
-        json_case(verdict->sheet, verdict->now ? verdict->now : verdict->before), verdict->now);
-    json_object_update_new(
-        entry, json_pack("{ss so? so? so?}", "verdict", verdict_name(verdict->kind), "baseline_ms",
-                         json_real(verdict->before ? verdict->before->seconds.median * 1e3 : NAN), "change",
-                         json_real(verdict->change), "noise", json_real(verdict->noise)));
-    if (verdict->before)
-        json_object_update_new(entry, json_pack("{so? so? ss}", "baseline_p99_ms",
-                                                json_real(verdict->before->seconds.p99 * 1e3),
-                                                "baseline_flip", json_real(verdict->before->flip),
-                                                "baseline_driver", verdict->before->driver));
+    const CaseRecord blank = case_record_blank();
+    const CaseRecord *before = verdict->before ? verdict->before : &blank;
+    json_t *entry =
+        json_case(verdict->sheet, verdict->now ? verdict->now : before, verdict->now ? verdict->now : &blank);
+    json_object_update_new(entry,
+                           json_pack("{ss so? so? so? ss so? so?}", "verdict", verdict_name(verdict->kind),
+                                     "baseline_ms", json_real(before->seconds.median * 1e3),
+                                     "baseline_p99_ms", json_real(before->seconds.p99 * 1e3), "baseline_flip",
+                                     json_real(before->flip), "baseline_driver", before->driver, "change",
+                                     json_real(verdict->change), "noise", json_real(verdict->noise)));
     return entry;
 }
 
@@ -118,8 +106,8 @@ static json_t *json_cases(const Shelf *shelf, const GArray *verdicts) {
     for (guint i = 0; !verdicts && i < shelf->sheets->len; i++) {
         const Sheet *sheet = shelf->sheets->pdata[i];
         for (guint c = 0; c < sheet->cases->len; c++)
-            json_array_append_new(cases, json_with_figures(json_case(sheet, case_at(sheet->cases, c)),
-                                                           case_at(sheet->cases, c)));
+            json_array_append_new(cases,
+                                  json_case(sheet, case_at(sheet->cases, c), case_at(sheet->cases, c)));
     }
     return cases;
 }
