@@ -2,6 +2,7 @@
 
 #include "cleanups.h"
 #include "common/error.h"
+#include "effects.h"
 #include "render/frame_check.h"
 
 // How far a sweep may hurry or slow a wave: by this share of its frequency, and this many rad/s besides.
@@ -107,13 +108,23 @@ static bool check_sweep(const trc_film *film, size_t index, trc_error *error) {
     if (g_str_equal(parameter->key, "time_offset"))
         return fail(error, TRC_ERROR_INPUT,
                     "sweeping time_offset would take the waves off their pace; set or sweep speed");
-    if (!trc_scene_uses(film->scene, parameter))
-        return fail(error, TRC_ERROR_INPUT,
-                    "sweeping %s would show nothing in this scene; choose another key", parameter->key);
     for (size_t i = 0; i < index; i++)
         if (film->sweeps[i].parameter == parameter)
             return fail(error, TRC_ERROR_INPUT, "%s is swept twice; name it once", parameter->key);
     return check_sweep_ends(film->scene, &film->sweeps[index], error);
+}
+
+// One sweep may give another its effect, so they are judged half-way through.
+static bool check_effects(const trc_film *film, unsigned results, trc_error *error) {
+    g_autoptr(trc_scene) scene = trc_film_scene_at(film, film->frame.time + film->seconds / 2, error);
+    for (size_t i = 0; scene && i < film->sweep_count; i++) {
+        const trc_parameter *parameter = film->sweeps[i].parameter;
+        Effect effect = scene_effect(scene, parameter);
+        if (!(effect.results & results) && !g_str_equal(parameter->key, "volume"))
+            return fail(error, TRC_ERROR_INPUT, "sweeping %s would show nothing here; it needs %s",
+                        parameter->key, effect.needs);
+    }
+    return scene != NULL;
 }
 
 bool trc_film_check_timeline(const trc_film *film, trc_error *error) {
@@ -131,17 +142,8 @@ bool trc_film_check_timeline(const trc_film *film, trc_error *error) {
     for (int i = 0; steps && i < QUICK_STEPS; i++)
         if (!check_step(film, 1 + (steps - 1) * i / (QUICK_STEPS - 1), error))
             return false;
-    return true;
-}
-
-static bool check_grid_sweep(const trc_film *film, trc_error *error) {
-    bool shows_grid = film->frame.method == TRC_METHOD_RASTER || film->frame.method == TRC_METHOD_GRID ||
-                      scene_settings(film->scene)->look == LOOK_MESH;
-    for (size_t i = 0; !shows_grid && i < film->sweep_count; i++)
-        if (g_str_equal(film->sweeps[i].parameter->key, "grid"))
-            return fail(error, TRC_ERROR_INPUT, "%s has no grid to sweep; give --method raster or grid",
-                        trc_method_name(film->frame.method));
-    return true;
+    // Sound takes its film's options, which may be for a picture by any method.
+    return check_effects(film, RESULT_ANY, error);
 }
 
 static bool check_frames(const trc_film *film, int64_t count, bool (*progress)(void *user, double share_done),
@@ -164,14 +166,15 @@ static bool check_frames(const trc_film *film, int64_t count, bool (*progress)(v
 }
 
 bool film_check_start(const trc_film *film, trc_error *error) {
-    if (!trc_film_check_timeline(film, error) || !check_grid_sweep(film, error))
+    if (!trc_film_check_timeline(film, error))
         return false;
     int64_t count = trc_film_frame_count(film);
     if (count > TRC_MAX_FILM_FRAMES)
         return fail(error, TRC_ERROR_INPUT,
                     "the film has %" G_GINT64_FORMAT " frames and the limit is %d; make it in shorter parts",
                     (gint64)count, TRC_MAX_FILM_FRAMES);
-    return check_frames(film, 1, NULL, NULL, error);
+    return check_frames(film, 1, NULL, NULL, error) &&
+           check_effects(film, picture_results(film->frame.method), error);
 }
 
 bool trc_film_check_watched(const trc_film *film, bool (*progress)(void *user, double share_done), void *user,

@@ -245,7 +245,7 @@ static void ctrl_c_leaves_the_earlier_film(void **state) {
 }
 
 static void bad_requests_are_refused(void **state) {
-    program_refuses(*state, "film ocean --sweep grid -o a.y4m", "march has no grid to sweep");
+    program_refuses(*state, "film ocean --sweep grid -o a.y4m", "it needs a picture by raster or grid");
     static const char *const CASES[][2] = {
         {SMALL "-o a.avi", ".avi"},
         {SMALL "-o a.png", "frame's number"},
@@ -265,6 +265,8 @@ static void bad_requests_are_refused(void **state) {
         {"sound open-sea --sweep spectrum.period=5:9", "off their pace"},
         {SMALL "--set camera.eye=0,0.4,0", "under the waves"},
         {"film sine --sweep foam", "nothing"},
+        {"film ocean --sweep path.exposure", "it needs --method path"},
+        {"sound ocean --sweep spectrum.hs", "it needs model=spectrum"},
         {"sound ocean -o a.mp3", ".mp3"},
         {"sound ocean -o /dev/stdout", "pipe"},
         {"sound ocean --rate 0", "--rate"},

@@ -1,5 +1,6 @@
 // trochoid probe, through the real program.
 #include "media/csv/reader.h"
+#include "support/near.h"
 #include "support/program_json.h"
 
 #include <locale.h>
@@ -39,7 +40,7 @@ static void the_reference_points_come_back(void **state) {
     for (; csv_reader_next(got, NULL) == CSV_STEP_ROW; rows++) {
         assert_int_equal(csv_reader_next(expected, NULL), CSV_STEP_ROW);
         for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
-            assert_true(fabs(cell(got, NAMES[i]) - cell(expected, NAMES[i])) < 1e-4);
+            assert_near(cell(got, NAMES[i]), cell(expected, NAMES[i]), 1e-4);
     }
     assert_int_equal(rows, 200);
 }
@@ -66,6 +67,42 @@ static void json_holds_the_points_asked_for(void **state) {
         0);
     json_decref(rows);
     assert_true(fabs(x - 1.5) < 1e-4 && fabs(z + 2.25) < 1e-4 && time == 3 && rise != 0);
+}
+
+static double height_30_m_out(Program *program, const char *options) {
+    program_write(program, "tank.yaml", "wave_list: [{length: 2, amplitude: 0.1}]\n");
+    program->input = "rest_x,rest_z,time\n0,31.5,0\n";
+    g_autofree char *line = g_strconcat("probe tank.yaml --json ", options, NULL);
+    json_t *rows = run_for_json(program, line);
+    double height = json_number_value(json_object_get(json_array_get(rows, 0), "y"));
+    json_decref(rows);
+    return height;
+}
+
+static void only_the_drawn_water_fades_and_is_filtered(void **state) {
+    assert_near(height_30_m_out(*state, ""), 0.1, 1e-5);
+    assert_near(height_30_m_out(*state, "--as-drawn"), 0, 0);
+    assert_near(height_30_m_out(*state, "--as-drawn --set fade=off --set filter=on"), 0.1, 1e-5);
+    assert_near(height_30_m_out(*state, "--as-drawn --set fade=off --set filter=on --size 64x36"), 0, 0);
+    program_refuses(*state, "probe ocean --size 64x36", "--as-drawn");
+}
+
+static void neither_a_header_nor_a_total_is_a_point(void **state) {
+    Program *program = *state;
+    program->input = "x,z,time\n";
+    assert_string_equal(program_succeeds(program, "probe ocean"),
+                        "rest_x,rest_z,time,x,y,z,nx,ny,nz,squeeze,vx,vy,vz\n");
+    program->input = "buoy,x,z,time\na,1,2,3\nTotal,1,2,3\n";
+    program_refuses(program, "probe ocean", "line 3, column 1 (buoy): 'Total'");
+}
+
+// The input stays open until the answer has come.
+static void a_point_down_a_pipe_is_answered_at_once(void **state) {
+    assert_string_equal(
+        program_shell(*state,
+                      "mkfifo in out; trochoid probe ocean <in >out & exec 3>in 4<out; "
+                      "printf 'x,z,time\\r\\n1,2,3\\r\\n' >&3; head -n 2 <&4 | cut -d, -f3; exec 3>&-; wait"),
+        "time\n3.0000000\n");
 }
 
 static void a_late_error_leaves_the_earlier_file(void **state) {
@@ -132,6 +169,9 @@ int main(void) {
         PROGRAM_TEST(the_reference_points_come_back),
         PROGRAM_TEST(a_spreadsheets_table_gives_the_clean_result),
         PROGRAM_TEST(json_holds_the_points_asked_for),
+        PROGRAM_TEST(only_the_drawn_water_fades_and_is_filtered),
+        PROGRAM_TEST(neither_a_header_nor_a_total_is_a_point),
+        PROGRAM_TEST(a_point_down_a_pipe_is_answered_at_once),
         PROGRAM_TEST(a_late_error_leaves_the_earlier_file),
         PROGRAM_TEST(an_interrupt_leaves_no_file),
         PROGRAM_TEST(a_decimal_comma_locale_changes_nothing),

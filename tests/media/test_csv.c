@@ -1,9 +1,11 @@
 // The CSV reader and writer.
-#include "media/csv/lines.h"
+#include "media/csv/fixed.h"
 #include "media/csv/number.h"
 #include "media/csv/reader.h"
 #include "media/csv/writer.h"
+#include "support/near.h"
 #include "support/program.h"
+#include "text.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -47,6 +49,7 @@ static void every_saved_form_reads_alike(void **state) {
         "\"x\",\"z\"\n\"1,125\",\"-2,5\"\n\" 3 \",\"4\"\n",
         "# X , Z \n 1125e-3 , \u22122.5\n+3.,4.0,\n",
         "note,Z,X\n\"two\nlines, \"\"quoted\"\"\",-2.5,1.125\n,4,3\n",
+        "n,x,z\nSumatra,1.125,-2.5\nmean sea level,3,4\n",
         "Buoys, 2026\n\n,\nx,z\n\n1.125,-2.5\n , \n3,4\n\n\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(FORMS); i++) {
@@ -70,6 +73,11 @@ static void doubtful_tables_are_refused_by_line(void **state) {
         {"x,z\n1\n", "line 2, column 2 (z): the cell is empty"},
         {"x,z,n\n1,2,\"a\nb\"\nnan,2,c\n", "line 4, column 1 (x): 'nan' is not a number"},
         {"x,z\n0x10,2\n", "not a number"},
+        {"x,z\n--1,2\n", "not a number"},
+        {"x,z\n.,2\n", "not a number"},
+        {"n,x,z\na,1,2\nTotal,1,2\n", "line 3, column 1 (n): 'Total' marks a summary"},
+        {"x,z,n\n1,2,a\n1,2,Grand TOTAL:\n", "line 3, column 3 (n): 'Grand TOTAL:' marks a summary"},
+        {"n,x,z\na,1,2\na Average,1,2\nb,3,4\n", "marks a summary"},
         {"x,z\n1e,2\n", "not a number"},
         {"x;z\n12.34,5;2\n", "not a number"},
         {"x,z\n1e999,2\n", "out of range"},
@@ -86,21 +94,34 @@ static void doubtful_tables_are_refused_by_line(void **state) {
     }
     g_autofree char *endless = g_strnfill(CSV_MAX_ROW_BYTES + 1, 'x');
     g_autofree char *message = read_back(*state, endless);
-    assert_non_null(strstr(message, "longer than 1 MiB"));
+    assert_non_null(strstr(message, "line 1: the row is longer than 1 MiB"));
+    g_autofree char *later = g_strconcat("x,z\n", endless, NULL);
+    g_autofree char *later_message = read_back(*state, later);
+    assert_non_null(strstr(later_message, "line 2: the row is longer than 1 MiB"));
+}
+
+// Over these lengths of title, each byte of a row comes last in a block that is read.
+static void a_row_may_straddle_two_blocks(void **state) {
+    for (gsize title = (1 << 16) - 40; title <= 1 << 16; title++) {
+        g_autofree char *filler = g_strnfill(title, 't');
+        g_autofree char *text = g_strconcat(filler, "\r\nx,z,n\r\n1.5,2,\"a\r\nb\"\r\n3,four\r\n", NULL);
+        g_autofree char *message = read_back(*state, text);
+        assert_non_null(strstr(message, "line 5, column 2 (z): 'four'"));
+    }
 }
 
 static void fast_numbers_agree_with_the_c_library(void **state G_GNUC_UNUSED) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int i = 0; i < 50000; i++) {
         double value = g_rand_double_range(random, -1, 1) * pow(10, g_rand_int_range(random, -8, 11));
-        char text[CSV_NUMBER_SIZE];
-        text[csv_number_format_fixed(text, value)] = '\0';
+        char text[CSV_FIXED_SIZE + 1];
+        *csv_format_fixed(text, value) = '\0';
         CsvNumber number;
         assert_true(csv_number_parse(text, &number));
-        assert_true(number.value == g_ascii_strtod(text, NULL));
-        assert_true(fabs(number.value - value) < 1e-7);
-        csv_number_format_exact(text, value);
-        assert_true(csv_number_parse(text, &number) && number.value == value);
+        assert_near(number.value, g_ascii_strtod(text, NULL), 0);
+        assert_near(number.value, value, 1e-7);
+        assert_true(csv_number_parse(number_text(value).text, &number));
+        assert_near(number.value, value, 0);
     }
 }
 
@@ -116,6 +137,7 @@ int main(void) {
         PROGRAM_TEST(every_saved_form_reads_alike),
         PROGRAM_TEST(thousands_are_read_where_they_are_certain),
         PROGRAM_TEST(doubtful_tables_are_refused_by_line),
+        PROGRAM_TEST(a_row_may_straddle_two_blocks),
         cmocka_unit_test(fast_numbers_agree_with_the_c_library),
         cmocka_unit_test(text_stays_text_in_a_spreadsheet),
     };

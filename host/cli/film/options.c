@@ -43,15 +43,6 @@ static bool parse_fps(const char *text, trc_film *film, trc_error *error) {
     return true;
 }
 
-static bool is_set(const Arguments *arguments, const trc_parameter *parameter) {
-    for (const char *const *setting = option_repeats(arguments, "set"); *setting; setting++) {
-        g_autofree char *key = g_strndup(*setting, strcspn(*setting, "="));
-        if (trc_parameter_find(g_strstrip(key), NULL) == parameter)
-            return true;
-    }
-    return false;
-}
-
 static bool parse_range(const char *text, trc_sweep *sweep, trc_error *error) {
     g_auto(GStrv) ends = g_strsplit(text, ":", -1);
     double least = sweep->parameter->minimum, most = sweep->parameter->maximum;
@@ -67,7 +58,7 @@ static bool add_sweep(const Arguments *arguments, const char *text, trc_film *fi
     const trc_parameter *parameter = trc_parameter_find(g_strstrip(key), error);
     if (!parameter)
         return false;
-    if (is_set(arguments, parameter) || option_text(arguments, parameter->key))
+    if (option_names_key(arguments, "set", parameter) || option_text(arguments, parameter->key))
         return trc_fail(error, TRC_ERROR_INPUT,
                         "%s is both set and swept; for a range give --sweep %s=FROM:TO", parameter->key,
                         parameter->key);
@@ -91,7 +82,7 @@ static bool add_sweeps(const Arguments *arguments, trc_film *film, trc_error *er
 }
 
 static bool make_loop(const Arguments *arguments, trc_scene *scene, double seconds, trc_error *error) {
-    if (is_set(arguments, trc_parameter_find("loop", NULL)))
+    if (option_names_key(arguments, "set", trc_parameter_find("loop", NULL)))
         return trc_fail(error, TRC_ERROR_INPUT,
                         "--loop and --set loop= set the same thing; give one of them");
     return trc_scene_set_numbers(scene, "loop", &seconds, 1, error);

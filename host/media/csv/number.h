@@ -1,8 +1,7 @@
-// Numbers in cells, in any locale, and several times faster than strtod and printf.
+// Numbers in cells, in any locale.
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
 
 typedef struct CsvNumber {
     double value;
@@ -11,13 +10,5 @@ typedef struct CsvNumber {
 } CsvNumber;
 
 // Takes a sign, digits, one point or comma, and an exponent, or thousands set off beyond doubt, as in
-// 1.234,5. Rounds as strtod does.
+// 1.234,5.
 bool csv_number_parse(const char *text, CsvNumber *number);
-
-enum { CSV_FIXED_DECIMALS = 7, CSV_NUMBER_SIZE = 40 };
-
-// Writes CSV_FIXED_DECIMALS decimals, without a NUL, and returns the length. From 1e8 up, as the next does.
-size_t csv_number_format_fixed(char text[CSV_NUMBER_SIZE], double value);
-
-// Writes as many digits as read back exactly, with a NUL, and returns the length.
-size_t csv_number_format_exact(char text[CSV_NUMBER_SIZE], double value);

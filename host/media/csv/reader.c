@@ -1,15 +1,21 @@
 #include "media/csv/reader.h"
 
 #include "failure.h"
-#include "media/csv/lines.h"
 #include "media/csv/number.h"
 
 #include <csv.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
+#include <poll.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-enum { MAX_TITLE_LINES = 1000 };
-static const char DELIMITERS[] = ",;\t|";
+enum { MAX_TITLE_LINES = 1000, BLOCK_BYTES = 1 << 16 };
+static const char DELIMITERS[] = ",;\t|", BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+static const char TOO_LONG[] = "the row is longer than 1 MiB; close any open quote, and give each row a line";
 
 typedef struct Row {
     GString *text;  // the cells, each ended by a NUL
@@ -20,7 +26,13 @@ typedef struct Row {
 } Row;
 
 struct CsvReader {
-    CsvLines lines;
+    char *name; // for messages
+    int descriptor;
+    off_t size;                  // of a regular file; 0 for a pipe
+    char block[BLOCK_BYTES + 1]; // what was read last, and a NUL
+    const char *rest;            // of that block
+    char last;                   // the byte before it
+    uint64_t lines;              // ended so far
     struct csv_parser parser;
     char delimiter;
     GPtrArray *names; // of the columns
@@ -66,7 +78,36 @@ static void restart_parser(CsvReader *reader, char delimiter) {
     clear_row(&reader->row);
 }
 
-static bool parse_line(CsvReader *reader, const char *line, size_t length) {
+static bool read_block(CsvReader *reader, trc_error *error) {
+    ssize_t count = read(reader->descriptor, reader->block, BLOCK_BYTES);
+    if (count < 0)
+        return trc_fail(error, TRC_ERROR_IO, "cannot read %s: %s", reader->name, g_strerror(errno));
+    reader->block[count] = '\0';
+    reader->rest =
+        count || strchr("\r\n", reader->last) ? reader->block : "\n"; // the last line may lack its end
+    return strlen(reader->block) == (size_t)count ||
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "%s is not UTF-8 text (it may be UTF-16, or a workbook); save it as \"CSV UTF-8\"",
+                    reader->name);
+}
+
+// libcsv counts no lines, so it is fed up to the end of one at a time. `length` is 0 at the end of the file.
+static bool next_piece(CsvReader *reader, const char **piece, size_t *length, trc_error *error) {
+    for (bool ends_crlf = true; ends_crlf;) {
+        if (!*reader->rest && !read_block(reader, error))
+            return false;
+        *piece = reader->rest;
+        *length = strcspn(*piece, "\r\n");
+        *length += (*piece)[*length] != '\0';
+        reader->rest += *length;
+        ends_crlf = reader->last == '\r' && **piece == '\n';
+        reader->last = *length ? reader->rest[-1] : '\0';
+    }
+    reader->lines += reader->last == '\r' || reader->last == '\n';
+    return true;
+}
+
+static bool parse(CsvReader *reader, const char *line, size_t length) {
     return csv_parse(&reader->parser, line, length, add_cell, end_row, &reader->row) == length;
 }
 
@@ -78,7 +119,7 @@ const char *csv_reader_text(const CsvReader *reader, int column) {
 }
 
 static bool fail_row(const CsvReader *reader, const char *problem, trc_error *error) {
-    return trc_fail(error, TRC_ERROR_INPUT, "%s, line %" PRIu64 ": %s", reader->lines.name, reader->row_line,
+    return trc_fail(error, TRC_ERROR_INPUT, "%s, line %" PRIu64 ": %s", reader->name, reader->row_line,
                     problem);
 }
 
@@ -89,7 +130,7 @@ bool csv_reader_fail(const CsvReader *reader, int column, trc_error *error, cons
     va_end(arguments);
     if (column == CSV_NO_COLUMN)
         return fail_row(reader, problem, error);
-    return trc_fail(error, TRC_ERROR_INPUT, "%s, line %" PRIu64 ", column %d (%s): %s", reader->lines.name,
+    return trc_fail(error, TRC_ERROR_INPUT, "%s, line %" PRIu64 ", column %d (%s): %s", reader->name,
                     reader->row_line, column + 1, (const char *)reader->names->pdata[column], problem);
 }
 
@@ -140,7 +181,7 @@ static LineKind classify_line(CsvReader *reader, const char *line, size_t length
     LineKind kind = LINE_TITLE;
     for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
         restart_parser(reader, *delimiter);
-        if (!parse_line(reader, line, length) || !reader->row.complete)
+        if (!parse(reader, line, length) || !reader->row.complete)
             continue;
         take_names(reader);
         for (const char *const *header = headers; *header; header++)
@@ -152,18 +193,32 @@ static LineKind classify_line(CsvReader *reader, const char *line, size_t length
     return kind;
 }
 
+// Leaves the line empty at the end of the file.
+static bool read_line(CsvReader *reader, GString *line, trc_error *error) {
+    g_string_truncate(line, 0);
+    reader->row_line = reader->lines + 1;
+    const char *piece = NULL;
+    for (size_t length = 1; length && reader->lines < reader->row_line;) {
+        if (!next_piece(reader, &piece, &length, error))
+            return false;
+        if (g_string_append_len(line, piece, (gssize)length)->len > CSV_MAX_ROW_BYTES)
+            return fail_row(reader, TOO_LONG, error);
+    }
+    if (g_str_has_prefix(line->str, BYTE_ORDER_MARK))
+        g_string_erase(line, 0, strlen(BYTE_ORDER_MARK));
+    return true;
+}
+
 static bool find_header(CsvReader *reader, const char *const *headers, trc_error *error) {
     Candidate best = {0};
     LineKind kind = LINE_TITLE;
-    while (kind == LINE_TITLE && reader->lines.number < MAX_TITLE_LINES) {
-        const char *line = NULL;
-        size_t length = 0;
-        if (!csv_lines_next(&reader->lines, &line, &length, error))
+    g_autoptr(GString) line = g_string_new(NULL);
+    while (kind == LINE_TITLE && reader->lines < MAX_TITLE_LINES) {
+        if (!read_line(reader, line, error))
             return false;
-        if (!line)
+        if (!line->len)
             break;
-        reader->row_line = reader->lines.number;
-        kind = classify_line(reader, line, length, headers, &best);
+        kind = classify_line(reader, line->str, line->len, headers, &best);
     }
     if (kind == LINE_HEADER)
         return true;
@@ -176,8 +231,21 @@ static bool find_header(CsvReader *reader, const char *const *headers, trc_error
     if (kind == LINE_DATA)
         return csv_reader_fail(reader, CSV_NO_COLUMN, error,
                                "numbers come before any header; begin with the row %s", forms);
-    return trc_fail(error, TRC_ERROR_INPUT, "%s %s; begin with the row %s", reader->lines.name,
-                    reader->lines.number ? "has no header" : "is empty", forms);
+    return trc_fail(error, TRC_ERROR_INPUT, "%s %s; begin with the row %s", reader->name,
+                    reader->lines ? "has no header" : "is empty", forms);
+}
+
+static bool open_file(CsvReader *reader, const char *path, trc_error *error) {
+    bool is_file = path && !g_str_equal(path, "-");
+    reader->name = g_strdup(is_file ? path : "standard input");
+    reader->descriptor = is_file ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
+    struct stat status;
+    if (reader->descriptor < 0 || fstat(reader->descriptor, &status) != 0)
+        return trc_fail(error, TRC_ERROR_INPUT, "cannot read %s: %s; check the path", reader->name,
+                        g_strerror(errno));
+    reader->size = S_ISREG(status.st_mode) ? status.st_size : 0;
+    return !S_ISDIR(status.st_mode) ||
+           trc_fail(error, TRC_ERROR_INPUT, "%s is a folder; name a CSV file", reader->name);
 }
 
 CsvReader *csv_reader_open(const char *path, const char *const *headers, trc_error *error) {
@@ -185,14 +253,17 @@ CsvReader *csv_reader_open(const char *path, const char *const *headers, trc_err
     reader->names = g_ptr_array_new_with_free_func(g_free);
     reader->row.text = g_string_new(NULL);
     reader->row.starts = g_array_new(FALSE, FALSE, sizeof(guint));
+    reader->rest = reader->block;
     csv_init(&reader->parser, 0);
-    if (!csv_lines_open(&reader->lines, path, error) || !find_header(reader, headers, error))
+    if (!open_file(reader, path, error) || !find_header(reader, headers, error))
         return NULL;
     return g_steal_pointer(&reader);
 }
 
 void csv_reader_close(CsvReader *reader) {
-    csv_lines_close(&reader->lines);
+    if (reader->descriptor >= 0)
+        close(reader->descriptor);
+    g_free(reader->name);
     csv_free(&reader->parser);
     g_ptr_array_unref(reader->names);
     g_string_free(reader->row.text, TRUE);
@@ -213,19 +284,31 @@ bool csv_reader_find(const CsvReader *reader, const char *name, int *column, trc
     return true;
 }
 
+// As in "Total", "Grand total:" and the "Buoy 1 Average" of a spreadsheet's subtotals.
+static bool is_summary(const char *cell) {
+    static const char *const WORDS[] = {"total", "totals", "subtotal", "sum", "average", "mean", "median"};
+    const char *space = strrchr(cell, ' '), *word = space ? space + 1 : cell;
+    for (size_t i = 0; g_ascii_isalpha(*word) && i < G_N_ELEMENTS(WORDS); i++) {
+        size_t length = strlen(WORDS[i]);
+        if (g_ascii_strncasecmp(word, WORDS[i], length) == 0 && strchr(":", word[length]))
+            return true;
+    }
+    return false;
+}
+
 // A quoted cell may run over several lines. Leaves the row incomplete at the end of the file.
 static bool read_row(CsvReader *reader, trc_error *error) {
     clear_row(&reader->row);
-    reader->row_line = reader->lines.number + 1;
+    reader->row_line = reader->lines + 1;
     for (size_t total = 0, length = 0; !reader->row.complete; total += length) {
-        const char *line = NULL;
-        if (!csv_lines_next(&reader->lines, &line, &length, error))
+        const char *piece = NULL;
+        if (!next_piece(reader, &piece, &length, error))
             return false;
-        if (!line && !total)
-            return true;
-        if (!line || total > CSV_MAX_ROW_BYTES)
-            return fail_row(reader, "a quote is opened and not closed; close or remove it", error);
-        if (!parse_line(reader, line, length))
+        if (!length)
+            return !total || fail_row(reader, "a quote is opened and not closed; close or remove it", error);
+        if (total + length > CSV_MAX_ROW_BYTES)
+            return fail_row(reader, TOO_LONG, error);
+        if (!parse(reader, piece, length))
             return fail_row(reader, "a quote is out of place; quote the whole cell, and double any inside it",
                             error);
     }
@@ -234,6 +317,11 @@ static bool read_row(CsvReader *reader, trc_error *error) {
                                reader->row.filled, reader->names->len,
                                reader->delimiter == ',' ? "write decimals with a point, and name every column"
                                                         : "name every column");
+    for (int i = 0; i < (int)reader->row.filled; i++)
+        if (is_summary(csv_reader_text(reader, i)))
+            return csv_reader_fail(reader, i, error,
+                                   "'%.60s' marks a summary of other rows; remove that row, or rename it",
+                                   csv_reader_text(reader, i));
     return true;
 }
 
@@ -287,11 +375,11 @@ bool csv_reader_number(CsvReader *reader, int column, double min, double max, do
 }
 
 bool csv_reader_would_wait(const CsvReader *reader) {
-    return csv_lines_would_wait(&reader->lines);
+    if (reader->size || strpbrk(reader->rest + strspn(reader->rest, "\r\n"), "\r\n"))
+        return false;
+    return poll(&(struct pollfd){.fd = reader->descriptor, .events = POLLIN}, 1, 0) == 0;
 }
 
 double csv_reader_share_read(const CsvReader *reader) {
-    const CsvLines *lines = &reader->lines;
-    double used = (double)lines->bytes_read - (double)(lines->end - lines->start);
-    return lines->size ? CLAMP(used / (double)lines->size, 0, 1) : 0;
+    return reader->size ? (double)lseek(reader->descriptor, 0, SEEK_CUR) / (double)reader->size : NAN;
 }

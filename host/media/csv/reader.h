@@ -15,15 +15,15 @@ CsvReader *csv_reader_open(const char *path, const char *const *headers, trc_err
 void csv_reader_close(CsvReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsvReader, csv_reader_close)
 
-enum { CSV_NO_COLUMN = -1 };
+enum { CSV_NO_COLUMN = -1, CSV_MAX_ROW_BYTES = 1 << 20 };
 
 // Sets `column` to the index of `name`, or CSV_NO_COLUMN. Fails if two columns have that name.
 bool csv_reader_find(const CsvReader *reader, const char *name, int *column, trc_error *error);
 
 typedef enum CsvStep { CSV_STEP_ROW, CSV_STEP_END, CSV_STEP_FAILED } CsvStep;
 
-// Moves to the next row that is not empty. Read to the end before trusting the numbers: only then is it
-// known whether the file settles what 1.234 means.
+// Moves to the next row that is not empty, and refuses one labelled as a total or an average. Read to the end
+// before trusting the numbers: only then is it known whether the file settles what 1.234 means.
 CsvStep csv_reader_next(CsvReader *reader, trc_error *error);
 
 // The cell's bytes, which hold until the next row. "" for CSV_NO_COLUMN, or where the row stops short.
@@ -40,5 +40,5 @@ bool csv_reader_fail(const CsvReader *reader, int column, trc_error *error, cons
 // Whether the next row has yet to come down a pipe.
 bool csv_reader_would_wait(const CsvReader *reader);
 
-// From 0 to 1; always 0 for a pipe.
+// From 0 to 1; NAN for a pipe.
 double csv_reader_share_read(const CsvReader *reader);

@@ -1,7 +1,8 @@
 // Each cell is followed by a comma, and the row's last becomes its line ending.
 #include "media/csv/writer.h"
 
-#include "media/csv/number.h"
+#include "media/csv/fixed.h"
+#include "text.h"
 
 #include <csv.h>
 #include <string.h>
@@ -20,19 +21,17 @@ void csv_add_text(GString *table, const char *text) {
 }
 
 void csv_add_number(GString *table, double value) {
-    char text[CSV_NUMBER_SIZE];
-    csv_number_format_exact(text, value);
-    g_string_append_printf(table, "%s,", text);
+    g_string_append_printf(table, "%s,", number_text(value).text);
 }
 
 void csv_add_fixed(GString *table, const double *values, size_t count) {
     size_t length = table->len;
-    g_string_set_size(table, length + count * (CSV_NUMBER_SIZE + 1));
+    char *end = g_string_set_size(table, length + count * (CSV_FIXED_SIZE + 1))->str + length;
     for (size_t i = 0; i < count; i++) {
-        length += csv_number_format_fixed(table->str + length, values[i]);
-        table->str[length++] = ',';
+        end = csv_format_fixed(end, values[i]);
+        *end++ = ',';
     }
-    g_string_truncate(table, length);
+    g_string_truncate(table, (size_t)(end - table->str));
 }
 
 void csv_end_row(GString *table) {

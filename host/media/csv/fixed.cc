@@ -1,0 +1,26 @@
+#include "media/csv/fixed.h"
+
+extern "C" {
+#include "text.h"
+}
+
+#include <charconv>
+#include <cmath>
+
+static_assert(sizeof(NumberText) <= CSV_FIXED_SIZE);
+
+// to_chars is five times slower on a double than on integers, and older macOS has only the latter.
+char *csv_format_fixed(char *text, double value) {
+    constexpr guint64 SCALE = 10'000'000;
+    if (!(std::fabs(value) < 1e8))
+        return g_stpcpy(text, number_text(value).text);
+    char *const limit = text + CSV_FIXED_SIZE;
+    const auto scaled = static_cast<guint64>(std::llrint(std::fabs(value) * SCALE));
+    *text = '-';
+    char *point =
+        std::to_chars(text + (value < 0 && scaled), limit, static_cast<guint32>(scaled / SCALE)).ptr;
+    // A leading 1 keeps the decimals' zeros, and then gives its place to the point.
+    char *end = std::to_chars(point, limit, static_cast<guint32>(SCALE + scaled % SCALE)).ptr;
+    *point = '.';
+    return end;
+}
