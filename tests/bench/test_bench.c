@@ -1,7 +1,8 @@
 // Checking and timing cases, with faults put into what a real device draws and what its timer says. Nothing
 // here depends on how fast the machine is.
-#include "bench/run/workload.h"
+#include "bench/run/plan.h"
 #include "support/devices.h"
+#include "support/near.h"
 #include "support/picture.h"
 
 #include <math.h>
@@ -11,7 +12,16 @@ static const Effort BRIEF = {.min_seconds = 0.002, .max_seconds = 0.01, .min_fra
 
 enum { WIDTH = 128, HEIGHT = 72, FRAME_BYTES = WIDTH * HEIGHT * 4 };
 
-typedef enum Fault { FAULT_NONE, FAULT_LATE, FAULT_HOLE, FAULT_FOAM_MOVED, FAULT_FOAM_GONE } Fault;
+typedef enum Fault {
+    FAULT_NONE,
+    FAULT_LATE,
+    FAULT_HOLE,
+    FAULT_FOAM_MOVED,
+    FAULT_FOAM_GONE,
+    FAULT_FLAT,
+    FAULT_TINT,
+    FAULT_DARK_SAMPLES,
+} Fault;
 
 // What the stand-in workload does wrong, and to which method.
 static struct {
@@ -29,6 +39,8 @@ static bool faulty_draw(trc_renderer *renderer, const BenchCase *bench_case, dou
     altered.scene = scene;
     if (fault == FAULT_FOAM_GONE)
         assert_true(trc_scene_set(scene, "foam", "0", NULL));
+    if (fault == FAULT_FLAT)
+        assert_true(trc_scene_set(scene, "height", "0", NULL));
     // The waves stay where they were, while the foam's noise drifts on.
     if (fault == FAULT_FOAM_MOVED)
         assert_true(trc_scene_set(scene, "time_offset", "-3", NULL));
@@ -37,6 +49,12 @@ static bool faulty_draw(trc_renderer *renderer, const BenchCase *bench_case, dou
         frame_workload.run(renderer, &altered, time + (fault == FAULT_LATE ? 0.1 : 0), output, error);
     if (fault == FAULT_HOLE)
         memset(output, 255, case_items(bench_case) * 4 / 20);
+    const int darkening = fault == FAULT_TINT                                            ? 2
+                          : fault == FAULT_DARK_SAMPLES && bench_case->frame.samples > 1 ? 12
+                                                                                         : 0;
+    uint8_t *rgba = output;
+    for (size_t green = 1; green < 4 * case_items(bench_case); green += 4)
+        rgba[green] = (uint8_t)MAX(rgba[green] - darkening, 0);
     trc_scene_free(scene);
     return drawn;
 }
@@ -91,6 +109,7 @@ static bool rig_check(Rig *rig) {
 static void expect_wrong(const char *device, trc_method method, Fault fault) {
     g_auto(Rig) rig;
     rig_open(&rig, device, method, fault, 1);
+    rig.bench_case.frame.samples = fault == FAULT_DARK_SAMPLES ? 4 : 1;
     assert_false(rig_check(&rig));
     assert_int_equal(rig.error.status, TRC_ERROR_DEVICE);
     assert_non_null(strstr(rig.error.message, "wrong picture"));
@@ -101,6 +120,9 @@ static void a_wrong_picture_is_a_failure(void **state) {
     expect_wrong(*state, TRC_METHOD_GRID, FAULT_HOLE);
     expect_wrong(*state, TRC_METHOD_GRID, FAULT_LATE);
     expect_wrong(*state, TRC_METHOD_GRID, FAULT_FOAM_GONE);
+    expect_wrong(*state, TRC_METHOD_TEXTBOOK, FAULT_FLAT);
+    expect_wrong(*state, TRC_METHOD_MARCH, FAULT_TINT); // too slight for any pixel to be off
+    expect_wrong(*state, TRC_METHOD_MARCH, FAULT_DARK_SAMPLES);
 }
 
 static void a_coarse_grid_is_not_wrong_and_has_more_error(void **state) {
@@ -144,7 +166,7 @@ static void a_broken_timer_gives_way_to_the_wall_clock(void **state) {
     }
 }
 
-static void a_timer_that_stops_later_is_a_failure(void **state) {
+static void a_timer_that_jumps_or_stops_later_is_a_failure(void **state) {
     g_auto(Rig) rig;
     rig_open(&rig, *state, TRC_METHOD_MARCH, FAULT_NONE, 1);
     assert_true(case_time(rig.bench, &rig.bench_case, BRIEF, &rig.record, NULL));
@@ -153,6 +175,8 @@ static void a_timer_that_stops_later_is_a_failure(void **state) {
     double scale = NAN;
     assert_true(case_timer_scale(bench_renderer(rig.bench), &rig.bench_case, &scale, NULL));
     assert_true(scale == 1);
+    faults.timer_scale = 1e6;
+    assert_false(case_time(rig.bench, &rig.bench_case, BRIEF, &rig.record, &rig.error));
     faults.timer_scale = 0;
     assert_false(case_time(rig.bench, &rig.bench_case, BRIEF, &rig.record, &rig.error));
     assert_non_null(strstr(rig.record.failure, "timer stopped"));
@@ -192,15 +216,31 @@ static void probe_is_checked_and_timed(void **state) {
     assert_false(rig_check(&rig));
 }
 
+static void methods_pick_among_a_suite_s_cases(void **state) {
+    const Request request = {.devices = (char *[]){*state, NULL},
+                             .suite = suite_find("quick", NULL),
+                             .axes.methods = "textbook",
+                             .min_seconds = 1};
+    g_autoptr(GArray) plans = plans_for(&request, &(Caller){0}, NULL);
+    assert_int_equal(plans->len, 1);
+    const Plan *plan = &g_array_index(plans, Plan, 0);
+    assert_int_equal(plan->cases->len, 1);
+    assert_int_equal(g_array_index(plan->cases, BenchCase, 0).frame.method, TRC_METHOD_TEXTBOOK);
+    assert_true(
+        g_str_has_prefix(g_array_index(plan->records, CaseRecord, 0).name, "textbook/ocean/640x360/"));
+    assert_near(plan->effort.max_seconds, 8, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_picture_is_a_failure),
         cmocka_unit_test(a_coarse_grid_is_not_wrong_and_has_more_error),
         cmocka_unit_test(altered_foam_is_checked_apart),
         cmocka_unit_test(a_broken_timer_gives_way_to_the_wall_clock),
-        cmocka_unit_test(a_timer_that_stops_later_is_a_failure),
+        cmocka_unit_test(a_timer_that_jumps_or_stops_later_is_a_failure),
         cmocka_unit_test(cases_take_turns_and_fail_alone),
         cmocka_unit_test(probe_is_checked_and_timed),
+        cmocka_unit_test(methods_pick_among_a_suite_s_cases),
     };
     return run_on_each_device(tests, G_N_ELEMENTS(tests));
 }

@@ -129,6 +129,16 @@ static void a_slower_p99_and_a_worse_picture_are_regressions(void **state) {
     expect_verdict(*state, run, 1, "same, 2 worse picture\n");
 }
 
+static void a_change_within_the_noise_is_no_regression(void **state) {
+    g_autoptr(RunRecord) run = standard_run();
+    save(*state, run, "old.json");
+    case_of(run, 0)->seconds.median *= 1.2;
+    case_of(run, 0)->seconds.noise = 0.16;
+    expect_verdict(*state, run, 0, "same, 1 too noisy\n");
+    case_of(run, 0)->seconds.noise = 0.14;
+    expect_verdict(*state, run, 1, "same, 1 slower\n");
+}
+
 static void a_changed_driver_is_named_once(void **state) {
     g_autoptr(RunRecord) run = standard_run();
     save(*state, run, "old.json");
@@ -186,6 +196,7 @@ int main(void) {
         PROGRAM_TEST(a_slowdown_and_a_cut_file_are_caught),
         PROGRAM_TEST(names_stay_text),
         PROGRAM_TEST(a_slower_p99_and_a_worse_picture_are_regressions),
+        PROGRAM_TEST(a_change_within_the_noise_is_no_regression),
         PROGRAM_TEST(a_changed_driver_is_named_once),
         PROGRAM_TEST(a_missing_case_is_a_regression_unless_the_suite_has_dropped_it),
         PROGRAM_TEST(a_report_that_cannot_be_written_whole_changes_no_file),

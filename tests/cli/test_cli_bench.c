@@ -1,6 +1,7 @@
 // `trochoid bench` as a user runs it.
 #include "bench/results/run_file.h"
 #include "support/devices.h"
+#include "support/near.h"
 #include "support/program.h"
 #include "support/results.h"
 
@@ -190,8 +191,17 @@ static void imported_rows_become_cases(void **state) {
     const CaseRecord *record = results_case(run, 0);
     assert_true(run->cases->len == 2 && record->imported && record->grid == 384 && record->frames == 3);
     assert_string_equal(record->device, "<M2>; Max");
-    assert_true(fabs(record->seconds.median - 2.5e-3) < 1e-9 && fabs(record->seconds.p99 - 9e-3) < 1e-9);
+    assert_near(record->seconds.median, 2.5e-3, 1e-9);
+    assert_near(record->seconds.p99, 9e-3, 1e-9);
     assert_true(isnan(record->flip));
+}
+
+static void imported_devices_get_a_file_each(void **state) {
+    program_write(*state, "own.csv", HEADER "M1,640,360,8,96,1\nM2,640,360,8,96,1\nM1,640,360,8,192,2\n");
+    program_succeeds(*state, "bench --import own.csv");
+    assert_string_equal(
+        program_shell(*state, "for d in results/imported/*; do grep -c '\"name' $d/*; done; rm -r results"),
+        "2\n1\n");
 }
 
 static void bad_tables_are_refused(void **state) {
@@ -217,6 +227,7 @@ int main(void) {
         PROGRAM_TEST(several_samples_are_checked_against_as_many),
         PROGRAM_TEST(bad_input_is_refused_and_writes_nothing),
         PROGRAM_TEST(imported_rows_become_cases),
+        PROGRAM_TEST(imported_devices_get_a_file_each),
         PROGRAM_TEST(bad_tables_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
