@@ -1,19 +1,22 @@
 #include "cli/render_path.h"
 
-#include "cli/console.h"
 #include "cli/destination.h"
 #include "cli/interrupt.h"
+#include "text.h"
 
 #include <math.h>
+#include <sys/stat.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_path, trc_path_free)
 
 // Fewer samples say too little about the noise.
 enum { FIRST_NOISE_CHECK = 16 };
+// Ctrl-C waits for a pass that is quicker than this. A slower one is given up, for a copy made before it.
+static const double QUICK_PASS_SECONDS = 0.75;
 
 bool names_exr(const char *path) {
-    size_t length = strlen(path);
-    return length >= 4 && g_ascii_strcasecmp(path + length - 4, ".exr") == 0;
+    g_autofree char *extension = extension_of(path);
+    return g_str_equal(extension, ".exr");
 }
 
 void *pixels_new(const trc_frame *frame, size_t size, trc_error *error) {
@@ -56,6 +59,10 @@ static bool check_continued(const char *source, const trc_scene *scene, const tr
         return trc_fail(error, TRC_ERROR_INPUT,
                         "path.sky_file has changed since '%s' was drawn; restore it, or leave out --continue",
                         source);
+    if (trc_image_outdated(&record))
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "'%s' cannot be continued: %s; leave out --continue to start again", source,
+                        trc_image_outdated(&record));
     goal->taken = record.frame.samples;
     return goal->samples >= goal->taken ||
            trc_fail(error, TRC_ERROR_INPUT, "'%s' has %d samples already; give --samples as the new total",
@@ -81,86 +88,173 @@ bool path_goal(const Arguments *arguments, const trc_scene *scene, const trc_fra
     return !continues || check_continued(operand(arguments, 0), scene, frame, goal, error);
 }
 
-static bool restore(trc_path *path, const char *source, int taken, trc_error *error) {
-    trc_frame frame = trc_path_frame(path);
-    g_autofree trc_path_pixel *pixels = pixels_new(&frame, sizeof *pixels, error);
-    return pixels && trc_image_read_layers(source, &frame, pixels, error) &&
-           trc_path_restore(path, pixels, taken, error);
+typedef struct Tracing {
+    const Arguments *arguments;
+    const PathGoal *goal;
+    const trc_scene *scene;
+    const trc_device_info *device;
+    Progress *progress;
+    trc_path *path;
+    trc_frame frame;        // with the samples of the passes that are complete
+    trc_path_pixel *pixels; // a copy of the film, or NULL
+    int copied;             // the samples in that copy
+    double quiet_at;        // the samples that are expected to reach the goal's noise
+    gint64 started;         // µs
+} Tracing;
+
+static bool reserve_copy(Tracing *tracing, trc_error *error) {
+    return tracing->pixels || (tracing->pixels = pixels_new(&tracing->frame, sizeof(trc_path_pixel), error));
 }
 
-// The samples that would reach the noise, if it falls as their square root.
-static bool predict_samples(trc_path *path, double noise, double *samples, trc_error *error) {
-    trc_frame frame = trc_path_frame(path);
-    g_autofree trc_path_pixel *pixels = pixels_new(&frame, sizeof *pixels, error);
-    if (!pixels || !trc_path_read(path, pixels, error))
+static bool copy_film(Tracing *tracing, trc_error *error) {
+    if (tracing->copied != tracing->frame.samples &&
+        !(reserve_copy(tracing, error) && trc_path_read(tracing->path, tracing->pixels, error)))
         return false;
-    *samples = frame.samples * pow(trc_path_noise(&frame, pixels) / noise, 2);
+    tracing->copied = tracing->frame.samples;
     return true;
 }
 
-static bool refine(const Arguments *arguments, const PathGoal *goal, trc_path *path, trc_error *error) {
-    g_auto(Progress) progress = progress_start(arguments, "Tracing");
-    gint64 start = g_get_monotonic_time();
-    double quiet_at = INFINITY, check_at = FIRST_NOISE_CHECK; // samples
-    for (int taken = goal->taken; taken < goal->samples && taken < quiet_at;) {
-        if (!trc_path_refine(path, goal->samples - taken, error))
+static double seconds_since(gint64 start) {
+    return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+}
+
+static double time_share(const Tracing *tracing) {
+    return tracing->goal->seconds > 0 ? seconds_since(tracing->started) / tracing->goal->seconds : 0;
+}
+
+static bool watch_pass(void *user, double samples) {
+    Tracing *tracing = user;
+    const PathGoal *goal = tracing->goal;
+    interrupt_postpone(); // no sooner, since a driver may compile during the first launch
+    double share = (samples - goal->taken) / (MIN(goal->samples, tracing->quiet_at) - goal->taken);
+    return progress_continue(tracing->progress, MAX(share, time_share(tracing))) ||
+           tracing->copied != tracing->frame.samples;
+}
+
+// Fails with TRC_ERROR_CANCELLED if Ctrl-C comes before the goal. The film then has its complete passes.
+static bool refine(Tracing *tracing, trc_error *error) {
+    const PathGoal *goal = tracing->goal;
+    trc_frame *frame = &tracing->frame;
+    double check_at = FIRST_NOISE_CHECK, slowest = 0;
+    while (frame->samples < MIN(goal->samples, tracing->quiet_at)) {
+        if (interrupt_noted())
+            return trc_fail(error, TRC_ERROR_CANCELLED, "interrupted");
+        if (slowest > QUICK_PASS_SECONDS)
+            copy_film(tracing, NULL); // with no memory for it, Ctrl-C waits
+        gint64 began = g_get_monotonic_time();
+        if (!trc_path_refine_watched(tracing->path, goal->samples - frame->samples, watch_pass, tracing,
+                                     error)) {
+            if (error->status == TRC_ERROR_CANCELLED && tracing->copied > 0)
+                trc_path_restore(tracing->path, tracing->pixels, tracing->copied, error);
             return false;
-        taken = trc_path_frame(path).samples;
-        if (goal->noise > 0 && taken >= check_at) {
-            if (!predict_samples(path, goal->noise, &quiet_at, error))
-                return false;
-            check_at = MIN(quiet_at, 4.0 * taken);
         }
-        double time_share =
-            goal->seconds > 0 ? (double)(g_get_monotonic_time() - start) * 1e-6 / goal->seconds : 0;
-        if (time_share >= 1 || interrupt_noted())
+        slowest = fmax(slowest, seconds_since(began));
+        *frame = trc_path_frame(tracing->path);
+        if (time_share(tracing) >= 1)
             break;
-        progress_update(
-            &progress, MAX(time_share, (taken - goal->taken) / (MIN(goal->samples, quiet_at) - goal->taken)));
+        if (goal->noise > 0 && frame->samples >= check_at) {
+            if (!copy_film(tracing, error))
+                return false;
+            // Noise falls as the square root of the samples.
+            tracing->quiet_at = frame->samples * pow(trc_path_noise(frame, tracing->pixels) / goal->noise, 2);
+            check_at = MIN(tracing->quiet_at, 4.0 * frame->samples);
+        }
     }
     return true;
 }
 
-static bool write_image(trc_path *path, const trc_scene *scene, const trc_device_info *device,
-                        trc_output *output, trc_error *error) {
-    trc_frame frame = trc_path_frame(path);
-    if (names_exr(trc_output_path(output))) {
-        g_autofree trc_path_pixel *pixels = pixels_new(&frame, sizeof *pixels, error);
-        return pixels && trc_path_read(path, pixels, error) &&
-               trc_image_write_layers(output, scene, &frame, device, pixels, error);
+static bool write_image(Tracing *tracing, trc_output *output, trc_error *error) {
+    if (names_exr(trc_output_path(output)))
+        return copy_film(tracing, error) &&
+               (interrupt_noted() ? trc_image_write_checkpoint : trc_image_write_layers)(
+                   output, tracing->scene, &tracing->frame, tracing->device, tracing->pixels, error);
+    g_autofree uint8_t *rgba = pixels_new(&tracing->frame, 4, error);
+    return rgba && trc_path_picture(tracing->path, rgba, error) &&
+           trc_image_write_png(output, tracing->scene, &tracing->frame, tracing->device, rgba, error);
+}
+
+// An unfinished picture takes the place of nothing but the one that it continues, which has fewer samples.
+static bool is_expendable(const Tracing *tracing, const char *name) {
+    struct stat file, source;
+    return stat(name, &file) != 0 || (S_ISREG(file.st_mode) && file.st_size == 0) ||
+           (tracing->goal->taken > 0 && stat(operand(tracing->arguments, 0), &source) == 0 &&
+            file.st_dev == source.st_dev && file.st_ino == source.st_ino);
+}
+
+static char *name_beside(const Tracing *tracing, const char *name) {
+    char *beside = g_strconcat(name, ".unfinished.exr", NULL);
+    for (int number = 2; !is_expendable(tracing, beside); number++) {
+        g_free(beside);
+        beside = g_strdup_printf("%s.unfinished-%d.exr", name, number);
     }
-    g_autofree uint8_t *rgba = pixels_new(&frame, 4, error);
-    return rgba && trc_path_picture(path, rgba, error) &&
-           trc_image_write_png(output, scene, &frame, device, rgba, error);
+    return beside;
 }
 
-// A PNG holds too little to be continued, so an EXR is kept beside it. Failing that must not lose the PNG.
-static void keep_unfinished(const Arguments *arguments, trc_path *path, const trc_scene *scene,
-                            const trc_device_info *device, const trc_output *output) {
+static void append_command(GString *message, const PathGoal *goal, const char *exr, const char *name) {
+    g_autofree char *source = shell_path(exr), *output = shell_path(name);
+    g_string_append_printf(message, "; to finish it: trochoid render %s --continue", source);
+    if (goal->samples < TRC_MAX_SAMPLES || goal->seconds + goal->noise == 0)
+        g_string_append_printf(message, " --samples %d", goal->samples);
+    if (goal->seconds > 0)
+        g_string_append_printf(message, " --time-limit %s", number_text(goal->seconds).text);
+    if (goal->noise > 0)
+        g_string_append_printf(message, " --noise %s", number_text(goal->noise).text);
+    g_string_append_printf(message, " -o %s", output);
+}
+
+// Saves what it may, and says so even under --quiet. Returns only if the output now holds the picture.
+static bool save_unfinished(Tracing *tracing, trc_output *output, trc_error *error) {
     const char *name = trc_output_path(output);
-    g_autofree char *beside = g_strconcat(name, ".unfinished.exr", NULL);
-    g_auto(Destination) out = {0};
-    trc_error error = {0};
-    if (names_exr(name) ||
-        (destination_open(&out, beside, &error) && write_image(path, scene, device, out.file, &error) &&
-         destination_commit(&out, &error)))
-        remark(arguments, "stopped early; 'trochoid render %s --continue --samples N' carries on",
-               names_exr(name) ? name : beside);
-    else
-        remark(arguments, "stopped early, and cannot be continued: %s", error.message);
+    bool gained = tracing->frame.samples > tracing->goal->taken, is_file = trc_output_leftover(output);
+    bool in_place = gained && (!is_file || is_expendable(tracing, name));
+    if (in_place && !write_image(tracing, output, error))
+        return false;
+    g_autoptr(GString) message = g_string_new("Stopped before a pass was complete, so nothing is written");
+    if (gained)
+        g_string_printf(message, "Stopped at %d samples, and %s %s", tracing->frame.samples, name,
+                        in_place ? "has the unfinished picture" : "is as it was");
+    if (gained && is_file) {
+        // A PNG holds too little to be continued. Failing to write an EXR beside it must not lose the PNG.
+        bool suffices = in_place && names_exr(name);
+        g_autofree char *exr = suffices ? g_strdup(name) : name_beside(tracing, name);
+        g_auto(Destination) out = {0};
+        if (suffices || (destination_open(&out, exr, error) && write_image(tracing, out.file, error) &&
+                         destination_commit(&out, error)))
+            append_command(message, tracing->goal, exr, name);
+        else
+            g_string_append_printf(message, "; the samples cannot be kept: %s", error->message);
+    }
+    progress_end(tracing->progress);
+    fprintf(stderr, "%s\n", message->str);
+    if (!in_place)
+        interrupt_resume();
+    return true;
 }
 
-bool path_draw(const Arguments *arguments, const PathGoal *goal, trc_renderer *renderer,
+static bool trace(Tracing *tracing, trc_output *output, trc_error *error) {
+    const PathGoal *goal = tracing->goal;
+    // Better to be short of memory before the work than after it.
+    if ((goal->taken > 0 || names_exr(trc_output_path(output))) && !reserve_copy(tracing, error))
+        return false;
+    if (goal->taken > 0 &&
+        !(trc_image_read_layers(operand(tracing->arguments, 0), &tracing->frame, tracing->pixels, error) &&
+          trc_path_restore(tracing->path, tracing->pixels, goal->taken, error)))
+        return false;
+    tracing->frame = trc_path_frame(tracing->path);
+    tracing->copied = goal->taken;
+    tracing->started = g_get_monotonic_time();
+    if (refine(tracing, error))
+        return write_image(tracing, output, error);
+    return error->status == TRC_ERROR_CANCELLED && save_unfinished(tracing, output, error);
+}
+
+bool path_draw(const Arguments *arguments, const PathGoal *goal, Progress *progress, trc_renderer *renderer,
                const trc_scene *scene, trc_frame *frame, trc_output *output, trc_error *error) {
     g_autoptr(trc_path) path = trc_path_new(renderer, scene, frame, error);
-    if (!path || (goal->taken > 0 && !restore(path, operand(arguments, 0), goal->taken, error)))
-        return false;
-    interrupt_postpone();
-    const trc_device_info *device = trc_renderer_device(renderer);
-    if (!refine(arguments, goal, path, error) || !write_image(path, scene, device, output, error))
-        return false;
-    *frame = trc_path_frame(path);
-    if (interrupt_noted() && frame->samples < goal->samples && trc_output_leftover(output))
-        keep_unfinished(arguments, path, scene, device, output);
-    return true;
+    Tracing tracing = {arguments, goal, scene,  trc_renderer_device(renderer),
+                       progress,  path, *frame, .quiet_at = INFINITY};
+    bool traced = path && trace(&tracing, output, error);
+    g_free(tracing.pixels);
+    *frame = tracing.frame;
+    return traced;
 }

@@ -1,7 +1,7 @@
 // What `trochoid render` does for --method path: goals, progress, Ctrl-C and continuing.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/console.h"
 
 // The render stops at the first of these that it meets.
 typedef struct PathGoal {
@@ -15,8 +15,9 @@ bool path_goal(const Arguments *arguments, const trc_scene *scene, const trc_fra
                trc_error *error);
 
 // Draws and writes the frame, and sets its samples to those taken. It postpones interrupts, which end the
-// work early: call interrupt_resume once the output is safe.
-bool path_draw(const Arguments *arguments, const PathGoal *goal, trc_renderer *renderer,
+// work early: call interrupt_resume once the output is safe. Where that leaves nothing fit for the output,
+// the process ends here.
+bool path_draw(const Arguments *arguments, const PathGoal *goal, Progress *progress, trc_renderer *renderer,
                const trc_scene *scene, trc_frame *frame, trc_output *output, trc_error *error);
 
 bool names_exr(const char *path);

@@ -84,21 +84,90 @@ static void goals_end_a_render(void **state) {
 }
 
 // The program does not show when it has begun to trace, so the interrupt comes later until it has.
-static void an_interrupt_saves_the_picture(void **state) {
-    Program *program = *state;
-    for (gulong wait = 400000; program_file_count(program) == 0; wait *= 2) {
+static void interrupt(Program *program, const char *line) {
+    gulong wait = 300000;
+    do {
         assert_true(wait < 60 * G_USEC_PER_SEC);
-        GSubprocess *process = program_start(program, SMALL "--samples 16777216 -o cut.png");
+        GSubprocess *process = program_start(program, line);
         g_usleep(wait);
         g_subprocess_send_signal(process, SIGINT);
         assert_int_equal(program_finish(program, process), 128 + SIGINT);
-    }
+        wait *= 2;
+    } while (!strstr(program->err, "Stopped at"));
+}
+
+#define ENDLESS "--samples 16777216 "
+
+static void an_interrupt_saves_the_picture(void **state) {
+    Program *program = *state;
+    interrupt(program, SMALL ENDLESS "-o cut.png");
     assert_int_equal(program_file_count(program), 2);
+    int samples = recorded_samples(program, "cut.png");
     g_autofree char *line =
-        g_strdup_printf("render cut.png.unfinished.exr --continue --samples %d -o same.png",
-                        recorded_samples(program, "cut.png"));
+        g_strdup_printf("render cut.png.unfinished.exr --continue --samples %d -o same.png", samples);
     program_succeeds(program, line);
     assert_true(program_files_equal(program, "cut.png", "same.png"));
+
+    interrupt(program, "render cut.png.unfinished.exr --continue " ENDLESS);
+    assert_true(recorded_samples(program, "cut.png.unfinished.exr") > samples);
+    assert_int_equal(program_file_count(program), 3);
+}
+
+static void an_unfinished_picture_replaces_no_other(void **state) {
+    static const char *const CASES[][2] = {{"sea.exr", "sea.exr.unfinished.exr"},
+                                           {"sea.exr", "sea.exr.unfinished-2.exr"},
+                                           {"sea.png", "sea.png.unfinished.exr"}};
+    Program *program = *state;
+    program_write(program, "finished", "a night's work");
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        program_write(program, CASES[i][0], "a night's work");
+        g_autofree char *line = g_strconcat(SMALL ENDLESS "-o ", CASES[i][0], NULL);
+        interrupt(program, line);
+        assert_true(program_files_equal(program, CASES[i][0], "finished"));
+        assert_non_null(strstr(program->err, CASES[i][1]));
+        assert_true(recorded_samples(program, CASES[i][1]) > 0);
+    }
+}
+
+static void the_printed_command_finishes_the_picture(void **state) {
+    Program *program = *state;
+    const char *name = "-it's $(a) sea.png";
+    program_write(program, name, "older");
+    interrupt(program, SMALL "--noise 0.0001 --time-limit 500 --output \"./-it's $(a) sea.png\"");
+    const char *start = strstr(program->err, "trochoid render");
+    g_autoptr(GString) command = g_string_new_len(start, (gssize)strcspn(start, "\n"));
+    assert_int_equal(g_string_replace(command, "--time-limit 500 --noise 0.0001", "--time-limit 0.001", 0),
+                     1);
+    program_shell(program, command->str);
+    assert_true(recorded_samples(program, name) >
+                recorded_samples(program, "-it's $(a) sea.png.unfinished.exr"));
+}
+
+static void copy_saved(const Program *program, const char *name) {
+    g_autofree char *saved = g_build_filename("tests/saved", name, NULL), *copy = program_path(program, name);
+    g_autoptr(GFile) from = g_file_new_for_path(saved), to = g_file_new_for_path(copy);
+    assert_true(g_file_copy(from, to, G_FILE_COPY_NONE, NULL, NULL, NULL, NULL));
+}
+
+static void work_of_0_1_is_continued_only_on_the_same_sea(void **state) {
+    Program *program = *state;
+    copy_saved(program, "0.1-path.exr");
+    copy_saved(program, "0.1-nine-waves.exr");
+    program_refuses(program, "render 0.1-nine-waves.exr --continue", "past the eighth");
+    program_succeeds(program, "render 0.1-path.exr --continue");
+    assert_int_equal(recorded_samples(program, "0.1-path.exr"), 4);
+}
+
+static void an_older_image_says_when_its_sea_differs(void **state) {
+    Program *program = *state;
+    copy_saved(program, "0.1-path.exr");
+    copy_saved(program, "0.1-nine-waves.exr");
+    program_succeeds(program, "render 0.1-path.exr");
+    assert_string_equal(program->err, "");
+    program_succeeds(program, "render 0.1-nine-waves.exr");
+    assert_non_null(strstr(program->err, "will differ"));
+    program_succeeds(program, "waves 0.1-nine-waves.exr");
+    assert_non_null(strstr(program->err, "past the eighth"));
 }
 
 // 8x4 texels: the left half has the first value, and the right half the second.
@@ -137,6 +206,30 @@ static void work_under_a_changed_sky_file_is_not_kept(void **state) {
     program_refuses(*state, "render a.exr --continue --samples 2 -o b.exr", "path.sky_file has changed");
 }
 
+static void render_spares_what_it_reads(void **state) {
+    write_sky(*state, "sky.exr", 2.0f, 5.0f);
+    program_write(*state, "under", "path: {sky_file: sky.exr}");
+    program_write(*state, "over.yaml", "base: ./under");
+    program_refuses(*state, "render over.yaml --method path --size 8x8 -o sky.exr",
+                    "would replace the input");
+    program_refuses(*state, "render over.yaml --size 8x8 -o under", "would replace the input");
+    program_refuses(*state, "render over.yaml --size 8x8 -o ./over.yaml", "over.yaml");
+}
+
+// The film would take 13 GB. Only Linux enforces the limit, and a sanitizer cannot start under it.
+static void a_lack_of_memory_is_an_error(void **state) {
+#if !defined(__linux__) || defined(__SANITIZE_ADDRESS__)
+    skip();
+#endif
+    if (program_run(*state, SMALL "--samples 1 --device cpu") != 0)
+        skip();
+    const char *said =
+        program_shell(*state, "ulimit -v 4000000; POCL_MAX_PTHREAD_COUNT=2 trochoid render ocean "
+                              "--method path --size 16000x16000 --device cpu 2>&1; echo status $?");
+    assert_non_null(strstr(said, "memory"));
+    assert_non_null(strstr(said, "status 1\n"));
+}
+
 static void bad_sky_files_are_refused(void **state) {
     write_sky(*state, "nan.exr", 1.0f, NAN);
     program_write(*state, "text.exr", "no image");
@@ -156,6 +249,12 @@ int main(void) {
         PROGRAM_TEST(a_render_is_continued),
         PROGRAM_TEST(goals_end_a_render),
         PROGRAM_TEST(an_interrupt_saves_the_picture),
+        PROGRAM_TEST(an_unfinished_picture_replaces_no_other),
+        PROGRAM_TEST(the_printed_command_finishes_the_picture),
+        PROGRAM_TEST(work_of_0_1_is_continued_only_on_the_same_sea),
+        PROGRAM_TEST(an_older_image_says_when_its_sea_differs),
+        PROGRAM_TEST(render_spares_what_it_reads),
+        PROGRAM_TEST(a_lack_of_memory_is_an_error),
         PROGRAM_TEST(a_sky_file_lights_the_sea),
         PROGRAM_TEST(work_under_a_changed_sky_file_is_not_kept),
         PROGRAM_TEST(bad_sky_files_are_refused),

@@ -1,5 +1,4 @@
 // trochoid render
-#include "cli/console.h"
 #include "cli/destination.h"
 #include "cli/interrupt.h"
 #include "cli/render_path.h"
@@ -20,9 +19,8 @@ static char *default_path(const Arguments *arguments, const char *source, const 
 
 // A path with no extension, such as /dev/stdout, gets a PNG.
 static bool check_format(const char *path, trc_error *error) {
-    g_autofree char *name = g_path_get_basename(path);
-    const char *extension = strrchr(name, '.');
-    if (!extension || !extension[1] || g_ascii_strcasecmp(extension, ".png") == 0)
+    g_autofree char *extension = extension_of(path);
+    if (strlen(extension) <= 1 || g_str_equal(extension, ".png"))
         return true;
     if (names_exr(path))
         return trc_image_check_exr(error);
@@ -30,17 +28,12 @@ static bool check_format(const char *path, trc_error *error) {
                     extension, path);
 }
 
-static void show_progress(void *progress, double share_done) {
-    progress_update(progress, share_done);
-}
-
-static bool draw(const Arguments *arguments, trc_renderer *renderer, const trc_scene *scene,
-                 const trc_frame *frame, trc_output *output, trc_error *error) {
+static bool draw(Progress *progress, trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                 trc_output *output, trc_error *error) {
     g_autofree uint8_t *rgba = pixels_new(frame, 4, error);
-    g_auto(Progress) progress = progress_start(arguments, "Drawing");
     return rgba &&
-           trc_render_watched(renderer, scene, frame, rgba, progress.enabled ? show_progress : NULL,
-                              &progress, error) &&
+           trc_render_watched(renderer, scene, frame, rgba, progress->enabled ? progress_update : NULL,
+                              progress, error) &&
            (names_exr(trc_output_path(output)) ? trc_image_write_exr : trc_image_write_png)(
                output, scene, frame, trc_renderer_device(renderer), rgba, error);
 }
@@ -79,22 +72,18 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_autofree char *path = given ? g_strdup(given) : default_path(arguments, source, scene);
     FILE *summary = summary_stream(path);
     g_auto(Destination) out = {0};
-    if (is_same_file(path, source) && !trc_source_is_image(source))
-        return trc_fail(error, TRC_ERROR_INPUT,
-                        "writing %s would replace the scene file; give -o another file", path);
-    if (option_given(arguments, "shader") && is_same_file(path, option_text(arguments, "shader")))
-        return trc_fail(error, TRC_ERROR_INPUT, "writing %s would replace the shader; give -o another file",
-                        path);
     if (!check_format(path, error) || !destination_open(&out, path, error))
         return false;
+    bool traces = frame.method == TRC_METHOD_PATH;
+    g_auto(Progress) progress = progress_start(arguments, traces ? "Tracing" : "Drawing");
     g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
     if (!renderer)
         return false;
-    bool drawn = frame.method == TRC_METHOD_PATH
-                     ? path_draw(arguments, &goal, renderer, scene, &frame, out.file, error)
-                     : draw(arguments, renderer, scene, &frame, out.file, error);
+    bool drawn = traces ? path_draw(arguments, &goal, &progress, renderer, scene, &frame, out.file, error)
+                        : draw(&progress, renderer, scene, &frame, out.file, error);
     if (!drawn || !destination_commit(&out, error))
         return false;
+    progress_end(&progress);
     print_summary(summary, arguments, path, scene, &frame, trc_renderer_device(renderer));
     fflush(summary);
     interrupt_resume();
@@ -109,7 +98,7 @@ const Command render_command = {
         "SCENE is a built-in name or a YAML file; by default the frame is 1920x1080 at 47 s, and goes\n"
         "to SCENE.png. Given frame.png from an earlier run, it draws that frame again, changed by any\n"
         "options, to frame-again.png. An output that ends in .exr holds linear light.\n"
-        "--method path takes 64 samples, or stops at the first of the goals given. Ctrl-C saves its picture.",
+        "--method path takes 64 samples, or stops at the first of the goals given. Ctrl-C keeps its samples.",
     .min_operands = 1,
     .max_operands = 1,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTIONS_FRAME | OPTION_DEVICE | OPTION_SHADER,
