@@ -161,11 +161,12 @@ Table verdicts_table(const GArray *verdicts) {
         const Verdict *verdict = &g_array_index(verdicts, Verdict, i);
         const CaseRecord *record = verdict->now ? verdict->now : verdict->before;
         const bool is_timed = !isnan(verdict->change);
-        table_add(
-            &table, verdict_name(verdict->kind), verdict->sheet->title, words_for_method(record).text,
-            words_for_setting(record, 0).text, median_of(verdict->before).text, median_of(verdict->now).text,
-            is_timed ? words("%+.1f %%", 100 * verdict->change).text : "-",
-            is_timed ? words("%.1f %%", 100 * verdict->noise).text : "-", grounds_of(verdict).text, NULL);
+        table_add(&table, verdict_name(verdict->kind), verdict->sheet->title, words_for_method(record).text,
+                  words_for_setting(record, 0).text, median_of(verdict->before).text,
+                  median_of(verdict->now).text,
+                  is_timed ? words("%+.1f %%", 100 * verdict->change).text : "-",
+                  is_timed ? words("%.1f %%", 100 * verdict->noise).text : "-",
+                  verdict->now ? grounds_of(verdict).text : "", NULL);
     }
     return table;
 }

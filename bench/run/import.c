@@ -35,16 +35,9 @@ static char *plain_name(const char *cell) {
     return g_strstrip(g_strjoinv(" ", words));
 }
 
-static bool is_summary(const char *name) {
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    return g_strv_contains((const char *[]){"total", "sum", "average", "mean", "median", NULL}, lower);
-}
-
 static bool read_device(const Importer *importer, CaseRecord *record, trc_error *error) {
     const int column = importer->columns[DEVICE];
     g_autofree char *name = plain_name(csv_reader_text(importer->reader, column));
-    if (is_summary(name))
-        return csv_reader_fail(importer->reader, column, error, "'%s' is no device; remove that row", name);
     if (!g_utf8_validate(name, -1, NULL))
         return csv_reader_fail(importer->reader, column, error, "is not UTF-8; save the file as CSV UTF-8");
     bool plain = *name && strlen(name) < sizeof record->device;

@@ -208,7 +208,7 @@ static void bad_tables_are_refused(void **state) {
     const char *const tables[][2] = {{HEADER, "no timings"},
                                      {HEADER "M1,640,360,8,96.5,1\n", "whole number"},
                                      {HEADER "M1,640,360,8,96,0\n", "ms"},
-                                     {HEADER "M1,640,360,8,96,1\nTotal,640,360,8,96,1\n", "no device"},
+                                     {HEADER "M1,640,360,8,96,1\nTotal,640,360,8,96,1\n", "marks a summary"},
                                      {HEADER ",640,360,8,96,1\n", "must name the GPU"}};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         program_write(*state, "own.csv", tables[i][0]);
