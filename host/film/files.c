@@ -149,7 +149,8 @@ bool trc_film_picture_exists(const trc_film_picture *picture, const char *path) 
         return false;
     g_autofree char *recorded = trc_scene_to_yaml(record.scene);
     g_autofree char *wanted = trc_scene_to_yaml(picture->scene);
+    bool is_current = !trc_image_outdated(&record) && !record.sky_changed;
     trc_scene_free(record.scene);
-    return g_str_equal(recorded, wanted) && same_frame(&record.frame, &picture->frame) &&
-           g_str_equal(record.version, trc_version()) && !record.sky_changed && png_is_whole(path);
+    return is_current && g_str_equal(recorded, wanted) && same_frame(&record.frame, &picture->frame) &&
+           png_is_whole(path);
 }

@@ -49,6 +49,17 @@ static void a_rerun_redoes_only_what_is_missing_damaged_or_different(void **stat
     assert_has(program->err, "out/3.png lies past");
 }
 
+static void a_rerun_keeps_an_older_version_s_frame_only_if_it_is_the_same(void **state) {
+    Program *program = *state;
+    g_autofree char *saved = g_canonicalize_filename("tests/saved", NULL);
+    program_setenv(program, "SAVED", saved);
+    program_shell(program,
+                  "cp \"$SAVED/0.1-nine-waves.png\" nine0.png && cp \"$SAVED/0.1-four-waves.png\" four0.png");
+#define POND "film pond --size 8x6 --samples 1 --start 47 --seconds 1 --fps 1 --json "
+    assert_has(program_succeeds(program, POND "--waves 9 -o nine%d.png"), "\"kept\": 0");
+    assert_has(program_succeeds(program, POND "-o four%d.png"), "\"kept\": 1");
+}
+
 static void an_input_is_never_replaced(void **state) {
     Program *program = *state;
     program_write(program, "sea", "base: ocean\n");
@@ -289,6 +300,7 @@ int main(void) {
         PROGRAM_TEST(a_missing_or_dying_ffmpeg_leaves_the_earlier_film),
         PROGRAM_TEST(a_full_disk_is_reported),
         PROGRAM_TEST(ctrl_c_leaves_the_earlier_film),
+        PROGRAM_TEST(a_rerun_keeps_an_older_version_s_frame_only_if_it_is_the_same),
         PROGRAM_TEST(an_input_is_never_replaced),
         PROGRAM_TEST(bad_requests_are_refused),
     };

@@ -1,5 +1,5 @@
 // The CSV reader and writer.
-#include "media/csv/fixed.h"
+#include "media/csv/digits.h"
 #include "media/csv/number.h"
 #include "media/csv/reader.h"
 #include "media/csv/writer.h"
@@ -73,6 +73,7 @@ static void doubtful_tables_are_refused_by_line(void **state) {
         {"x,z\n1\n", "line 2, column 2 (z): the cell is empty"},
         {"x,z,n\n1,2,\"a\nb\"\nnan,2,c\n", "line 4, column 1 (x): 'nan' is not a number"},
         {"x,z\n0x10,2\n", "not a number"},
+        {"x,z\n1.5e,2\n", "not a number"},
         {"x,z\n--1,2\n", "not a number"},
         {"x,z\n.,2\n", "not a number"},
         {"n,x,z\na,1,2\nTotal,1,2\n", "line 3, column 1 (n): 'Total' marks a summary"},

@@ -1,23 +1,27 @@
 #include "media/csv/number.h"
 
-#include <glib.h>
+#include "media/csv/digits.h"
+
 #include <string.h>
 
 static const char TYPESET_MINUS[] = "\xE2\x88\x92";
 
 static bool parse_ungrouped(const char *text, CsvNumber *number) {
-    bool typeset = g_str_has_prefix(text, TYPESET_MINUS), negative = typeset || *text == '-';
+    bool typeset = *text == *TYPESET_MINUS && g_str_has_prefix(text, TYPESET_MINUS),
+         negative = typeset || *text == '-';
     text += typeset ? strlen(TYPESET_MINUS) : negative || *text == '+';
-    size_t whole = strspn(text, G_CSET_DIGITS), length = strlen(text);
+    size_t whole = 0;
+    while (g_ascii_isdigit(text[whole]))
+        whole++;
     number->mark = text[whole] == '.' || text[whole] == ',' ? text[whole] : '\0';
     // strtod would also take a second sign, spaces, "nan" and hexadecimal.
-    if (!(whole || number->mark) || g_ascii_tolower(text[whole]) == 'x')
+    if (!(whole || number->mark) || text[whole] == 'x' || text[whole] == 'X')
         return false;
-    number->may_be_grouped = whole >= 1 && whole <= 3 && *text != '0' && length == whole + 4 &&
-                             strspn(text + whole + 1, G_CSET_DIGITS) == 3;
     g_autofree char *pointed = number->mark == ',' ? g_strdelimit(g_strdup(text), ",", '.') : NULL;
-    char *end = NULL;
-    number->value = g_ascii_strtod(pointed ? pointed : text, &end) * (negative ? -1 : 1);
+    const char *start = pointed ? pointed : text, *end = csv_parse_decimal(start, &number->value);
+    number->value *= negative ? -1 : 1;
+    number->may_be_grouped =
+        whole >= 1 && whole <= 3 && *text != '0' && end == start + whole + 4 && !strpbrk(text, "eE");
     return !*end;
 }
 
@@ -36,6 +40,7 @@ static char *remove_grouping(const char *text) {
 }
 
 bool csv_number_parse(const char *text, CsvNumber *number) {
+    *number = (CsvNumber){0};
     if (parse_ungrouped(text, number))
         return true;
     g_autofree char *ungrouped = remove_grouping(text);

@@ -21,7 +21,8 @@ typedef struct Row {
     GString *text;  // the cells, each ended by a NUL
     GArray *starts; // of guint: where each cell is in `text`; may be longer than `count`
     guint count;
-    guint filled; // cells up to the last that is not empty
+    guint filled;  // cells up to the last that is not empty
+    guint summary; // cells up to one that marks the row as a summary, or 0
     bool complete;
 } Row;
 
@@ -43,6 +44,18 @@ struct CsvReader {
     trc_error doubt;    // the error to give if that is never known
 };
 
+// As in "Total", "Grand total:" and the "Buoy 1 Average" of a spreadsheet's subtotals.
+static bool is_summary(const char *cell) {
+    static const char *const WORDS[] = {"total", "totals", "subtotal", "sum", "average", "mean", "median"};
+    const char *space = strrchr(cell, ' '), *word = space ? space + 1 : cell;
+    for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++) {
+        size_t length = strlen(WORDS[i]);
+        if (g_ascii_strncasecmp(word, WORDS[i], length) == 0 && strchr(":", word[length]))
+            return true;
+    }
+    return false;
+}
+
 static void add_cell(void *bytes, size_t size, void *data) {
     Row *row = data;
     if (row->count == row->starts->len)
@@ -57,6 +70,8 @@ static void add_cell(void *bytes, size_t size, void *data) {
     row->text->str[row->text->len - 1] = '\0';
     if (size)
         row->filled = row->count;
+    if (size && !g_ascii_isdigit(cell[size - 1]) && is_summary(row->text->str + row->text->len - 1 - size))
+        row->summary = row->count;
 }
 
 static void end_row(int terminator G_GNUC_UNUSED, void *data) {
@@ -66,7 +81,7 @@ static void end_row(int terminator G_GNUC_UNUSED, void *data) {
 
 static void clear_row(Row *row) {
     g_string_truncate(row->text, 0);
-    row->count = row->filled = 0;
+    row->count = row->filled = row->summary = 0;
     row->complete = false;
 }
 
@@ -284,18 +299,6 @@ bool csv_reader_find(const CsvReader *reader, const char *name, int *column, trc
     return true;
 }
 
-// As in "Total", "Grand total:" and the "Buoy 1 Average" of a spreadsheet's subtotals.
-static bool is_summary(const char *cell) {
-    static const char *const WORDS[] = {"total", "totals", "subtotal", "sum", "average", "mean", "median"};
-    const char *space = strrchr(cell, ' '), *word = space ? space + 1 : cell;
-    for (size_t i = 0; g_ascii_isalpha(*word) && i < G_N_ELEMENTS(WORDS); i++) {
-        size_t length = strlen(WORDS[i]);
-        if (g_ascii_strncasecmp(word, WORDS[i], length) == 0 && strchr(":", word[length]))
-            return true;
-    }
-    return false;
-}
-
 // A quoted cell may run over several lines. Leaves the row incomplete at the end of the file.
 static bool read_row(CsvReader *reader, trc_error *error) {
     clear_row(&reader->row);
@@ -317,12 +320,11 @@ static bool read_row(CsvReader *reader, trc_error *error) {
                                reader->row.filled, reader->names->len,
                                reader->delimiter == ',' ? "write decimals with a point, and name every column"
                                                         : "name every column");
-    for (int i = 0; i < (int)reader->row.filled; i++)
-        if (is_summary(csv_reader_text(reader, i)))
-            return csv_reader_fail(reader, i, error,
-                                   "'%.60s' marks a summary of other rows; remove that row, or rename it",
-                                   csv_reader_text(reader, i));
-    return true;
+    int label = (int)reader->row.summary - 1;
+    return label < 0 ||
+           csv_reader_fail(reader, label, error,
+                           "'%.60s' marks a summary of other rows; remove that row, or rename it",
+                           csv_reader_text(reader, label));
 }
 
 CsvStep csv_reader_next(CsvReader *reader, trc_error *error) {

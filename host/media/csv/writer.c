@@ -1,7 +1,7 @@
 // Each cell is followed by a comma, and the row's last becomes its line ending.
 #include "media/csv/writer.h"
 
-#include "media/csv/fixed.h"
+#include "media/csv/digits.h"
 #include "text.h"
 
 #include <csv.h>

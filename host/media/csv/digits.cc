@@ -1,4 +1,4 @@
-#include "media/csv/fixed.h"
+#include "media/csv/digits.h"
 
 extern "C" {
 #include "text.h"
@@ -6,10 +6,22 @@ extern "C" {
 
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 static_assert(sizeof(NumberText) <= CSV_FIXED_SIZE);
 
-// to_chars is five times slower on a double than on integers, and older macOS has only the latter.
+const char *csv_parse_decimal(const char *text, double *value) {
+#ifdef __cpp_lib_to_chars // macOS has it only for integers
+    const auto result = std::from_chars(text, text + std::strlen(text), *value);
+    if (result.ec != std::errc::result_out_of_range)
+        return result.ptr;
+#endif
+    char *end = nullptr;
+    *value = g_ascii_strtod(text, &end);
+    return end;
+}
+
+// to_chars is five times slower on a double than on integers.
 char *csv_format_fixed(char *text, double value) {
     constexpr guint64 SCALE = 10'000'000;
     if (!(std::fabs(value) < 1e8))
@@ -18,7 +30,7 @@ char *csv_format_fixed(char *text, double value) {
     const auto scaled = static_cast<guint64>(std::llrint(std::fabs(value) * SCALE));
     *text = '-';
     char *point =
-        std::to_chars(text + (value < 0 && scaled), limit, static_cast<guint32>(scaled / SCALE)).ptr;
+        std::to_chars(text + ((value < 0) & (scaled != 0)), limit, static_cast<guint32>(scaled / SCALE)).ptr;
     // A leading 1 keeps the decimals' zeros, and then gives its place to the point.
     char *end = std::to_chars(point, limit, static_cast<guint32>(SCALE + scaled % SCALE)).ptr;
     *point = '.';
