@@ -99,6 +99,7 @@ static void no_output_replaces_an_input(void **state) {
         "profile top --size 8x8 -o bottom",
         "compare top --size 8x8 -o bottom",
         "tune top --size 8x8 -o bottom",
+        "compare ocean --with picture -o picture",
         "probe ocean -o points < points",
         "probe ocean points >> points",
     };
@@ -107,6 +108,7 @@ static void no_output_replaces_an_input(void **state) {
     program_write(program, "bottom", "height: 2\n");
     program_write(program, "points", "x,z,time\n0,0,0\n");
     program_succeeds(program, "render ocean --size 16x8 -o sky.exr");
+    program_succeeds(program, "render ocean --size 16x8 -o picture");
     program_shell(program,
                   "echo \"base: '$PWD/bottom'\" > middle; ln -s bottom soft; ln bottom hard; mkdir sub");
     g_autofree char *before = g_strdup(program_shell(program, "cksum top middle bottom points sky.exr"));

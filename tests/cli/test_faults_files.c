@@ -4,6 +4,7 @@
 #include "support/faults.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 #define FILM "film ocean --size 64x36 --samples 1 "
 #define FRAMES FILM "--seconds 1 -o "
@@ -149,6 +150,21 @@ static void a_new_file_never_replaces_one_made_meanwhile(void **state) {
     expect_no_leftovers(*state);
 }
 
+static void tidying_spares_a_file_that_is_being_written(void **state) {
+    g_autofree char *path = program_path(*state, "slow.csv");
+    trc_output *output = trc_output_open(path, NULL);
+    program_succeeds(*state, "waves ocean -o quick.csv");
+    assert_true(trc_output_commit(output, NULL));
+}
+
+static void a_read_only_file_is_not_replaced(void **state) {
+    if (geteuid() == 0) // for whom no file is read-only
+        skip();
+    program_shell(*state, "echo kept > waves.csv && chmod a-w waves.csv");
+    program_refuses(*state, "waves ocean -o waves.csv", "Permission denied");
+    assert_string_equal(program_shell(*state, "cat waves.csv"), "kept\n");
+}
+
 #define TEST(test) cmocka_unit_test_setup_teardown(test, setup, program_teardown)
 
 int main(void) {
@@ -159,6 +175,8 @@ int main(void) {
         TEST(a_disk_that_fills_leaves_the_earlier_file),
         TEST(a_bench_with_no_reader_keeps_its_results),
         TEST(a_new_file_never_replaces_one_made_meanwhile),
+        TEST(tidying_spares_a_file_that_is_being_written),
+        TEST(a_read_only_file_is_not_replaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

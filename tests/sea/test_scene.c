@@ -1,4 +1,6 @@
 // Parameters, wave tables and scene files.
+#include "scene/scene.h"
+#include "scene_files.h"
 #include "support/scratch.h"
 #include "trochoid.h"
 
@@ -174,6 +176,7 @@ static void mistakes_are_named(void **state) {
         {"wave_list: [{length: 9, amplitude: 0,5}]", "decimal comma"},
         {"wave_list: [{length: 9, amplitude: 1, length: 4}]", "two of length"},
         {"wave_list: [{length: 1, amplitude: 1}]", "at most 0.1591"},
+        {"wave_list: [{length: 1, amplitude: 0.1, pinch: 2}]", "at most 0.0795"},
         {"wave_list: [[9, 1]]", "a line for each wave"},
         {"waves: [{length: 9, amplitude: 1}]", "under wave_list"},
         {"waves: 2\nwave_list: [{length: 9, amplitude: 1}]", "wave_list holds 1"},
@@ -207,6 +210,27 @@ static void limits_hold(void **state) {
     assert_refused(path, "16 base links");
 }
 
+static void a_scene_knows_its_files(void **state) {
+    const char *top = scratch_write(state, "top.yaml", "base: low.yaml"),
+               *low = scratch_path(state, "low.yaml");
+    g_auto(GStrv) wanted = scene_files(top);
+    assert_true(g_strv_equal((const char *const *)wanted, (const char *[]){top, low, NULL}));
+
+    scratch_write(state, "low.yaml", "{base: pond, path.sky_file: sky.exr}");
+    trc_scene *scene = trc_scene_open(top, NULL), *copy = trc_scene_copy(scene);
+    g_auto(GStrv) read = scene_read_files(copy);
+    trc_scene_free(scene);
+    trc_scene_free(copy);
+    assert_true(g_strv_equal((const char *const *)read,
+                             (const char *[]){top, low, scratch_path(state, "sky.exr"), NULL}));
+}
+
+static void an_image_s_record_reads_no_base(void **state G_GNUC_UNUSED) {
+    trc_error error;
+    assert_null(scene_from_record("image", "base: tests/saved/format-1.yaml", &error));
+    assert_non_null(strstr(error.message, "may not have a base"));
+}
+
 static void format_1_opens(void **state G_GNUC_UNUSED) {
     static const char *const paths[] = {"tests/saved/format-1.yaml", "tests/saved/format-1.png"};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
@@ -230,6 +254,8 @@ int main(void) {
         IN_SCRATCH(spellings_agree),
         IN_SCRATCH(mistakes_are_named),
         IN_SCRATCH(limits_hold),
+        IN_SCRATCH(a_scene_knows_its_files),
+        cmocka_unit_test(an_image_s_record_reads_no_base),
         cmocka_unit_test(format_1_opens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
