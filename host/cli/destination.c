@@ -58,13 +58,6 @@ FILE *summary_stream(const char *path) {
     return path && (g_str_equal(path, "-") || is_standard_output(path)) ? stderr : stdout;
 }
 
-bool check_spares_operands(const char *path, const Arguments *arguments, trc_error *error) {
-    for (unsigned i = 0; path && operand(arguments, i); i++)
-        if (is_same_file(path, operand(arguments, i)))
-            return trc_fail(error, TRC_ERROR_INPUT, "-o %s would replace the input; name another file", path);
-    return true;
-}
-
 bool destination_open_result(Destination *destination, const Arguments *arguments, trc_error *error) {
     return destination_open(destination, option_text(arguments, "output"), error);
 }

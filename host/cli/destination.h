@@ -38,6 +38,3 @@ bool destination_check(const Destination *destination, trc_error *error);
 bool destination_commit(Destination *destination, trc_error *error);
 void destination_discard(Destination *destination);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Destination, destination_discard)
-
-// Refuses an output, which may be NULL, that is one of the command's operands.
-bool check_spares_operands(const char *path, const Arguments *arguments, trc_error *error);

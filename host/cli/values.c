@@ -1,8 +1,5 @@
-// From the text of options to numbers, scenes and frames.
-#include "cli/idle_settings.h"
-#include "cli/inputs.h"
-#include "cli/shader_option.h"
-#include "scene_files.h"
+// From the text of options to numbers and frames.
+#include "cli/command.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,58 +49,6 @@ bool option_number(const Arguments *arguments, const char *name, double min, dou
                    trc_error *error) {
     const char *text = option_text(arguments, name);
     return !text || parse_number(name, text, min, max, value, error);
-}
-
-static bool apply_setting(const Arguments *arguments, trc_scene *scene, const char *setting,
-                          trc_error *error) {
-    g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
-    if (g_strv_length(parts) != 2)
-        return trc_fail(error, TRC_ERROR_INPUT, "--set needs KEY=VALUE, such as height=1.5, not '%s'",
-                        setting);
-    const trc_parameter *parameter = trc_parameter_find(g_strstrip(parts[0]), error);
-    if (!parameter)
-        return false;
-    const char *key = parameter->key;
-    if (option_given(arguments, key))
-        return trc_fail(error, TRC_ERROR_INPUT, "--%s and --set %s= set the same thing; give one of them",
-                        key, key);
-    return trc_scene_set(scene, key, g_strstrip(parts[1]), error);
-}
-
-static void add_scene_inputs(const Arguments *arguments, const char *source, const trc_scene *scene) {
-    g_auto(GStrv) files = scene_read_files(scene);
-    for (char **file = files; *file; file++)
-        input_add(*file);
-    // The command that can continue an image may also put the new one in its place.
-    if (!takes_option(arguments, "continue") && trc_source_is_image(source))
-        input_add(source);
-}
-
-trc_scene *arguments_own_scene(const Arguments *arguments, const char *source, trc_error *error) {
-    g_autoptr(trc_scene) scene = trc_scene_open(source, error);
-    if (!scene || !scene_take_shader(arguments, source, scene, error))
-        return NULL;
-    for (const char *const *setting = option_repeats(arguments, "set"); *setting; setting++)
-        if (!apply_setting(arguments, scene, *setting, error))
-            return NULL;
-    add_scene_inputs(arguments, source, scene);
-    return g_steal_pointer(&scene);
-}
-
-// An option with a parameter's name is short for --set.
-bool arguments_shorthands(const Arguments *arguments, trc_scene *scene, trc_error *error) {
-    for (size_t i = 0; trc_parameter_at(i); i++) {
-        const char *key = trc_parameter_at(i)->key, *value = option_text(arguments, key);
-        if (value && !trc_scene_set(scene, key, value, error))
-            return false;
-    }
-    remark_on_idle_settings(arguments, scene);
-    return true;
-}
-
-trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_error *error) {
-    g_autoptr(trc_scene) scene = arguments_own_scene(arguments, source, error);
-    return scene && arguments_shorthands(arguments, scene, error) ? g_steal_pointer(&scene) : NULL;
 }
 
 bool recorded_frame(const char *source, trc_frame *frame, trc_error *error) {

@@ -101,6 +101,5 @@ Effect scene_effect(const trc_scene *scene, const trc_parameter *parameter) {
 }
 
 bool trc_scene_uses(const trc_scene *scene, const trc_parameter *parameter) {
-    const bool is_foam = g_str_equal(parameter->key, "foam");
-    return scene_effect(scene, parameter).results & (is_foam ? PICTURES : PICTURES | RESULT_SOUND);
+    return scene_effect(scene, parameter).results & (PICTURES | RESULT_SOUND);
 }

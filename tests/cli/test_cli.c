@@ -150,7 +150,7 @@ static void a_setting_without_effect_gets_one_remark(void **state) {
         {"probe ocean points --set fade=off", "fade"},
         {"probe ocean points --set fade=off --as-drawn", NULL},
         {"sound sine --seconds 0.01 --set foam=1 --set heat=1", "heat"},
-        {"sound open-sea --seconds 0.1 --set swell.period=9 --sweep swell.hs=0:1", NULL},
+        {"sound open-sea --seconds 0.1 --set swell.period=9 --sweep swell.hs=0.5:1", NULL},
         {"film ocean --seconds 0.01 --set volume=1 -o a.y4m" SMALL, "volume"},
         {"scenes ocean --set spectrum.hs=1", NULL},
     };

@@ -4,13 +4,14 @@
 #include "support/faults.h"
 
 #include <signal.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define FILM "film ocean --size 64x36 --samples 1 "
 #define FRAMES FILM "--seconds 1 -o "
 #define BENCH "bench --min-time 0.001 --size 64x36,32x18 "
 
-enum { SEED = 11 };
+enum { SEED = 11, NOBODY = 65534 };
 
 static int setup(void **state) {
     int result = program_setup(state);
@@ -158,11 +159,17 @@ static void tidying_spares_a_file_that_is_being_written(void **state) {
 }
 
 static void a_read_only_file_is_not_replaced(void **state) {
-    if (geteuid() == 0) // for whom no file is read-only
-        skip();
-    program_shell(*state, "echo kept > waves.csv && chmod a-w waves.csv");
-    program_refuses(*state, "waves ocean -o waves.csv", "Permission denied");
-    assert_string_equal(program_shell(*state, "cat waves.csv"), "kept\n");
+    program_shell(*state, "chmod 777 . && touch kept open && chmod 444 kept && chmod 666 open");
+    const pid_t child = fork();
+    if (child == 0) {
+        // No file is read-only to root.
+        const bool is_user =
+            chdir(((Program *)*state)->folder) == 0 && (geteuid() != 0 || setuid(NOBODY) == 0);
+        _exit(is_user && trc_output_open("open", NULL) && !trc_output_open("kept", NULL) ? 0 : 1);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
 }
 
 #define TEST(test) cmocka_unit_test_setup_teardown(test, setup, program_teardown)

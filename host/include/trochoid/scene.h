@@ -52,7 +52,8 @@ TRC_API const trc_parameter *trc_parameter_at(size_t index);
 // Ignores letter case. For an unknown key, the error suggests the nearest.
 TRC_API const trc_parameter *trc_parameter_find(const char *key, trc_error *error);
 
-// False where the parameter changes neither picture nor sound, such as `foam` under a look without foam.
+// False where the parameter changes neither picture nor sound, such as `clarity` under a look other than
+// `pond`.
 TRC_API bool trc_scene_uses(const trc_scene *scene, const trc_parameter *parameter);
 
 // The value as `--set` takes it, such as "0,1.7,-2", in the fewest digits that read back exactly.
