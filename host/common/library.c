@@ -1,17 +1,17 @@
 #include "common/library.h"
 
 #include <dlfcn.h>
+#include <glib.h>
 #include <string.h>
 
-bool library_load(const char *path, const LibrarySymbol *symbols, size_t count, void *table) {
+bool library_load(const char *path, const char *prefix, const char *const *names, void *table) {
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    if (!library)
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        void *address = dlsym(library, symbols[i].name);
+    for (size_t i = 0; library && names[i]; i++) {
+        g_autofree char *symbol = g_strconcat(prefix, names[i], NULL);
+        void *address = dlsym(library, symbol);
         if (!address)
             return false;
-        memcpy((char *)table + symbols[i].offset, (const void *)&address, sizeof address);
+        memcpy((char *)table + i * sizeof address, (const void *)&address, sizeof address);
     }
-    return true;
+    return library != NULL;
 }

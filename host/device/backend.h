@@ -16,12 +16,10 @@ typedef struct Backend {
     Listing listing;
     const char *dialect; // the header under kernels/ that comes before every entry file
 
-    // `index` counts what the listing appends.
-    Context (*open)(int index, DeviceLimits *limits, trc_error *error);
+    // Fills in the device's context, limits and compiler. `close` releases the context even after a failure.
+    bool (*open)(Device *device, trc_error *error);
     void (*close)(Context context);
 
-    // All that decides a kernel's binary besides its source, device and driver. Owned by the context.
-    const char *(*compiler)(Context context);
     // Both fill in the kernel's handles, which `unload` releases even after a failure. `*binary` stays NULL
     // where there is nothing to cache.
     bool (*compile)(Context context, Kernel *kernel, const char *source, GBytes **binary, trc_error *error);
@@ -65,8 +63,10 @@ typedef struct Staging {
 struct Device {
     const Backend *backend; // NULL where only a raster API reaches the hardware
     Context context;
-    trc_device_info info, named; // as in its DeviceChoice
+    trc_device_info info,
+        named; // the entry that computes, where there is one, and the one that the selector matched
     DeviceLimits limits;
+    char *compiler; // all that decides a kernel's binary besides its source, device and driver
     GPtrArray *kernels;
     Staging staging;
     Timer *open_timer;
@@ -101,18 +101,19 @@ struct Timer {
     bool stopped;
 };
 
-// The one device that `selector` names, found with as few APIs started as can be. Its `physical` therefore
-// counts only the devices of those APIs.
-typedef struct DeviceChoice {
-    const Backend *backend;
-    trc_device_info info;  // the entry that computes, where there is one
-    trc_device_info named; // the entry that the selector matched
-} DeviceChoice;
-
-bool device_choose(const Listing *raster, const char *selector, DeviceChoice *choice, trc_error *error);
+// Fills in the back end, `info` and `named` of the one device that `selector` names. It starts as few APIs as
+// can be, so their `physical` counts only the devices of those.
+bool device_choose(const Listing *raster, const char *selector, Device *choice, trc_error *error);
 
 // Numbers the hardware behind the entries from 0, in their order.
 void devices_number_physical(trc_device_info *devices, size_t count);
+
+// Gives the entry its maker's short name, where the maker is known.
+void vendor_normalize(ListedDevice *device);
+// What to install to run kernels on that maker's GPUs.
+const char *vendor_runtime(const char *vendor);
+// False where the machine surely has no GPU. It starts no driver.
+bool machine_has_gpu_node(void);
 
 void kernel_free(Kernel *kernel);
 

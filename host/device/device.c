@@ -12,21 +12,15 @@ Device *device_open(const char *selector, trc_error *error) {
 }
 
 Device *device_open_among(const Listing *raster, const char *selector, trc_error *error) {
-    DeviceChoice choice;
-    if (!device_choose(raster, selector, &choice, error))
+    Device chosen = {.limits.lanes = 1};
+    if (!device_choose(raster, selector, &chosen, error))
         return NULL;
-    DeviceLimits limits = {.lanes = 1};
-    Context context = NULL;
-    if (choice.backend && !(context = choice.backend->open(device_index(&choice.info), &limits, error)))
+    if (chosen.backend && !chosen.backend->open(&chosen, error)) {
+        chosen.backend->close(chosen.context);
         return NULL;
-    Device *device = g_new(Device, 1);
-    *device = (Device){.backend = choice.backend,
-                       .context = context,
-                       .info = choice.info,
-                       .named = choice.named,
-                       .limits = limits,
-                       .kernels = g_ptr_array_new()};
-    return device;
+    }
+    chosen.kernels = g_ptr_array_new();
+    return g_memdup2(&chosen, sizeof chosen);
 }
 
 static void free_fence(const Device *device, Fence fence) {
@@ -46,6 +40,7 @@ void device_close(Device *device) {
     pinned_free(device->staging.memory);
     if (device->backend)
         device->backend->close(device->context);
+    g_free(device->compiler);
     g_free(device);
 }
 

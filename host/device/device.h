@@ -15,8 +15,9 @@ typedef struct DeviceLimits {
     size_t local_memory; // bytes that a group may share
     size_t buffer_size;  // bytes in one buffer
     int lanes;           // see device_lanes
-    bool has_ptx;        // its compiler takes dialect/ptx_math.h
-    bool crowds_groups;  // it fills a compute unit with all the groups that fit, which spreads work unevenly
+    bool is_cpu;
+    bool has_ptx;       // its compiler takes dialect/ptx_math.h
+    bool crowds_groups; // it fills a compute unit with all the groups that fit, which spreads work unevenly
 } DeviceLimits;
 
 // `selector` is as for trc_renderer_open. A device serves one thread at a time, which may change. Free its

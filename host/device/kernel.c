@@ -22,12 +22,8 @@ static bool same_spec(const KernelSpec *a, const KernelSpec *b) {
 static bool load_or_compile(Kernel *kernel, const char *source, trc_error *error) {
     const Device *device = kernel->device;
     const Backend *backend = device->backend;
-    const char *key[] = {backend->listing.api,
-                         device->info.name,
-                         device->info.driver,
-                         backend->compiler(device->context),
-                         source,
-                         NULL};
+    const char *key[] = {
+        backend->listing.api, device->info.name, device->info.driver, device->compiler, source, NULL};
     g_autofree char *path = cache_path(key);
     g_autoptr(GBytes) cached = cache_load(path);
     if (cached && backend->load(device->context, kernel, cached, NULL))
@@ -54,9 +50,7 @@ static bool check_group(const Device *device, const KernelSpec *spec, size_t lar
 static Kernel *new_kernel(Device *device, const KernelSpec *spec, trc_error *error) {
     if (!device_check_computes(device, error) || !check_group(device, spec, device->limits.group_size, error))
         return NULL;
-    SourceTarget target = {device->backend->dialect, device->limits.lanes, !device->info.is_gpu,
-                           device->limits.has_ptx};
-    g_autofree char *source = source_assemble(spec, &target, error);
+    g_autofree char *source = source_assemble(spec, device->backend->dialect, &device->limits, error);
     if (!source)
         return NULL;
     Kernel *kernel = g_new(Kernel, 1);

@@ -1,7 +1,6 @@
 // Listing the devices of every API, and choosing among them.
 #include "common/error.h"
 #include "device/backend.h"
-#include "device/vendor.h"
 
 #include <string.h>
 
@@ -193,7 +192,7 @@ trc_device_list *devices_find(const Listing *raster, const char *selector, trc_e
     return !selector || keep_matches(list, selector, error) ? g_steal_pointer(&list) : NULL;
 }
 
-static bool choose_from(Search search, const char *selector, DeviceChoice *choice, trc_error *error) {
+static bool choose_from(Search search, const char *selector, Device *choice, trc_error *error) {
     g_autoptr(trc_device_list) list = list_devices(search);
     g_autofree trc_device_info *copies = g_memdup2(list->devices, list->count * sizeof *copies);
     trc_device_list kept = *list;
@@ -217,7 +216,7 @@ static bool may_find_gpu(const Listing *raster) {
     return raster->reach == REACHES_GPU_NODES ? machine_has_gpu_node() : raster->reach == REACHES_ANY_GPU;
 }
 
-bool device_choose(const Listing *raster, const char *selector, DeviceChoice *choice, trc_error *error) {
+bool device_choose(const Listing *raster, const char *selector, Device *choice, trc_error *error) {
     const Backend *only = NULL;
     if (selector)
         only = is_word(selector, "cpu") ? &opencl_backend : backend_named(selector);

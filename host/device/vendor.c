@@ -1,4 +1,5 @@
-#include "device/vendor.h"
+// All that is known of the makers of GPUs by name.
+#include "device/backend.h"
 
 #include <glob.h>
 #include <string.h>

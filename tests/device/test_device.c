@@ -110,6 +110,26 @@ static void large_copies_keep_their_bounds(void **state) {
     assert_int_equal(error.status, TRC_ERROR_MEMORY);
 }
 
+static void a_launch_that_a_driver_might_crash_on_is_refused(void **state) {
+    Fixture *fixture = *state;
+    Device *other = device_open(device_info(fixture->device)->id, &error);
+    expect(other && buffer_reserve(other, &fixture->table, sizeof(int), &error));
+    int extra = 0;
+    KernelArgument arguments[] = {BUFFER_ARGUMENT(fixture->sums), BUFFER_ARGUMENT(fixture->table),
+                                  VALUE_ARGUMENT(extra)};
+    Launch launch = {
+        device_kernel(fixture->device, &add_spec, &error), {1, 1}, arguments, G_N_ELEMENTS(arguments)};
+    assert_false(device_launch(fixture->device, &launch, &error));
+    assert_non_null(strstr(error.message, "another device"));
+    assert_int_equal(error.status, TRC_ERROR_INPUT);
+    buffer_free(g_steal_pointer(&fixture->table));
+    device_close(other);
+    arguments[1].buffer = NULL;
+    launch.groups[0] = 0; // so that nothing runs if it is let through
+    launch.groups[1] = 65536;
+    assert_false(device_launch(fixture->device, &launch, &error));
+}
+
 static void timers_open_one_at_a_time(void **state) {
     Fixture *fixture = *state;
     Timer *timers[] = {timer_new(fixture->device, NULL), timer_new(fixture->device, NULL)};
@@ -183,11 +203,11 @@ static void entries_are_matched_to_hardware(void **state) {
 
 static void a_source_holds_only_what_it_includes(void **state) {
     (void)state;
-    SourceTarget target = {.dialect = "dialect/opencl.h", .lanes = 1};
+    DeviceLimits target = {.lanes = 1};
     KernelSpec spec = {.file = "a.cl",
                        .source = "#if A\n#include \"util/vector.h\"\n#endif\n#include "
                                  "\"util/vector.h\"\n#include \"util/vector.h\"\n"};
-    g_autofree char *source = source_assemble(&spec, &target, NULL);
+    g_autofree char *source = source_assemble(&spec, "dialect/opencl.h", &target, NULL);
     // The compiler may skip the first copy; the third can add nothing.
     g_auto(GStrv) pieces = g_strsplit(source, "#line 1 \"util/vector.h\"", -1);
     assert_int_equal(g_strv_length(pieces), 3);
@@ -225,8 +245,11 @@ int main(void) {
         cmocka_unit_test(a_damaged_cache_entry_is_a_miss),
     };
     const struct CMUnitTest on_each[] = {
-        DEVICE_TEST(a_kernel_runs_from_any_thread),  DEVICE_TEST(each_launch_sees_its_own_table),
-        DEVICE_TEST(large_copies_keep_their_bounds), DEVICE_TEST(timers_open_one_at_a_time),
+        DEVICE_TEST(a_kernel_runs_from_any_thread),
+        DEVICE_TEST(each_launch_sees_its_own_table),
+        DEVICE_TEST(large_copies_keep_their_bounds),
+        DEVICE_TEST(timers_open_one_at_a_time),
+        DEVICE_TEST(a_launch_that_a_driver_might_crash_on_is_refused),
         DEVICE_TEST(a_compile_error_names_its_line),
     };
     int failures = cmocka_run_group_tests(once, NULL, NULL);

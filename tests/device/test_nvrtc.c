@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { H100 = 90 };
+enum { H100 = 90, NVRTC_NEWEST_MAJOR = 20 };
 
 static Nvrtc nvrtc;
 
@@ -24,8 +24,8 @@ static void compile_variant(const char *file, const char *variant) {
         spec.defines[i] = (KernelDefine){words[i], (int)value};
     }
     trc_error error = {0};
-    SourceTarget target = {.dialect = "dialect/cuda.h", .lanes = 1, .has_ptx = true};
-    g_autofree char *source = source_assemble(&spec, &target, &error);
+    DeviceLimits target = {.lanes = 1, .has_ptx = true};
+    g_autofree char *source = source_assemble(&spec, "dialect/cuda.h", &target, &error);
     g_autoptr(GBytes) binary = source ? nvrtc_compile(&nvrtc, H100, file, source, &error) : NULL;
     if (!binary)
         fail_msg("%s %s: %s\n%s", file, variant, error.message, error.detail);

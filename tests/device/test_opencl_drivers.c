@@ -82,6 +82,13 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count G_GNUC_UN
     const char *both[] = {driver.prelude ? driver.prelude : "\n", texts[0]};
     return REAL(clCreateProgramWithSource)(context, 2, both, NULL, result);
 }
+
+// Every command takes three milliseconds.
+cl_int clGetEventProfilingInfo(cl_event event G_GNUC_UNUSED, cl_profiling_info what, size_t room, void *value,
+                               size_t *size) {
+    cl_ulong nanoseconds = what == CL_PROFILING_COMMAND_END ? 8000000 : 5000000;
+    return answer(&nanoseconds, sizeof nanoseconds, room, value, size);
+}
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 static const KernelSpec ESTIMATES = {
@@ -192,6 +199,21 @@ static void a_cpu_s_coarse_estimates_are_not_used(void **state G_GNUC_UNUSED) {
     assert_near(results[1], 0.5, 1e-6);
 }
 
+static void a_timer_reads_nanoseconds(void **state G_GNUC_UNUSED) {
+    driver = (Driver){0};
+    Device *device = device_open("opencl:0", NULL);
+    Timer *timer = timer_new(device, NULL);
+    Buffer *buffer = NULL;
+    double seconds = 0;
+    assert_true(buffer_reserve(device, &buffer, 1, NULL) && timer_start(timer, NULL) &&
+                buffer_write(buffer, 0, "", 1, NULL) && timer_stop(timer, NULL) &&
+                timer_seconds(timer, &seconds, NULL));
+    assert_near(seconds, 0.003, 1e-12);
+    timer_free(timer);
+    buffer_free(buffer);
+    device_close(device);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_card_under_rocm_is_the_one_that_vulkan_lists),
@@ -200,6 +222,7 @@ int main(void) {
         cmocka_unit_test(rusticl_s_cpu_gets_short_work_items),
         cmocka_unit_test(only_nvidia_s_own_compiler_is_given_ptx),
         cmocka_unit_test(a_cpu_s_coarse_estimates_are_not_used),
+        cmocka_unit_test(a_timer_reads_nanoseconds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include "raster/backend.h"
 #include "render/renderer.h"
 #include "support/devices.h"
+#include "support/near.h"
 #include "support/picture.h"
 
 #include "measure.h"
@@ -275,6 +276,25 @@ static void every_frame_in_flight_gets_its_own_time(void **state) {
     assert_memory_equal(before, after, 4 * shot_pixels(&shot));
 }
 
+static VkResult wrapping_ticks(VkDevice device G_GNUC_UNUSED, VkQueryPool pool G_GNUC_UNUSED,
+                               uint32_t first G_GNUC_UNUSED, uint32_t count G_GNUC_UNUSED, size_t size,
+                               void *ticks, VkDeviceSize stride G_GNUC_UNUSED,
+                               VkQueryResultFlags flags G_GNUC_UNUSED) {
+    memcpy(ticks, (uint64_t[]){((uint64_t)1 << 36) - 400, 600}, size);
+    return VK_SUCCESS;
+}
+
+static void ticks_become_seconds_even_where_the_counter_wraps(void **state) {
+    VulkanContext *context = ((trc_renderer *)*state)->raster->context;
+    context->vk.GetQueryPoolResults = wrapping_ticks;
+    context->adapter.timestamp_bits = 36;
+    context->adapter.properties.limits.timestampPeriod = 40; // ns
+    g_auto(Shot) shot = raster_shot(32, 18, "grid=8");
+    double seconds = 0;
+    assert_true(trc_measure_frames(*state, shot.scene, &shot.frame, &shot.frame.time, 1, &seconds, NULL));
+    assert_near(seconds, 40e-6, 1e-12);
+}
+
 static bool last_pipeline_rounds(const trc_renderer *renderer) {
     const GArray *all = ((const VulkanContext *)renderer->raster->context)->pipelines;
     return g_array_index(all, Pipelines, all->len - 1).variant.rounds_colour;
@@ -333,6 +353,7 @@ static bool passes_on(const trc_device_info *device) {
         RASTER_TEST(culling_changes_no_pixel),
         RASTER_TEST(the_widest_frame_holds_the_narrow_one),
         RASTER_TEST(every_frame_in_flight_gets_its_own_time),
+        RASTER_TEST(ticks_become_seconds_even_where_the_counter_wraps),
         RASTER_TEST(only_a_frame_that_is_read_rounds_its_colours),
         RASTER_TEST(a_heavy_frame_tells_its_progress),
     };

@@ -21,8 +21,7 @@ typedef struct Usage {
 
 // The context is kept, so that making it is not counted as growth.
 static long long device_memory(const trc_device_info *info) {
-    static const LibrarySymbol SYMBOLS[] = {{"cuDeviceGetByPCIBusId", 0},
-                                            {"cuMemGetInfo_v2", sizeof(void *)}};
+    static const char *const NAMES[] = {"DeviceGetByPCIBusId", "MemGetInfo_v2", NULL};
     struct {
         int (*find)(int *device, const char *pci);
         int (*measure)(size_t *left, size_t *all);
@@ -31,8 +30,7 @@ static long long device_memory(const trc_device_info *info) {
     void *context = NULL;
     int device = 0;
     size_t left = 0, all = 0;
-    const bool told = cuda_driver_open(&driver, NULL) &&
-                      library_load("libcuda.so.1", SYMBOLS, G_N_ELEMENTS(SYMBOLS), &extra) &&
+    const bool told = cuda_driver_open(&driver, NULL) && library_load("libcuda.so.1", "cu", NAMES, &extra) &&
                       !extra.find(&device, info->pci) && !driver.DevicePrimaryCtxRetain(&context, device) &&
                       !driver.CtxSetCurrent(context) && !extra.measure(&left, &all);
     return told ? (long long)(all - left) : -1;

@@ -3,14 +3,12 @@
 #include "common/error.h"
 #include "device/cuda/driver.h"
 #include "device/cuda/nvrtc.h"
-#include "device/monitor.h"
 
 typedef struct Cuda {
     CudaDriver driver;
     Nvrtc nvrtc;
     int device;
     int architecture; // 90 for sm_90
-    char *compiler;
     void *context, *stream;
 } Cuda;
 
@@ -34,7 +32,7 @@ static int attribute(const Cuda *cuda, int which) {
 
 static size_t total_memory(const Cuda *cuda) {
     size_t size = 0;
-    cuda->driver.DeviceTotalMem(&size, cuda->device);
+    cuda->driver.DeviceTotalMem_v2(&size, cuda->device);
     return size;
 }
 
@@ -72,7 +70,7 @@ static trc_device_info describe_device(const Cuda *cuda) {
                driver->version % 1000 / 10, cuda->nvrtc.major, cuda->nvrtc.minor);
     nvml_append_driver_version(info.driver, sizeof info.driver);
     unsigned char uuid[16];
-    if (!driver->DeviceGetUuid(uuid, cuda->device))
+    if (!driver->DeviceGetUuid_v2(uuid, cuda->device))
         device_set_uuid(&info, uuid);
     if (driver->DeviceGetPCIBusId(info.pci, sizeof info.pci - 1, cuda->device))
         info.pci[0] = '\0';
@@ -93,45 +91,35 @@ static void cuda_list(GArray *devices, trc_error *why) {
 
 static void cuda_close(Context context) {
     Cuda *cuda = context;
-    RELEASE(cuda, StreamDestroy, cuda->stream);
+    RELEASE(cuda, StreamDestroy_v2, cuda->stream);
     if (cuda->context) {
         cuda->driver.CtxSetCurrent(NULL);
-        cuda->driver.DevicePrimaryCtxRelease(cuda->device);
+        cuda->driver.DevicePrimaryCtxRelease_v2(cuda->device);
     }
-    g_free(cuda->compiler);
     g_free(cuda);
 }
 
-static bool start(Cuda *cuda, int index, trc_error *error) {
+static bool cuda_open(Device *device, trc_error *error) {
+    Cuda *cuda = device->context = g_new0(Cuda, 1);
     if (!cuda_driver_open(&cuda->driver, error))
         return false;
     trc_error why = {0};
-    for (int i = 0, ordinal = 0; i <= index; i++)
+    for (int i = 0, ordinal = 0; i <= device_index(&device->info); i++)
         if (!next_device(cuda, &ordinal, &why))
             return fail(error, why.status, "%s", why.message);
     int result = cuda->driver.DevicePrimaryCtxRetain(&cuda->context, cuda->device);
-    return cuda_check(&cuda->driver, result, "open the GPU", error) &&
-           CALL(cuda, "make a stream", error, StreamCreate, &cuda->stream, CUDA_STREAM_NON_BLOCKING);
-}
-
-static Context cuda_open(int index, DeviceLimits *limits, trc_error *error) {
-    Cuda *cuda = g_new0(Cuda, 1);
-    if (!start(cuda, index, error)) {
-        cuda_close(cuda);
-        return NULL;
-    }
-    cuda->compiler = nvrtc_describe(&cuda->nvrtc, cuda->architecture);
-    *limits = (DeviceLimits){.group_size = (size_t)attribute(cuda, CUDA_DEVICE_MAX_THREADS_PER_BLOCK),
-                             .local_memory = (size_t)attribute(cuda, CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK),
-                             .buffer_size = total_memory(cuda),
-                             .lanes = 1,
-                             .has_ptx = true,
-                             .crowds_groups = true};
-    return cuda;
-}
-
-static const char *cuda_compiler(Context context) {
-    return ((const Cuda *)context)->compiler;
+    if (!cuda_check(&cuda->driver, result, "open the GPU", error) ||
+        !CALL(cuda, "make a stream", error, StreamCreate, &cuda->stream, CUDA_STREAM_NON_BLOCKING))
+        return false;
+    device->compiler = g_strdup_printf("sm_%d " NVRTC_OPTIONS, cuda->architecture);
+    device->limits =
+        (DeviceLimits){.group_size = (size_t)attribute(cuda, CUDA_DEVICE_MAX_THREADS_PER_BLOCK),
+                       .local_memory = (size_t)attribute(cuda, CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK),
+                       .buffer_size = total_memory(cuda),
+                       .lanes = 1,
+                       .has_ptx = true,
+                       .crowds_groups = true};
+    return true;
 }
 
 static bool cuda_load(Context context, Kernel *kernel, GBytes *binary, trc_error *error) {
@@ -200,13 +188,13 @@ static bool cuda_finish(Context context, trc_error *error) {
 
 static bool cuda_allocate(Context context, size_t size, Memory *memory, trc_error *error) {
     const Cuda *cuda = context;
-    return CALL(cuda, "allocate a buffer", error, MemAlloc, &memory->address, size);
+    return CALL(cuda, "allocate a buffer", error, MemAlloc_v2, &memory->address, size);
 }
 
 static void cuda_release(Context context, Memory memory) {
     const Cuda *cuda = context;
     cuda_finish(context, NULL);
-    RELEASE(cuda, MemFree, memory.address);
+    RELEASE(cuda, MemFree_v2, memory.address);
 }
 
 static bool cuda_pin(Context context, Pinned *pinned, trc_error *error) {
@@ -221,13 +209,13 @@ static void cuda_unpin(Context context, Pinned *pinned) {
 
 static bool cuda_write(const Buffer *buffer, size_t offset, const void *data, size_t size, trc_error *error) {
     const Cuda *cuda = buffer->device->context;
-    return CALL(cuda, "write a buffer", error, MemcpyHtoDAsync, buffer->memory.address + offset, data, size,
-                cuda->stream);
+    return CALL(cuda, "write a buffer", error, MemcpyHtoDAsync_v2, buffer->memory.address + offset, data,
+                size, cuda->stream);
 }
 
 static bool cuda_read(const Buffer *buffer, size_t offset, void *data, size_t size, trc_error *error) {
     Cuda *cuda = buffer->device->context;
-    return CALL(cuda, "read a buffer", error, MemcpyDtoHAsync, data, buffer->memory.address + offset, size,
+    return CALL(cuda, "read a buffer", error, MemcpyDtoHAsync_v2, data, buffer->memory.address + offset, size,
                 cuda->stream) &&
            cuda_finish(cuda, error);
 }
@@ -245,7 +233,7 @@ static bool cuda_fence_wait(Context context, Fence fence, trc_error *error) {
 
 static void cuda_fence_free(Context context, Fence fence) {
     const Cuda *cuda = context;
-    RELEASE(cuda, EventDestroy, fence);
+    RELEASE(cuda, EventDestroy_v2, fence);
 }
 
 static bool cuda_timer_start(Timer *timer, trc_error *error) {
@@ -274,7 +262,6 @@ const Backend cuda_backend = {
     .dialect = "dialect/cuda.h",
     .open = cuda_open,
     .close = cuda_close,
-    .compiler = cuda_compiler,
     .compile = cuda_compile,
     .load = cuda_load,
     .unload = cuda_unload,

@@ -1,27 +1,6 @@
 #include "device/cuda/nvrtc.h"
 
-#include "common/library.h"
 #include "device/source.h"
-
-#define FLUSH_DENORMALS "--ftz=true"
-#define SYMBOL(name)                                                                                         \
-    { "nvrtc" #name, offsetof(Nvrtc, name) }
-
-static const LibrarySymbol symbols[] = {
-    SYMBOL(Version),
-    SYMBOL(GetErrorString),
-    SYMBOL(GetNumSupportedArchs),
-    SYMBOL(GetSupportedArchs),
-    SYMBOL(CreateProgram),
-    SYMBOL(DestroyProgram),
-    SYMBOL(CompileProgram),
-    SYMBOL(GetProgramLogSize),
-    SYMBOL(GetProgramLog),
-    SYMBOL(GetCUBINSize),
-    SYMBOL(GetCUBIN),
-    SYMBOL(GetPTXSize),
-    SYMBOL(GetPTX),
-};
 
 // The newest architecture that it knows and that the GPU can run, or 0.
 static int nearest_architecture(const Nvrtc *nvrtc, int architecture) {
@@ -40,14 +19,14 @@ static int nearest_architecture(const Nvrtc *nvrtc, int architecture) {
 static bool open_at(Nvrtc *nvrtc, const char *prefix, int major, int architecture) {
     // Every release from 11.2 to 11.8 has the first one's name.
     g_autofree char *path = g_strdup_printf("%slibnvrtc.so.%d%s", prefix, major, major == 11 ? ".2" : "");
-    if (!library_load(path, symbols, G_N_ELEMENTS(symbols), nvrtc) ||
+    if (!library_load(path, "nvrtc", LIBRARY_NAMES(NVRTC_FUNCTIONS), nvrtc) ||
         nvrtc->Version(&nvrtc->major, &nvrtc->minor) || !nearest_architecture(nvrtc, architecture))
         return false;
     if (prefix[0]) {
         // NVRTC asks for this by its bare name, which finds it off the search path only if already loaded.
         g_autofree char *builtins =
             g_strdup_printf("%slibnvrtc-builtins.so.%d.%d", prefix, nvrtc->major, nvrtc->minor);
-        library_load(builtins, NULL, 0, NULL);
+        library_load(builtins, "", (const char *[]){NULL}, NULL);
     }
     return true;
 }
@@ -74,10 +53,6 @@ bool nvrtc_open(Nvrtc *nvrtc, int newest_major, int architecture) {
     return false;
 }
 
-char *nvrtc_describe(const Nvrtc *nvrtc, int architecture) {
-    return g_strdup_printf("NVRTC %d.%d sm_%d " FLUSH_DENORMALS, nvrtc->major, nvrtc->minor, architecture);
-}
-
 // One of a program's outputs, followed by a NUL; NULL if it has none.
 static GBytes *take_output(NvrtcProgram program, int (*get_size)(NvrtcProgram, size_t *),
                            int (*get)(NvrtcProgram, char *)) {
@@ -93,7 +68,7 @@ GBytes *nvrtc_compile(const Nvrtc *nvrtc, int architecture, const char *file, co
     int nearest = nearest_architecture(nvrtc, architecture);
     bool native = nearest == architecture;
     g_autofree char *target = g_strdup_printf("--gpu-architecture=%s_%d", native ? "sm" : "compute", nearest);
-    const char *options[] = {target, FLUSH_DENORMALS};
+    const char *options[] = {target, NVRTC_OPTIONS};
     NvrtcProgram program = NULL;
     int result = nvrtc->CreateProgram(&program, source, file, 0, NULL, NULL);
     if (result) {

@@ -6,12 +6,9 @@
 
 #define BUILD_OPTIONS "-cl-std=CL1.2 -cl-denorms-are-zero"
 
-enum { CPU_LANES = 16 }; // floats in the widest vector register
-
 typedef struct Opencl {
     OpenclDevice device;
     const char *options;
-    char *compiler;
     cl_context context;
     cl_command_queue queue;
 } Opencl;
@@ -31,51 +28,28 @@ static void opencl_close(Context context) {
         clReleaseCommandQueue(cl->queue);
     if (cl->context)
         clReleaseContext(cl->context);
-    g_free(cl->compiler);
     g_free(cl);
 }
 
-static bool read_limits(const OpenclDevice *device, DeviceLimits *limits, trc_error *error) {
-    cl_device_id id = device->id;
-    cl_ulong local = 0, buffer = 0;
-    cl_int result =
-        clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), &limits->group_size, NULL);
-    if (result == CL_SUCCESS)
-        result = clGetDeviceInfo(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local, &local, NULL);
-    if (result == CL_SUCCESS)
-        result = clGetDeviceInfo(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof buffer, &buffer, NULL);
-    limits->local_memory = (size_t)local;
-    limits->buffer_size = (size_t)buffer;
-    limits->lanes = device->info.is_gpu || device->quirks.cuts_loops_short ? 1 : CPU_LANES;
-    limits->has_ptx = device->quirks.has_ptx;
-    limits->crowds_groups = device->quirks.crowds_groups;
-    return check(result, "tell the device's limits", error);
-}
-
-static Context opencl_open(int index, DeviceLimits *limits, trc_error *error) {
+static bool opencl_open(Device *device, trc_error *error) {
+    Opencl *cl = device->context = g_new0(Opencl, 1);
     g_autoptr(GArray) devices = opencl_devices();
-    if ((guint)index >= devices->len) {
-        check(CL_DEVICE_NOT_FOUND, "find the device again", error);
-        return NULL;
-    }
-    Opencl *cl = g_new0(Opencl, 1);
+    guint index = (guint)device_index(&device->info);
+    if (index >= devices->len)
+        return check(CL_DEVICE_NOT_FOUND, "find the device again", error);
     cl->device = g_array_index(devices, OpenclDevice, index);
     cl->options = cl->device.quirks.prints_warnings ? BUILD_OPTIONS " -w" : BUILD_OPTIONS;
-    g_autofree char *version = opencl_device_text(cl->device.id, CL_DEVICE_VERSION);
-    cl->compiler = g_strjoin(" ", version, cl->options, NULL);
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)cl->device.platform, 0};
     cl_int result = CL_SUCCESS;
     cl->context = clCreateContext(properties, 1, &cl->device.id, NULL, NULL, &result);
     if (result == CL_SUCCESS)
         cl->queue = clCreateCommandQueue(cl->context, cl->device.id, CL_QUEUE_PROFILING_ENABLE, &result);
-    if (check(result, "open the device", error) && read_limits(&cl->device, limits, error))
-        return cl;
-    opencl_close(cl);
-    return NULL;
-}
-
-static const char *opencl_compiler(Context context) {
-    return ((const Opencl *)context)->compiler;
+    if (!check(result, "open the device", error))
+        return false;
+    g_autofree char *version = opencl_device_text(cl->device.id, CL_DEVICE_VERSION);
+    device->compiler = g_strjoin(" ", version, cl->options, NULL);
+    device->limits = cl->device.limits;
+    return true;
 }
 
 // Replaces a line number of the whole source by the file and line that its #line marks give.
@@ -317,7 +291,6 @@ const Backend opencl_backend = {
     .dialect = "dialect/opencl.h",
     .open = opencl_open,
     .close = opencl_close,
-    .compiler = opencl_compiler,
     .compile = opencl_compile,
     .load = opencl_load,
     .unload = opencl_unload,

@@ -1,7 +1,6 @@
 #include "device/opencl/list.h"
 
 #include "common/error.h"
-#include "device/backend.h"
 #include "device/opencl/pocl.h"
 
 #include <string.h>
@@ -19,6 +18,8 @@ typedef struct AmdTopology {
     cl_uint type;
     cl_uchar unused[17], bus, device, function;
 } AmdTopology;
+
+enum { CPU_LANES = 16 }; // floats in the widest vector register
 
 // By platform, not by vendor: other drivers for the same hardware have other compilers.
 static const OpenclQuirks QUIRKS[] = {
@@ -72,11 +73,14 @@ static bool describe_device(OpenclDevice *device) {
     cl_device_type type = 0;
     cl_bool available = false, compiles = false, unified = false;
     cl_uint units = 0;
-    cl_ulong memory = 0;
+    cl_ulong memory = 0, local = 0, buffer = 0;
+    size_t group = 0;
     if (!QUERY(id, CL_DEVICE_TYPE, type) || !QUERY(id, CL_DEVICE_AVAILABLE, available) ||
         !QUERY(id, CL_DEVICE_COMPILER_AVAILABLE, compiles) ||
         !QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, units) || !QUERY(id, CL_DEVICE_GLOBAL_MEM_SIZE, memory) ||
-        !available || !compiles || !speaks_our_language(id))
+        !QUERY(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, group) || !QUERY(id, CL_DEVICE_LOCAL_MEM_SIZE, local) ||
+        !QUERY(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, buffer) || !available || !compiles ||
+        !speaks_our_language(id))
         return false;
     device->shares_host_memory = QUERY(id, CL_DEVICE_HOST_UNIFIED_MEMORY, unified) && unified;
     char platform[256] = "";
@@ -88,6 +92,13 @@ static bool describe_device(OpenclDevice *device) {
     trc_device_info *info = &device->info;
     *info =
         (trc_device_info){.is_gpu = type & CL_DEVICE_TYPE_GPU, .compute_units = (int)units, .memory = memory};
+    device->limits = (DeviceLimits){.group_size = group,
+                                    .local_memory = (size_t)local,
+                                    .buffer_size = (size_t)buffer,
+                                    .lanes = info->is_gpu || device->quirks.cuts_loops_short ? 1 : CPU_LANES,
+                                    .is_cpu = !info->is_gpu,
+                                    .has_ptx = device->quirks.has_ptx,
+                                    .crowds_groups = device->quirks.crowds_groups};
     g_autofree char *name = opencl_device_text(id, CL_DEVICE_NAME);
     g_autofree char *vendor = opencl_device_text(id, CL_DEVICE_VENDOR);
     g_autofree char *version = opencl_device_text(id, CL_DRIVER_VERSION);
@@ -139,13 +150,8 @@ static GArray *find_devices(void) {
     return devices;
 }
 
-static void start_drivers(void) {
-    g_array_unref(find_devices());
-}
-
 GArray *opencl_devices(void) {
-    pocl_start(start_drivers);
-    return find_devices();
+    return pocl_list(find_devices);
 }
 
 void opencl_list(GArray *devices, trc_error *why) {

@@ -1,9 +1,7 @@
 // The devices of every OpenCL platform.
 #pragma once
 
-#include "trochoid/device.h"
-
-#include <glib.h>
+#include "device/device.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #ifdef __APPLE__
@@ -29,6 +27,7 @@ typedef struct OpenclDevice {
     OpenclQuirks quirks;
     bool shares_host_memory;
     trc_device_info info;
+    DeviceLimits limits;
 } OpenclDevice;
 
 // Of OpenclDevice: GPUs with memory of their own, other GPUs, then the CPU under each driver. The caller

@@ -6,7 +6,6 @@
 #include "common/leftovers.h"
 
 #include <fcntl.h>
-#include <glib.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/statvfs.h>
@@ -44,29 +43,26 @@ static char *make_scratch(const char *parent) {
     return NULL;
 }
 
-static void start_in_scratch(void (*start)(void)) {
+GArray *pocl_list(GArray *(*list)(void)) {
+    static gsize started;
+    if (!g_once_init_enter(&started))
+        return list();
+    // It would compile each kernel twice: for the binary that is cached, then for the first launch.
+    g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", false);
     // PoCL syncs each file that it writes, which costs nothing in memory.
     const char *parents[] = {g_getenv("TMPDIR"),
                              g_file_test("/dev/shm", G_FILE_TEST_IS_DIR) ? "/dev/shm" : NULL, "/tmp",
                              g_get_user_cache_dir()};
-    for (size_t i = 0; i < G_N_ELEMENTS(parents) && !scratch; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(parents) && !scratch && !g_getenv("POCL_CACHE_DIR"); i++)
         scratch = parents[i] ? make_scratch(parents[i]) : NULL;
-    if (!scratch)
-        return;
-    owner = getpid();
-    (void)atexit(remove_scratch);
-    g_setenv("POCL_CACHE_DIR", scratch, true);
-    start();
-    g_unsetenv("POCL_CACHE_DIR"); // a child may outlive the folder
-}
-
-void pocl_start(void (*start)(void)) {
-    static gsize started;
-    if (!g_once_init_enter(&started))
-        return;
-    // It would compile each kernel twice: for the binary that is cached, then for the first launch.
-    g_setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", false);
-    if (!g_getenv("POCL_CACHE_DIR"))
-        start_in_scratch(start);
+    if (scratch) {
+        owner = getpid();
+        (void)atexit(remove_scratch);
+        g_setenv("POCL_CACHE_DIR", scratch, true);
+    }
+    GArray *devices = list();
+    if (scratch)
+        g_unsetenv("POCL_CACHE_DIR"); // a child may outlive the folder
     g_once_init_leave(&started, 1);
+    return devices;
 }

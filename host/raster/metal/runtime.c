@@ -1,23 +1,8 @@
 #include "raster/metal/runtime.h"
 
 #include "common/error.h"
-#include "common/library.h"
 
 #include <glib.h>
-
-#define SYMBOL(name)                                                                                         \
-    { #name, offsetof(Runtime, name) }
-
-// All but the last are libobjc's: dlsym also searches the libraries that the framework links.
-static const LibrarySymbol SYMBOLS[] = {
-    SYMBOL(objc_getClass),
-    SYMBOL(object_getClass),
-    SYMBOL(sel_registerName),
-    SYMBOL(class_getMethodImplementation),
-    SYMBOL(objc_autoreleasePoolPush),
-    SYMBOL(objc_autoreleasePoolPop),
-    SYMBOL(MTLCopyAllDevices),
-};
 
 #define MESSAGE_SELECTOR(receiver, result, name, selector, ...) selector,
 static const char *const SELECTORS[] = {METAL_MESSAGES(MESSAGE_SELECTOR)};
@@ -36,7 +21,7 @@ const char *metal_library_path(void) {
 }
 
 bool runtime_open(Runtime *runtime, trc_error *error) {
-    if (!library_load(metal_library_path(), SYMBOLS, G_N_ELEMENTS(SYMBOLS), runtime))
+    if (!library_load(metal_library_path(), "", LIBRARY_NAMES(RUNTIME_FUNCTIONS), runtime))
         return fail(error, TRC_ERROR_NO_DEVICE, "Metal did not load from %s; choose --method grid",
                     metal_library_path());
     for (size_t i = 0; i < MESSAGE_COUNT; i++)

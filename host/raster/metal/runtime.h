@@ -1,19 +1,24 @@
 // Sending messages to Metal from C, through the Objective-C runtime, which is opened at run time.
 #pragma once
 
+#include "common/library.h"
 #include "raster/metal/messages.h"
 #include "trochoid/base.h"
 
 typedef void (*AnyMethod)(void);
 
+// All but the last are libobjc's: dlsym also searches the libraries that the framework links.
+#define RUNTIME_FUNCTIONS(X)                                                                                 \
+    X(Id, objc_getClass, const char *name)                                                                   \
+    X(Id, object_getClass, Id object)                                                                        \
+    X(Sel, sel_registerName, const char *name)                                                               \
+    X(AnyMethod, class_getMethodImplementation, Id kind, Sel selector)                                       \
+    X(void *, objc_autoreleasePoolPush, void)                                                                \
+    X(void, objc_autoreleasePoolPop, void *pool)                                                             \
+    X(Id, MTLCopyAllDevices, void)
+
 typedef struct Runtime {
-    Id (*objc_getClass)(const char *name);
-    Id (*object_getClass)(Id object);
-    Sel (*sel_registerName)(const char *name);
-    AnyMethod (*class_getMethodImplementation)(Id kind, Sel selector);
-    void *(*objc_autoreleasePoolPush)(void);
-    void (*objc_autoreleasePoolPop)(void *pool);
-    Id (*MTLCopyAllDevices)(void);
+    RUNTIME_FUNCTIONS(LIBRARY_FIELD)
     Sel selectors[MESSAGE_COUNT];
 } Runtime;
 

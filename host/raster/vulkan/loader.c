@@ -1,8 +1,7 @@
 #include "raster/vulkan/loader.h"
 
 #include "common/error.h"
-
-#include <dlfcn.h>
+#include "common/library.h"
 
 static const char INSTALL_A_DRIVER[] = "install your GPU's, or lavapipe for the CPU (mesa-vulkan-drivers)";
 
@@ -21,35 +20,21 @@ bool vulkan_check(VkResult result, const char *call, trc_error *error) {
                 (int)result);
 }
 
-static PFN_vkGetInstanceProcAddr open_loader(trc_error *error) {
-    // It stays loaded, since drivers leave threads and exit handlers behind.
-    void *library = dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_LOCAL);
-    PFN_vkGetInstanceProcAddr find =
-        library ? (PFN_vkGetInstanceProcAddr)dlsym(library, "vkGetInstanceProcAddr") : NULL;
-    if (!find)
-        fail(error, TRC_ERROR_NO_DEVICE,
-             "Vulkan's loader is missing; install it (libvulkan1), and for a driver, %s", INSTALL_A_DRIVER);
-    return find;
-}
-
-static VkInstance create_instance(PFN_vkGetInstanceProcAddr find, trc_error *error) {
+bool vulkan_start(Vulkan *vk, trc_error *error) {
+    PFN_vkGetInstanceProcAddr find = NULL;
+    if (!library_load("libvulkan.so.1", "vk", (const char *[]){"GetInstanceProcAddr", NULL}, (void *)&find))
+        return fail(error, TRC_ERROR_NO_DEVICE,
+                    "Vulkan's loader is missing; install it (libvulkan1), and for a driver, %s",
+                    INSTALL_A_DRIVER);
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .pApplicationName = "trochoid",
                                      .apiVersion = VK_API_VERSION_1_2};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                  .pApplicationInfo = &application};
-    VkInstance instance = VK_NULL_HANDLE;
-    VkResult result = ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&info, NULL, &instance);
+    VkResult result = ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&info, NULL, &vk->instance);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
-        fail(error, TRC_ERROR_NO_DEVICE, "Vulkan has no driver; %s", INSTALL_A_DRIVER);
-    else if (vulkan_check(result, "vkCreateInstance", error))
-        return instance;
-    return VK_NULL_HANDLE;
-}
-
-bool vulkan_start(Vulkan *vk, trc_error *error) {
-    PFN_vkGetInstanceProcAddr find = open_loader(error);
-    if (!find || !(vk->instance = create_instance(find, error)))
+        return fail(error, TRC_ERROR_NO_DEVICE, "Vulkan has no driver; %s", INSTALL_A_DRIVER);
+    if (!vulkan_check(result, "vkCreateInstance", error))
         return false;
 #define LOAD(name) vk->name = (PFN_vk##name)find(vk->instance, "vk" #name);
     VULKAN_FUNCTIONS(LOAD)

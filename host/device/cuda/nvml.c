@@ -1,8 +1,6 @@
 // A GPU's driver version, throttling and other users, from NVIDIA's management library, which is opened at
 // run time.
-#include "device/monitor.h"
-
-#include "common/library.h"
+#include "device/cuda/driver.h"
 #include "measure.h"
 
 #include <glib.h>
@@ -23,14 +21,17 @@ typedef struct Utilization {
 } Utilization;
 
 // Each returns 0 on success.
+#define NVML_FUNCTIONS(X)                                                                                    \
+    X(int, Init_v2, void)                                                                                    \
+    X(int, Shutdown, void)                                                                                   \
+    X(int, SystemGetDriverVersion, char *version, unsigned size)                                             \
+    X(int, DeviceGetHandleByPciBusId_v2, const char *pci, void **gpu)                                        \
+    X(int, DeviceGetCurrentClocksThrottleReasons, void *gpu, unsigned long long *reasons)                    \
+    X(int, DeviceGetUtilizationRates, void *gpu, Utilization *utilization)                                   \
+    X(int, DeviceGetComputeRunningProcesses_v2, void *gpu, unsigned *count, void *processes)
+
 typedef struct Nvml {
-    int (*Init_v2)(void);
-    int (*Shutdown)(void);
-    int (*SystemGetDriverVersion)(char *version, unsigned size);
-    int (*DeviceGetHandleByPciBusId_v2)(const char *pci, void **gpu);
-    int (*DeviceGetCurrentClocksThrottleReasons)(void *gpu, unsigned long long *reasons);
-    int (*DeviceGetUtilizationRates)(void *gpu, Utilization *utilization);
-    int (*DeviceGetComputeRunningProcesses_v2)(void *gpu, unsigned *count, void *processes);
+    NVML_FUNCTIONS(LIBRARY_FIELD)
 } Nvml;
 
 struct trc_monitor {
@@ -39,21 +40,9 @@ struct trc_monitor {
     bool was_busy;
 };
 
-#define NVML_SYMBOL(name)                                                                                    \
-    { "nvml" #name, offsetof(Nvml, name) }
-
-static const LibrarySymbol symbols[] = {
-    NVML_SYMBOL(Init_v2),
-    NVML_SYMBOL(Shutdown),
-    NVML_SYMBOL(SystemGetDriverVersion),
-    NVML_SYMBOL(DeviceGetHandleByPciBusId_v2),
-    NVML_SYMBOL(DeviceGetCurrentClocksThrottleReasons),
-    NVML_SYMBOL(DeviceGetUtilizationRates),
-    NVML_SYMBOL(DeviceGetComputeRunningProcesses_v2),
-};
-
 static bool nvml_start(Nvml *nvml) {
-    return library_load("libnvidia-ml.so.1", symbols, G_N_ELEMENTS(symbols), nvml) && nvml->Init_v2() == 0;
+    return library_load("libnvidia-ml.so.1", "nvml", LIBRARY_NAMES(NVML_FUNCTIONS), nvml) &&
+           nvml->Init_v2() == 0;
 }
 
 void nvml_append_driver_version(char *text, size_t size) {
