@@ -1,6 +1,5 @@
 // Drawing, timing and judging compare's panels.
 #include "bench/compare/crop.h"
-#include "bench/compare/shader.h"
 #include "bench/report/raster_caveat.h"
 #include "bench/run/case.h"
 #include "bench/timing/statistics.h"
@@ -16,7 +15,7 @@ static bool time_frame(trc_renderer *renderer, const trc_scene *scene, const trc
     if (!case_timer_scale(renderer, &(BenchCase){.scene = scene, .frame = *frame}, &timer_scale, error))
         return false;
     if (timer_scale != 1)
-        panel_add_note(panel, "Timed by the wall clock, as the device's timer is wrong");
+        panel_add_note(panel, "The device's timer is wrong, so this time rests on the wall clock");
     double times[MAX_TIMED_FRAMES], seconds[MAX_TIMED_FRAMES];
     for (size_t i = 0; i < MAX_TIMED_FRAMES; i++)
         times[i] = frame->time;
@@ -25,7 +24,8 @@ static bool time_frame(trc_renderer *renderer, const trc_scene *scene, const trc
         if (!trc_measure_frames(renderer, scene, frame, times, count, seconds, error))
             return false;
         double wall = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
-        panel->seconds = timer_scale == 1 ? statistics_of(seconds, count).median : wall / (double)count;
+        panel->seconds =
+            timer_scale > 0 ? statistics_of(seconds, count).median / timer_scale : wall / (double)count;
         if (wall >= TIMED_SECONDS)
             break;
     }

@@ -1,14 +1,13 @@
 // The comparison as one HTML file: a wipe between any two pictures, the figures, and a row for each panel.
 #include "bench/compare/crop.h"
-#include "bench/compare/shader.h"
 #include "bench/compare/wipe.h"
 #include "bench/report/html.h"
 
 #include <math.h>
 
-static void add_heading(GString *page, const Comparison *comparison, const char *title) {
-    g_autofree char *subtitle = comparison_subtitle(comparison);
-    html_printf(page, "<h1>%s</h1>\n<p class=\"quiet\">%s</p>\n", title, subtitle);
+static void add_heading(GString *page, const Comparison *comparison) {
+    html_printf(page, "<h1>%s</h1>\n<p class=\"quiet\">%s</p>\n", comparison_title(comparison).text,
+                comparison_subtitle(comparison).text);
     for (guint i = 0; i < comparison->left_out->len; i++)
         html_printf(page, "<p class=\"note\">%s</p>\n", (const char *)comparison->left_out->pdata[i]);
 }
@@ -35,12 +34,12 @@ static void add_table(GString *page, const Comparison *comparison) {
                       "<th class=\"number\">Pixels off<th></thead>\n");
     for (guint i = 0; i < comparison->panels->len; i++) {
         const Panel *panel = comparison->panels->pdata[i];
-        g_autofree char *time = panel_time_text(panel);
         DifferenceText text = panel_difference_text(comparison, panel);
         html_printf(page,
                     "<tr><th>%s<td class=\"number\">%s<td class=\"number\">%s<td class=\"number\">%s"
                     "<td class=\"number\">%s<td class=\"quiet\">%s\n",
-                    panel->label, time, text.flip, text.psnr, text.off, panel->note ? panel->note : "");
+                    panel->label, panel_time_text(panel).text, text.flip, text.psnr, text.off,
+                    panel->note ? panel->note : "");
     }
     html_printf(page,
                 "</table></div>\n<p class=\"quiet\">%s %s A pixel is off when a channel differs by more "
@@ -112,8 +111,7 @@ static bool add_crop(GString *page, const Comparison *comparison, guint index, c
 static bool add_row(GString *page, const Comparison *comparison, guint index, trc_error *error) {
     const Panel *panel = comparison->panels->pdata[index], *exact = panel_reference(comparison, panel);
     Size size = comparison_size(comparison);
-    g_autofree char *time = panel_time_text(panel);
-    html_printf(page, "<h2>%s · %s</h2>\n", panel->label, time);
+    html_printf(page, "<h2>%s · %s</h2>\n", panel->label, panel_time_text(panel).text);
     if (panel->note)
         html_printf(page, "<p class=\"note\">%s</p>\n", panel->note);
     html_printf(page, "<div class=\"row\">\n<figure><img id=\"panel-%u\" alt=\"%s\" data-label=\"%s\"", index,
@@ -129,9 +127,8 @@ static bool add_row(GString *page, const Comparison *comparison, guint index, tr
 }
 
 bool write_page(const Comparison *comparison, FILE *stream, trc_error *error) {
-    g_autofree char *title = comparison_title(comparison);
-    g_autoptr(GString) page = html_begin(title, WIPE_STYLE);
-    add_heading(page, comparison, title);
+    g_autoptr(GString) page = html_begin(comparison_title(comparison).text, WIPE_STYLE);
+    add_heading(page, comparison);
     add_wipe(page, comparison_size(comparison));
     add_table(page, comparison);
     add_legend(page);

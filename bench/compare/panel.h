@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/compare/image.h"
+#include "bench/report/table.h"
 
 typedef struct Rectangle {
     int x, y, width, height;
@@ -51,10 +52,16 @@ bool comparison_draw(Comparison *comparison, const char *device,
 
 Size comparison_size(const Comparison *comparison);
 
-// The caller frees these: "ocean at 47 s", a line on the frame and the device, and "1.25 ms".
-char *comparison_title(const Comparison *comparison);
-char *comparison_subtitle(const Comparison *comparison);
-char *panel_time_text(const Panel *panel);
+// "ocean at 47 s", a line on the frame and the device, and "1.25 ms".
+Words comparison_title(const Comparison *comparison);
+Words comparison_subtitle(const Comparison *comparison);
+Words panel_time_text(const Panel *panel);
+
+// The panel that `panel` is judged against.
+const Panel *panel_reference(const Comparison *comparison, const Panel *panel);
+
+// Notes on the shader's panels what they are judged against, and whether it draws the scene's sea.
+bool explain_shader(Comparison *comparison, trc_renderer *renderer, trc_error *error);
 
 // Puts a sentence before the panel's note.
 void panel_add_note(Panel *panel, const char *note);

@@ -1,4 +1,6 @@
-#include "bench/compare/shader.h"
+// What --shader adds to `compare`. An edited shader may draw another sea than the scene's, so its grids are
+// judged against its own picture at a very fine grid, and only that picture against `march`.
+#include "bench/compare/panel.h"
 
 // Several times what rounding and a GPU's fast sines leave between two pictures of one sea.
 static const double SAME_SEA_FLIP = 0.01;

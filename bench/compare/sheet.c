@@ -1,6 +1,5 @@
 // The comparison as one picture: a row for each panel, with its frame, its error map and two crops.
 #include "bench/compare/crop.h"
-#include "bench/compare/shader.h"
 
 #include <cairo.h>
 #include <math.h>
@@ -51,9 +50,9 @@ static void draw_text(cairo_t *cairo, Font font, double x, int y, int room, cons
 
 // Frees `rgba`.
 static void draw_pixels(cairo_t *cairo, int x, int y, uint8_t *rgba, Size size) {
-    uint32_t *words = (uint32_t *)(void *)rgba;
+    uint32_t *packed = (uint32_t *)(void *)rgba;
     for (size_t i = 0; i < size_area(size); i++)
-        words[i] = (uint32_t)(rgba[4 * i] << 16 | rgba[4 * i + 1] << 8 | rgba[4 * i + 2]);
+        packed[i] = (uint32_t)(rgba[4 * i] << 16 | rgba[4 * i + 1] << 8 | rgba[4 * i + 2]);
     cairo_surface_t *picture = cairo_image_surface_create_for_data(rgba, CAIRO_FORMAT_RGB24, size.width,
                                                                    size.height, 4 * size.width);
     cairo_set_source_surface(cairo, picture, x, y);
@@ -108,10 +107,9 @@ static void draw_errors(cairo_t *cairo, const Comparison *comparison, const Pane
     const Panel *pair[] = {panel_reference(comparison, panel), panel};
     for (int i = 0; i < 2; i++) {
         int x = CROPS_X + i * (CROP_CELL + GAP);
-        g_autofree char *caption =
-            i ? g_strdup(panel->label)
-              : g_strdup_printf("%s at %d, %d", pair[0]->label, panel->worst.x, panel->worst.y);
-        draw_text(cairo, CAPTION, x, y - LINE, CROP_CELL, caption);
+        draw_text(cairo, CAPTION, x, y - LINE, CROP_CELL,
+                  i ? panel->label
+                    : words("%s at %d, %d", pair[0]->label, panel->worst.x, panel->worst.y).text);
         draw_pixels(cairo, x, y, scale_frame(pair[i]->rgba, frame, panel->worst, crop), crop);
     }
 }
@@ -122,8 +120,7 @@ static int row_height(const Panel *panel) {
 
 static void draw_row(cairo_t *cairo, const Comparison *comparison, const Panel *panel, int top) {
     int y = top + ROW_GAP, pictures_y = top + row_height(panel) - CELL_HEIGHT;
-    g_autofree char *time = panel_time_text(panel);
-    g_autofree char *label = g_strdup_printf("%s  ·  %s", panel->label, time);
+    g_autofree char *label = g_strdup_printf("%s  ·  %s", panel->label, panel_time_text(panel).text);
     draw_text(cairo, LABEL, MARGIN, y, CELL_WIDTH, label);
     if (panel->note)
         draw_text(cairo, NOTE, MARGIN, y + LINE, CROPS_X - GAP - MARGIN, panel->note);
@@ -135,9 +132,8 @@ static void draw_row(cairo_t *cairo, const Comparison *comparison, const Panel *
         return;
     }
     DifferenceText text = difference_text(panel->difference);
-    g_autofree char *figures =
-        g_strdup_printf("FLIP %s  ·  PSNR %s  ·  %s off", text.flip, text.psnr, text.off);
-    draw_text(cairo, FIGURES, MAP_X, y, CELL_WIDTH, figures);
+    draw_text(cairo, FIGURES, MAP_X, y, CELL_WIDTH,
+              words("FLIP %s  ·  PSNR %s  ·  %s off", text.flip, text.psnr, text.off).text);
     draw_errors(cairo, comparison, panel, pictures_y);
 }
 
@@ -146,10 +142,9 @@ static int heading_height(const Comparison *comparison) {
 }
 
 static void draw_heading(cairo_t *cairo, const Comparison *comparison) {
-    g_autofree char *title = comparison_title(comparison), *subtitle = comparison_subtitle(comparison);
-    draw_text(cairo, TITLE, MARGIN, MARGIN, RIGHT - MARGIN, title);
+    draw_text(cairo, TITLE, MARGIN, MARGIN, RIGHT - MARGIN, comparison_title(comparison).text);
     int y = MARGIN + GAP + LINE;
-    draw_text(cairo, CAPTION, MARGIN, y, RIGHT - MARGIN, subtitle);
+    draw_text(cairo, CAPTION, MARGIN, y, RIGHT - MARGIN, comparison_subtitle(comparison).text);
     for (guint i = 0; i < comparison->left_out->len; i++)
         draw_text(cairo, NOTE, MARGIN, y += LINE, RIGHT - MARGIN, comparison->left_out->pdata[i]);
 }

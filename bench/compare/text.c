@@ -15,24 +15,24 @@ Size comparison_size(const Comparison *comparison) {
     return (Size){comparison->frame.width, comparison->frame.height};
 }
 
-char *comparison_title(const Comparison *comparison) {
-    g_autofree char *name = g_utf8_make_valid(trc_scene_name(comparison->scene), -1);
-    return g_strdup_printf("%s at %.10g s", name, comparison->frame.time);
+Words comparison_title(const Comparison *comparison) {
+    g_autofree char *name = one_line(trc_scene_name(comparison->scene));
+    return words("%s at %.10g s", name, comparison->frame.time);
 }
 
-char *comparison_subtitle(const Comparison *comparison) {
+Words comparison_subtitle(const Comparison *comparison) {
     const trc_frame *frame = &comparison->frame;
-    g_autofree char *device = g_utf8_make_valid(comparison->device.name, -1);
+    g_autofree char *device = one_line(comparison->device.name);
     size_t waves = 0;
     trc_scene_waves(comparison->scene, &waves);
-    return g_strdup_printf("%dx%d, %zu wave%s, %d sample%s a pixel, on %s (%s), by trochoid %s", frame->width,
-                           frame->height, waves, waves == 1 ? "" : "s", frame->samples,
-                           frame->samples == 1 ? "" : "s", device, comparison->device.id, trc_version());
+    return words("%dx%d, %s, %d sample%s a pixel, on %s (%s), by trochoid %s", frame->width, frame->height,
+                 words_for_waves((int)waves).text, frame->samples, frame->samples == 1 ? "" : "s", device,
+                 comparison->device.id, trc_version());
 }
 
-char *panel_time_text(const Panel *panel) {
+Words panel_time_text(const Panel *panel) {
     double ms = 1e3 * panel->seconds;
-    return panel->path ? g_strdup("not timed") : g_strdup_printf("%.*f ms", ms < 1 ? 3 : ms < 10 ? 2 : 1, ms);
+    return panel->path ? words("not timed") : words("%.*f ms", ms < 1 ? 3 : ms < 10 ? 2 : 1, ms);
 }
 
 void panel_add_note(Panel *panel, const char *note) {

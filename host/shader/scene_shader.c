@@ -1,7 +1,7 @@
 #include "shader/scene_shader.h"
 
 #include "common/error.h"
-#include "shader_waves.h"
+#include "metal_table.h"
 
 #include <glib.h>
 #include <math.h>

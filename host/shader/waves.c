@@ -1,8 +1,7 @@
-#include "shader_waves.h"
+#include "metal_table.h"
 
 #include "cleanups.h"
 #include "failure.h"
-#include "metal_table.h"
 #include "shader/text.h"
 
 // The SHA-256 of shader_text_wave_code for the shaders whose waves are the built-in ones, with no table.

@@ -1,5 +1,6 @@
 #include "view/control.h"
 
+#include "effects.h"
 #include "view/travel.h"
 
 enum { CHANNELS = 3, VALUE_CHARACTERS = 6 };
@@ -196,10 +197,12 @@ static GtkWidget *file_new(View *view, const trc_parameter *parameter) {
 
 static void follow_use(void *data) {
     const Knob *knob = data;
-    const char *key = knob->parameter->key;
-    bool only_path = g_str_has_prefix(key, "path.") || g_str_has_prefix(key, "water.");
-    gtk_widget_set_visible(knob->widget, trc_scene_uses(knob->view->scene, knob->parameter) &&
-                                             (!only_path || view_uses_method(knob->view, TRC_METHOD_PATH)));
+    const View *view = knob->view;
+    // What only `path` reads is shown with it; the rest, with any method.
+    const unsigned results = RESULT_SOUND | (RESULT_METHODS & ~(unsigned)RESULT_PATH) |
+                             picture_results(view->methods[0]) |
+                             picture_results(view->methods[view->sides - 1]);
+    gtk_widget_set_visible(knob->widget, (scene_effect(view->scene, knob->parameter).results & results) != 0);
 }
 
 static void add_row(GtkWidget *rows, const char *name, GtkWidget *editor, GtkSizeGroup *names) {

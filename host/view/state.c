@@ -86,10 +86,6 @@ void view_say(View *view, Message kind, const char *text) {
     }
 }
 
-bool view_uses_method(const View *view, trc_method method) {
-    return view->methods[0] == method || view->methods[view->sides - 1] == method;
-}
-
 const char **scene_changes(const trc_scene *scene, const trc_scene *base) {
     g_autoptr(trc_scene) changed = trc_scene_copy(base);
     GPtrArray *keys = g_ptr_array_new();

@@ -60,7 +60,6 @@ void view_play(View *view, bool playing);
 void view_seek(View *view, double time);
 void view_say(View *view, Message kind, const char *text); // NULL takes it away
 void view_update_sound(View *view);
-bool view_uses_method(const View *view, trc_method method);
 // The keys in which `scene` differs from `base`, in an order that `base` accepts them in. Free only the
 // array.
 const char **scene_changes(const trc_scene *scene, const trc_scene *base);

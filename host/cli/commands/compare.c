@@ -1,6 +1,5 @@
 // trochoid compare
-#include "bench/compare/shader.h"
-#include "bench/report/table.h"
+#include "bench/compare/panel.h"
 #include "cli/console.h"
 #include "cli/destination.h"
 
@@ -70,15 +69,13 @@ static json_t *json_comparison(const Comparison *comparison, const char *path) {
 }
 
 static void print_table(FILE *stream, const Comparison *comparison) {
-    g_autofree char *title = comparison_title(comparison), *subtitle = comparison_subtitle(comparison);
-    fprintf(stream, "%s: %s\n\n", title, subtitle);
+    fprintf(stream, "%s: %s\n\n", comparison_title(comparison).text, comparison_subtitle(comparison).text);
     g_auto(Table) table = table_new(">time\t>FLIP\t>PSNR\t>off\tpanel");
     for (guint i = 0; i < comparison->panels->len; i++) {
         const Panel *panel = comparison->panels->pdata[i];
-        g_autofree char *time = panel_time_text(panel);
         DifferenceText text = panel_difference_text(comparison, panel);
         g_autofree char *label = g_strjoin(": ", panel->label, panel->note, NULL);
-        table_add(&table, time, text.flip, text.psnr, text.off, label, NULL);
+        table_add(&table, panel_time_text(panel).text, text.flip, text.psnr, text.off, label, NULL);
     }
     table_print(&table, stream);
 }

@@ -2,7 +2,7 @@
 #include "bench/tune/summary.h"
 #include "cli/console.h"
 #include "cli/destination.h"
-#include "shader_waves.h"
+#include "metal_table.h"
 
 #include <math.h>
 
@@ -121,6 +121,12 @@ static bool open_output(const Arguments *arguments, Destination *out, trc_error 
     return !path || destination_open(out, path, error);
 }
 
+static TunePoint own_picture(const trc_scene *scene, const trc_shader_text *shader) {
+    return shader
+               ? (TunePoint){TRC_METHOD_RASTER, trc_shader_text_waves(shader), trc_shader_text_grid(shader)}
+               : (TunePoint){TRC_METHOD_MARCH, (int)trc_scene_number(scene, "waves"), 0};
+}
+
 static bool run(const Arguments *arguments, trc_error *error) {
     const char *source = operand(arguments, 0) ? operand(arguments, 0) : "ocean";
     const char *saved = option_text(arguments, "from");
@@ -131,13 +137,8 @@ static bool run(const Arguments *arguments, trc_error *error) {
         scene && shader_path ? trc_shader_text_open(shader_path, error) : NULL;
     if (!scene || (shader_path && !shader))
         return false;
-    g_auto(Gauge)
-        gauge = {.scene = scene,
-                 .frame = trc_frame_defaults(),
-                 .device = saved ? NULL : device,
-                 .own = shader ? (TunePoint){TRC_METHOD_RASTER, trc_shader_text_waves(shader),
-                                             trc_shader_text_grid(shader)}
-                               : (TunePoint){TRC_METHOD_MARCH, (int)trc_scene_number(scene, "waves"), 0}};
+    g_auto(Gauge) gauge = {.scene = scene, .frame = trc_frame_defaults(), .device = saved ? NULL : device};
+    gauge.own = own_picture(scene, shader);
     TuneGoal goal;
     if (!arguments_shorthands(arguments, scene, error) || !read_goal(arguments, scene, &goal, error))
         return false;
