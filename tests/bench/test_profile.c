@@ -85,6 +85,14 @@ static void check_trace(const Program *program, const json_t *stages) {
     json_decref(trace);
 }
 
+// The costliest pixel lies in the last bin, whose bounds differ by a factor of two.
+static void check_histogram(const json_t *work) {
+    const json_t *bins = json_object_get(work, "histogram");
+    const double from = number_at(json_array_get(bins, json_array_size(bins) - 1), "from");
+    const double most = number_at(json_object_get(work, "slowest"), "evaluations");
+    assert_true(from <= most && most < 2 * from);
+}
+
 static void profile_gives_stages_a_trace_and_a_heat_map(void **state) {
     Program *program = *state;
     json_t *report = run_for_json(program, "profile ocean --size 96x540 --json");
@@ -98,6 +106,7 @@ static void profile_gives_stages_a_trace_and_a_heat_map(void **state) {
     assert_true(json_object_size(stages) == 6 && json_number_value(json_object_get(stages, "search")) > 0 &&
                 peak > 0);
     check_trace(program, stages);
+    check_histogram(json_object_get(report, "evaluations"));
     json_decref(report);
     g_autoptr(GBytes) heat = program_read(program, "ocean-heat.png");
     assert_memory_equal(g_bytes_get_data(heat, NULL), "\x89PNG", 4);

@@ -123,6 +123,25 @@ static void saved_times_tune_a_shader(void **state) {
     program_refuses(program, "tune --from a.json -o a.json", "replace");
 }
 
+static void a_budget_is_a_time_or_a_rate(void **state) {
+    write_results(*state, (Saved[]){{8, 96, 1, 0.005}, {0}});
+    static const char *const BUDGETS[] = {"0.004s", "4ms", "4000us", "250fps"};
+    for (size_t i = 0; i < G_N_ELEMENTS(BUDGETS); i++) {
+        g_autofree char *line = g_strconcat("tune --from a.json --json --budget ", BUDGETS[i], NULL);
+        g_autoptr(json_t) pick = run_for_json(*state, line);
+        assert_near(number_at(pick, "budget_ms"), 4, 1e-9);
+        assert_near(number_at(pick, "headroom"), 0.75, 1e-9);
+    }
+}
+
+static void the_times_of_another_shader_are_refused(void **state) {
+    write_results(*state, SIX_OR_TWELVE);
+    program_shell(
+        *state, "sed 's/\"scene\"/\"shader\": \"old.metal\", \"shader_hash\": \"0123\", &/g' a.json >b.json");
+    program_write(*state, "a.metal", SHADER("384", "8"));
+    program_refuses(*state, "tune --from b.json --budget 2ms --shader a.metal", "timed old.metal");
+}
+
 // Copies a shader to a.metal, with every `piece` replaced.
 static void edit_shader(const Program *program, const char *path, const char *piece,
                         const char *replacement) {
@@ -256,6 +275,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_search_picks_what_a_sweep_picks),
                                        cmocka_unit_test(a_winner_must_fit_again),
                                        PROGRAM_TEST(saved_times_tune_a_shader),
+                                       PROGRAM_TEST(a_budget_is_a_time_or_a_rate),
+                                       PROGRAM_TEST(the_times_of_another_shader_are_refused),
                                        PROGRAM_TEST(a_copy_never_drops_an_edit_to_the_waves),
                                        PROGRAM_TEST(other_edits_leave_a_shader_free_to_take_a_table),
                                        PROGRAM_TEST(a_table_is_replaced_only_while_it_is_the_scene_s),

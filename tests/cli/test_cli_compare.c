@@ -1,4 +1,5 @@
 // trochoid diff and trochoid compare, through the real program.
+#include "bench/compare/crop.h"
 #include "bench/report/raster_caveat.h"
 #include "support/devices.h"
 #include "support/program_json.h"
@@ -52,6 +53,16 @@ static void compare_refuses_what_it_cannot_show(void **state) {
     assert_int_equal(program_file_count(*state), 0);
 }
 
+static void the_crop_frames_the_worst_error(void **state G_GNUC_UNUSED) {
+    enum { WIDTH = 200, HEIGHT = 120, X = 150, Y = 30 };
+    uint8_t map[HEIGHT][WIDTH] = {0};
+    map[90][40] = 100;
+    map[Y][X] = 200;
+    const Rectangle crop = worst_window(&map[0][0], (Size){WIDTH, HEIGHT});
+    assert_in_range(X - crop.x, CROP_SIDE / 3, 2 * CROP_SIDE / 3);
+    assert_in_range(Y - crop.y, CROP_SIDE / 3, 2 * CROP_SIDE / 3);
+}
+
 static void only_hopper_gets_the_raster_caveat(void **state G_GNUC_UNUSED) {
     assert_non_null(raster_caveat("NVIDIA H100 80GB HBM3"));
     assert_non_null(raster_caveat("NVIDIA H200"));
@@ -62,6 +73,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {PROGRAM_TEST(diff_measures_and_names_what_differs),
                                        PROGRAM_TEST(compare_ranks_grids_and_keeps_names_as_text),
                                        PROGRAM_TEST(compare_refuses_what_it_cannot_show),
+                                       cmocka_unit_test(the_crop_frames_the_worst_error),
                                        cmocka_unit_test(only_hopper_gets_the_raster_caveat)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
