@@ -111,7 +111,7 @@ bool write_exr(trc_output *output, const FloatImage *image, const ImageText *tex
         std::string bytes = stream.str();
         return trc_output_write(output, bytes.data(), bytes.size(), error);
     } catch (const std::exception &problem) {
-        return trc_fail(error, TRC_ERROR_MEMORY, "cannot encode '%s': %s; try a smaller size",
+        return trc_fail(error, TRC_ERROR_MEMORY, "not enough memory to encode '%s'; give a smaller size (%s)",
                         trc_output_path(output), problem.what());
     }
 }
