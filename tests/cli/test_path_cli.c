@@ -63,6 +63,7 @@ static void a_render_is_continued(void **state) {
     program_succeeds(*state, SMALL "--samples 7 -o part.exr");
     program_refuses(*state, "render part.exr --continue --set height=2", "height differs");
     program_refuses(*state, "render part.exr --continue --size 8x8", "--size differs");
+    program_refuses(*state, "render part.exr --continue --time 1", "--time differs");
     program_refuses(*state, "render part.exr --continue --samples 6", "7 samples already");
     program_succeeds(*state, "render part.exr --continue --samples 40");
     assert_int_equal(recorded_samples(*state, "part.exr"), 40);
@@ -84,12 +85,19 @@ static void goals_end_a_render(void **state) {
 }
 
 // The program does not show when it has begun to trace, so the interrupt comes later until it has.
-static void interrupt(Program *program, const char *line) {
+// A stall makes a pass so slow that the next is given up rather than finished.
+static void interrupt(Program *program, const char *line, bool stall) {
     gulong wait = 300000;
     do {
         assert_true(wait < 60 * G_USEC_PER_SEC);
         GSubprocess *process = program_start(program, line);
         g_usleep(wait);
+        if (stall) {
+            g_subprocess_send_signal(process, SIGSTOP);
+            g_usleep(G_USEC_PER_SEC);
+            g_subprocess_send_signal(process, SIGCONT);
+            g_usleep(wait);
+        }
         g_subprocess_send_signal(process, SIGINT);
         assert_int_equal(program_finish(program, process), 128 + SIGINT);
         wait *= 2;
@@ -100,7 +108,7 @@ static void interrupt(Program *program, const char *line) {
 
 static void an_interrupt_saves_the_picture(void **state) {
     Program *program = *state;
-    interrupt(program, SMALL ENDLESS "-o cut.png");
+    interrupt(program, SMALL ENDLESS "-o cut.png", true);
     assert_int_equal(program_file_count(program), 2);
     int samples = recorded_samples(program, "cut.png");
     g_autofree char *line =
@@ -108,7 +116,7 @@ static void an_interrupt_saves_the_picture(void **state) {
     program_succeeds(program, line);
     assert_true(program_files_equal(program, "cut.png", "same.png"));
 
-    interrupt(program, "render cut.png.unfinished.exr --continue " ENDLESS);
+    interrupt(program, "render cut.png.unfinished.exr --continue " ENDLESS, false);
     assert_true(recorded_samples(program, "cut.png.unfinished.exr") > samples);
     assert_int_equal(program_file_count(program), 3);
 }
@@ -122,7 +130,7 @@ static void an_unfinished_picture_replaces_no_other(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         program_write(program, CASES[i][0], "a night's work");
         g_autofree char *line = g_strconcat(SMALL ENDLESS "-o ", CASES[i][0], NULL);
-        interrupt(program, line);
+        interrupt(program, line, false);
         assert_true(program_files_equal(program, CASES[i][0], "finished"));
         assert_non_null(strstr(program->err, CASES[i][1]));
         assert_true(recorded_samples(program, CASES[i][1]) > 0);
@@ -133,7 +141,7 @@ static void the_printed_command_finishes_the_picture(void **state) {
     Program *program = *state;
     const char *name = "-it's $(a) sea.png";
     program_write(program, name, "older");
-    interrupt(program, SMALL "--noise 0.0001 --time-limit 500 --output \"./-it's $(a) sea.png\"");
+    interrupt(program, SMALL "--noise 0.0001 --time-limit 500 --output \"./-it's $(a) sea.png\"", false);
     const char *start = strstr(program->err, "trochoid render");
     g_autoptr(GString) command = g_string_new_len(start, (gssize)strcspn(start, "\n"));
     assert_int_equal(g_string_replace(command, "--time-limit 500 --noise 0.0001", "--time-limit 0.001", 0),

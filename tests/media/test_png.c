@@ -1,5 +1,6 @@
 // PNG files, their records, and outputs that appear whole or not at all.
 #include "cleanups.h"
+#include "media/png_file.h"
 #include "support/scratch.h"
 
 #include <glib.h>
@@ -14,7 +15,7 @@
 static const uint8_t PIXELS[] = {1, 2, 3, 255, 250, 128, 0, 255, 9, 9, 9, 255, 0, 77, 200, 255};
 
 static GBytes *write_frame(const char *path) {
-    trc_scene *scene = trc_scene_from_yaml("été", "height: 1.5", NULL);
+    trc_scene *scene = trc_scene_from_yaml("../été", "height: 1.5", NULL);
     trc_frame frame = {.width = 2, .height = 2, .time = 1.0 / 3, .method = TRC_METHOD_MARCH, .samples = 4};
     trc_output *output = trc_output_open(path, NULL);
     assert_true(trc_image_write_png(output, scene, &frame, &(trc_device_info){.name = "GPU"}, PIXELS, NULL));
@@ -41,7 +42,7 @@ static void pixels_and_record_come_back(void **state) {
     trc_image_record record;
     assert_true(trc_image_read_record(path, &record, NULL));
     assert_true(record.frame.time == 1.0 / 3 && record.frame.samples == 4 && record.frame.width == 2);
-    assert_string_equal(trc_scene_name(record.scene), "été");
+    assert_string_equal(trc_scene_name(record.scene), "été"); // an image chooses no folder
     assert_string_equal(record.device, "GPU");
     trc_scene_free(record.scene);
 }
@@ -55,6 +56,32 @@ static void foreign_and_cut_images_are_refused(void **state) {
     assert_int_equal(truncate(path, 200), 0);
     assert_null(trc_scene_open(path, &error));
     assert_non_null(strstr(error.message, "not a whole PNG"));
+}
+
+enum { END_CHUNK_BYTES = 12 };
+
+static void a_cut_behind_the_record_is_noticed(void **state) {
+    const char *path = scratch_path(state, "cut.png");
+    g_autoptr(GBytes) whole = write_frame(path);
+    assert_true(png_is_whole(path));
+    assert_int_equal(truncate(path, (off_t)g_bytes_get_size(whole) - END_CHUNK_BYTES), 0);
+    assert_false(png_is_whole(path));
+}
+
+static void a_record_behind_the_pixels_is_found(void **state) {
+    enum { NAME_AT = 4, HEADER_END = 33 };
+    const char *path = scratch_path(state, "edited.png");
+    g_autoptr(GBytes) whole = write_frame(path);
+    size_t size = 0;
+    const char *bytes = g_bytes_get_data(whole, &size), *pixels = bytes + HEADER_END;
+    while (memcmp(pixels + NAME_AT, "IDAT", 4) != 0)
+        pixels++;
+    g_autoptr(GString) edited = g_string_new_len(bytes, (gssize)size);
+    g_string_erase(edited, pixels - bytes, (gssize)size - END_CHUNK_BYTES - (pixels - bytes));
+    g_string_insert_len(edited, HEADER_END, pixels, (gssize)(size - edited->len));
+    assert_true(g_file_set_contents(path, edited->str, (gssize)edited->len, NULL));
+    g_autoptr(trc_scene) scene = trc_scene_open(path, NULL);
+    assert_non_null(scene);
 }
 
 static void a_file_of_0_1_opens_whole(void **state G_GNUC_UNUSED) {
@@ -147,9 +174,14 @@ static void unwritable_paths_are_bad_input(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(pixels_and_record_come_back),      IN_SCRATCH(foreign_and_cut_images_are_refused),
-        IN_SCRATCH(only_a_commit_replaces),           IN_SCRATCH(streams_are_written_directly),
-        IN_SCRATCH(unwritable_paths_are_bad_input),   cmocka_unit_test(a_file_of_0_1_opens_whole),
+        IN_SCRATCH(pixels_and_record_come_back),
+        IN_SCRATCH(foreign_and_cut_images_are_refused),
+        IN_SCRATCH(only_a_commit_replaces),
+        IN_SCRATCH(streams_are_written_directly),
+        IN_SCRATCH(unwritable_paths_are_bad_input),
+        IN_SCRATCH(a_cut_behind_the_record_is_noticed),
+        IN_SCRATCH(a_record_behind_the_pixels_is_found),
+        cmocka_unit_test(a_file_of_0_1_opens_whole),
         cmocka_unit_test(changed_pictures_are_known),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
