@@ -42,12 +42,6 @@ char *extension_of(const char *path) {
     return g_ascii_strdown(dot ? dot : "", -1);
 }
 
-bool is_same_file(const char *path, const char *other) {
-    struct stat a, b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 bool is_standard_output(const char *path) {
     struct stat a, b;
     return stat(path, &a) == 0 && fstat(fileno(stdout), &b) == 0 && a.st_dev == b.st_dev &&

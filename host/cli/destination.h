@@ -29,9 +29,6 @@ FILE *summary_stream(const char *path);
 // In lower case and with its dot, or "" where the path has none. The caller frees it.
 char *extension_of(const char *path);
 
-// Whether both paths lead to one regular file.
-bool is_same_file(const char *path, const char *other);
-
 // Fails if any write so far has, so that a long job can stop early.
 bool destination_check(const Destination *destination, trc_error *error);
 
