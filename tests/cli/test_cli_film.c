@@ -44,6 +44,15 @@ static void a_rerun_redoes_only_what_is_missing_damaged_or_different(void **stat
         "printf XXXX | dd of=out/4.png bs=1 seek=$(($(wc -c <out/4.png) - 99)) conv=notrunc");
     assert_has(program_succeeds(program, SMALL "--seconds 1 --fps 6 -o out/%d.png --json"), "\"kept\": 2");
     program_shell(program, "diff -r clean out");
+    // Each differs from the one before in one thing.
+    static const char *const FRAMES[] = {"--size 64x36 --samples 2", "--size 64x38 --samples 2",
+                                         "--size 66x38 --samples 2",
+                                         "--size 66x38 --samples 2 --method grid"};
+    for (size_t i = 0; i < G_N_ELEMENTS(FRAMES); i++) {
+        g_autofree char *line =
+            g_strconcat("film ocean --seconds 1 --fps 1 --json -o clean/%d.png ", FRAMES[i], NULL);
+        assert_has(program_succeeds(program, line), "\"kept\": 0");
+    }
     assert_has(program_succeeds(program, SMALL "--seconds 0.5 --fps 6 --set heat=1 -o out/%d.png --json"),
                "\"kept\": 0");
     assert_has(program->err, "out/3.png lies past");

@@ -66,7 +66,9 @@ static void json_holds_the_points_asked_for(void **state) {
         json_unpack(json_array_get(rows, 0), "{sf sf sf sf}", "x", &x, "z", &z, "time", &time, "vy", &rise),
         0);
     json_decref(rows);
-    assert_true(fabs(x - 1.5) < 1e-4 && fabs(z + 2.25) < 1e-4 && time == 3 && rise != 0);
+    assert_near(x, 1.5, 1e-4);
+    assert_near(z, -2.25, 1e-4);
+    assert_true(time == 3 && fabs(rise) > 0);
 }
 
 static double height_30_m_out(Program *program, const char *options) {
@@ -115,6 +117,8 @@ static void a_late_error_leaves_the_earlier_file(void **state) {
     program_write(program, "copy", "earlier");
     program_refuses(program, "probe ocean in.csv -o out.csv", "in.csv, line 40002, column 2 (z)");
     program_refuses(program, "probe ocean in.csv -o in.csv", "replace the input");
+    program_shell(program, "! trochoid probe ocean -o in.csv <in.csv");
+    assert_non_null(strstr(program->err, "would replace the input"));
     program_refuses(program, "probe ocean in.csv --from rest", "rest_x");
     program_refuses(program, "probe ocean absent.csv", "absent.csv");
     assert_true(program_files_equal(program, "out.csv", "copy"));

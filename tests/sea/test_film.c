@@ -284,6 +284,16 @@ static void the_camera_keeps_its_view_and_a_basin_its_camera(void **state G_GNUC
     }
 }
 
+static void a_basin_s_pace_is_judged_where_the_camera_aims(void **state G_GNUC_UNUSED) {
+    g_auto(Shot) shot = shot_new("pond", WIDTH, HEIGHT, 0);
+    trc_film film = five_seconds(&shot);
+    add_sweep(&film, "wind", -1, 1);
+    shot_set(&shot, "camera.aim=0,0,0");
+    assert_true(trc_film_check(&film, NULL));
+    shot_set(&shot, "camera.eye=0,3,0 camera.aim=2,0,2");
+    assert_false(trc_film_check(&film, NULL));
+}
+
 // Whether the sweep is taken. If so it must keep the pace, and if not the refusal must name it.
 static bool keeps_pace_or_is_refused(const Shot *shot, const trc_parameter *parameter, double reach) {
     double now = trc_scene_number(shot->scene, parameter->key);
@@ -386,6 +396,7 @@ int main(void) {
         cmocka_unit_test(a_sweep_of_speed_moves_the_waves_at_that_speed),
         cmocka_unit_test(sweeps_that_stretch_or_turn_the_sea_keep_its_pace),
         cmocka_unit_test(the_camera_keeps_its_view_and_a_basin_its_camera),
+        cmocka_unit_test(a_basin_s_pace_is_judged_where_the_camera_aims),
         cmocka_unit_test(every_sweep_keeps_the_pace_or_is_refused),
         cmocka_unit_test(a_sweep_that_cuts_to_another_sea_is_refused),
         cmocka_unit_test(the_check_of_a_sweep_can_be_watched_and_cancelled),

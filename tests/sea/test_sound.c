@@ -1,6 +1,7 @@
 // The surf on every device, and its files.
 #include "media/audio.h"
 #include "support/devices.h"
+#include "support/near.h"
 #include "support/picture.h"
 #include "support/scratch.h"
 
@@ -78,7 +79,7 @@ static void another_rate_samples_the_same_sound(void **state) {
     g_autofree float *coarse = hear(*state, &shot, (trc_sound_block){5 * 8000, 1000, 8000});
     g_autofree float *fine = hear(*state, &shot, (trc_sound_block){5 * 768000, 96000, 768000});
     for (size_t i = 0; i < 1000; i++)
-        assert_true(fabsf(coarse[2 * i] - fine[2 * i * 96]) < 1e-4f);
+        assert_near(coarse[2 * i], fine[2 * i * 96], 1e-4);
 }
 
 static void flat_and_frozen_seas_give_finite_sound(void **state) {
@@ -183,6 +184,28 @@ static void each_format_holds_the_sound(void **state) {
     trc_renderer_close(renderer);
 }
 
+static void the_sound_follows_a_sweep(void **state) {
+    enum { TENTH = RATE / 10 };
+    g_auto(Shot) shot = shot_new("ocean", 1, 1, 0);
+    trc_film film = trc_film_defaults(shot.scene);
+    film.frame.time = 10;
+    film.seconds = 1;
+    film.sweeps[film.sweep_count++] = (trc_sweep){trc_parameter_find("volume", NULL), 0, 0.8};
+    trc_renderer *renderer = trc_renderer_open(NULL, NULL);
+    const char *path = scratch_path(state, "rising.wav");
+    trc_output *output = trc_output_open(path, NULL);
+    assert_true(trc_film_write_sound(&film, &(trc_crew){.renderers = &renderer, .count = 1}, TRC_AUDIO_WAV,
+                                     RATE, output, NULL));
+    assert_true(trc_output_commit(output, NULL));
+    trc_renderer_close(renderer);
+    SF_INFO info;
+    g_autofree float *swept = read_sound(path, &info);
+    g_autofree float *steady = hear(NULL, &shot, (trc_sound_block){10 * RATE, RATE, RATE});
+    for (int first = 0; first < RATE; first += TENTH)
+        assert_near(sqrt(power(swept + 2 * first, NULL, TENTH) / power(steady + 2 * first, NULL, TENTH)),
+                    (first + TENTH / 2.0) / RATE, 0.05);
+}
+
 // Only the header is put to the test, since the samples would fill 4 GiB.
 static void a_wav_past_4_gib_is_rf64(void **state) {
     const char *path = scratch_path(state, "long.wav");
@@ -208,6 +231,7 @@ int main(void) {
         cmocka_unit_test(blocks_out_of_range_are_refused),
     };
     const struct CMUnitTest files[] = {IN_SCRATCH(each_format_holds_the_sound),
+                                       IN_SCRATCH(the_sound_follows_a_sweep),
                                        IN_SCRATCH(a_wav_past_4_gib_is_rf64)};
     return run_on_each_device(on_devices, G_N_ELEMENTS(on_devices)) |
            (cmocka_run_group_tests(files, NULL, NULL) != 0);
