@@ -199,7 +199,7 @@ static void a_sweep_of_speed_moves_the_waves_at_that_speed(void **state G_GNUC_U
 // The phase of each wave under the camera, which a frame's record is enough to work out.
 static GArray *phases_by_camera(const trc_film *film, double time, GArray *paces) {
     trc_scene *scene = trc_film_scene_at(film, time, NULL);
-    double eye[3];
+    double eye[3] = {0};
     assert_true(scene && trc_scene_get_numbers(scene, "camera.eye", eye, 3, NULL));
     size_t count = 0;
     GArray *phases = g_array_new(FALSE, FALSE, sizeof(double));
