@@ -104,7 +104,8 @@ static void large_copies_keep_their_bounds(void **state) {
            buffer_write(fixture->sums, 8, sent, SIZE, &error) &&
            buffer_read(fixture->sums, 12, received, SIZE - 4, &error));
     assert_memory_equal(sent + 4, received, SIZE - 4);
-    assert_false(buffer_write(fixture->sums, 9, sent, SIZE, NULL));
+    assert_false(buffer_write(fixture->sums, 9, sent, SIZE, &error));
+    assert_non_null(strstr(error.message, "do not fit"));
     assert_false(buffer_read(fixture->sums, SIZE_MAX, received, 2, NULL));
     assert_false(buffer_reserve(fixture->device, &fixture->table, SIZE_MAX, &error));
     assert_int_equal(error.status, TRC_ERROR_MEMORY);

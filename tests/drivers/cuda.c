@@ -1,5 +1,6 @@
 // Stands in for NVIDIA's driver, NVRTC and NVML, with one GPU whose kernels do nothing. Its memory is the
-// host's, so ASan checks each copy and each release. Faults: no-nvrtc, compile, stale, memory, lost and leak.
+// host's, so ASan checks each copy and each release. Faults: no-nvrtc, compile, stale, memory, lost, leak,
+// hot, capped and shared.
 #include "fault.h"
 
 #include "device/cuda/driver.h"
@@ -20,6 +21,7 @@ enum {
     ARCHITECTURE = 90,
     LEAK_BYTES = 512
 };
+enum { IDLE = 0x01, CAPPED = 0x04, HOT = 0x20, NO_ROOM = 7 }; // three reasons to throttle, and a result
 static const size_t MEMORY_BYTES = (size_t)8 << 30;
 static const char LOG[] = "sea/waves.h(7): error: the first line\nthe second line";
 
@@ -136,9 +138,9 @@ EXPORT(nvmlInit_v2, void) { return 0; }
 EXPORT(nvmlShutdown, void) { return 0; }
 EXPORT(nvmlSystemGetDriverVersion, char *version, unsigned size) { TEXT(version, size, "990.12.03"); }
 EXPORT(nvmlDeviceGetHandleByPciBusId_v2, const char *pci, void **gpu) { ANSWER(gpu, (void *)LOG); }
-EXPORT(nvmlDeviceGetCurrentClocksThrottleReasons, void *gpu, unsigned long long *reasons) { ANSWER(reasons, 0); }
+EXPORT(nvmlDeviceGetCurrentClocksThrottleReasons, void *gpu, unsigned long long *reasons) { ANSWER(reasons, fault_is("hot") ? HOT : fault_is("capped") ? CAPPED : IDLE); }
 EXPORT(nvmlDeviceGetUtilizationRates, void *gpu, unsigned *percent) { ANSWER(percent, 0); }
-EXPORT(nvmlDeviceGetComputeRunningProcesses_v2, void *gpu, unsigned *count, void *processes) { ANSWER(count, 0); }
+EXPORT(nvmlDeviceGetComputeRunningProcesses_v2, void *gpu, unsigned *count, void *processes) { *count = 1U + fault_is("shared"); return NO_ROOM; }
 // clang-format on
 
 const char *nvrtcGetErrorString(int result);

@@ -1,0 +1,49 @@
+// What is read from NVIDIA's libraries, through the stand-in of tests/drivers/cuda.c.
+#include "device/device.h"
+#include "measure.h"
+#include "support/devices.h"
+#include "support/near.h"
+
+#include <unistd.h>
+
+static void a_timer_reads_milliseconds(void **state G_GNUC_UNUSED) {
+    Device *device = device_open("cuda:0", NULL);
+    assert_non_null(device);
+    Timer *timer = timer_new(device, NULL);
+    double seconds = 0;
+    assert_true(timer_start(timer, NULL) && timer_stop(timer, NULL) && timer_seconds(timer, &seconds, NULL));
+    assert_near(seconds, 0.001, 1e-12);
+    timer_free(timer);
+    device_close(device);
+}
+
+static void each_trouble_of_a_gpu_is_told_apart(void **state G_GNUC_UNUSED) {
+    static const struct {
+        const char *fault;
+        unsigned troubles;
+    } CASES[] = {{"none", 0},
+                 {"hot", TRC_TROUBLE_HEAT},
+                 {"capped", TRC_TROUBLE_POWER},
+                 {"shared", TRC_TROUBLE_SHARED}};
+    trc_monitor *monitor = trc_monitor_open(&(trc_device_info){.vendor = "NVIDIA"});
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_setenv("TROCHOID_FAULT", CASES[i].fault, true);
+        assert_int_equal(trc_monitor_troubles(monitor), CASES[i].troubles);
+    }
+    trc_monitor_close(monitor);
+}
+
+int main(int argc, char **argv) {
+    g_autofree char *tests = g_path_get_dirname(argv[0]), *drivers = g_build_filename(tests, "drivers", NULL);
+    g_autofree char *cuda = g_build_filename(drivers, "libcuda.so.1", NULL);
+    if (!g_file_test(cuda, G_FILE_TEST_EXISTS))
+        return EXIT_SKIPPED;
+    if (argc == 1) { // the loader reads its path only when a program starts
+        g_autofree char *path = g_strjoin(":", drivers, g_getenv("LD_LIBRARY_PATH"), NULL);
+        g_setenv("LD_LIBRARY_PATH", path, true);
+        return execl(argv[0], argv[0], "again", (char *)NULL);
+    }
+    const struct CMUnitTest cases[] = {cmocka_unit_test(a_timer_reads_milliseconds),
+                                       cmocka_unit_test(each_trouble_of_a_gpu_is_told_apart)};
+    return cmocka_run_group_tests(cases, NULL, NULL);
+}
