@@ -41,8 +41,12 @@ const char *vendor_runtime(const char *vendor) {
 
 // A driver reaches its GPU through one of these: the kernel's own interface, NVIDIA's, or WSL's.
 bool machine_has_gpu_node(void) {
-    glob_t nodes = {0};
-    bool found = glob("/dev/{dri/renderD*,nvidia[0-9]*,dxg}", GLOB_BRACE | GLOB_NOSORT, NULL, &nodes) == 0;
-    globfree(&nodes);
+    static const char *const PATTERNS[] = {"/dev/dri/renderD*", "/dev/nvidia[0-9]*", "/dev/dxg"};
+    bool found = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(PATTERNS) && !found; i++) {
+        glob_t nodes = {0};
+        found = glob(PATTERNS[i], GLOB_NOSORT, NULL, &nodes) == 0;
+        globfree(&nodes);
+    }
     return found;
 }

@@ -15,7 +15,7 @@ excuses=(
 
 # The script's own verbs would test, install or package from inside a test. They only have to exist.
 if [[ $0 == */run ]] && grep -q "^#   \./run ${1:-} " "$REPOSITORY/run"; then
-    [[ ${2:-} != -R ]] || compgen -G "$REPOSITORY/tests/test_*.c" | grep -E "$3" >/dev/null
+    [[ ${2:-} != -R ]] || compgen -G "$REPOSITORY/tests/*/test_*.c" | grep -E "$3" >/dev/null
     exit
 fi
 

@@ -8,6 +8,8 @@ static const char INSTALL_A_DRIVER[] = "install your GPU's, or lavapipe for the 
 bool vulkan_check(VkResult result, const char *call, trc_error *error) {
     if (result == VK_SUCCESS)
         return true;
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+        return fail(error, TRC_ERROR_NO_DEVICE, "Vulkan has no driver; %s", INSTALL_A_DRIVER);
     if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
         return fail(error, TRC_ERROR_MEMORY,
                     "Vulkan ran out of memory in %s; give a smaller --size or fewer --samples", call);
@@ -22,18 +24,17 @@ bool vulkan_check(VkResult result, const char *call, trc_error *error) {
 
 bool vulkan_start(Vulkan *vk, trc_error *error) {
     PFN_vkGetInstanceProcAddr find = NULL;
-    if (!library_load("libvulkan.so.1", "vk", (const char *[]){"GetInstanceProcAddr", NULL}, (void *)&find))
-        return fail(error, TRC_ERROR_NO_DEVICE,
-                    "Vulkan's loader is missing; install it (libvulkan1), and for a driver, %s",
-                    INSTALL_A_DRIVER);
+    if (!library_load("libvulkan.so.1", "vk", (const char *[]){"GetInstanceProcAddr", NULL}, (void *)&find)) {
+        fail(error, TRC_ERROR_NO_DEVICE,
+             "Vulkan's loader is missing; install it (libvulkan1), and for a driver, %s", INSTALL_A_DRIVER);
+        return false;
+    }
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .pApplicationName = "trochoid",
                                      .apiVersion = VK_API_VERSION_1_2};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                  .pApplicationInfo = &application};
     VkResult result = ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&info, NULL, &vk->instance);
-    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
-        return fail(error, TRC_ERROR_NO_DEVICE, "Vulkan has no driver; %s", INSTALL_A_DRIVER);
     if (!vulkan_check(result, "vkCreateInstance", error))
         return false;
 #define LOAD(name) vk->name = (PFN_vk##name)find(vk->instance, "vk" #name);
