@@ -11,7 +11,7 @@ static const double TIME = 47;
 
 // Between them they have every model, look, extent and sky, and each side of every condition.
 static const char *const SCENES[] = {
-    "{base: ocean}",
+    "{base: ocean, depth: 2}",
     "{base: sine, path.sky: daylight, water.scattering: 0}",
     "{base: sky-mirror, extent: open, path.sky: uniform}",
     "{base: ocean, path.sky_file: SKY, extent: basin, depth: 2}",
@@ -188,9 +188,10 @@ static void a_parameter_changes_just_what_it_claims_to(void **state) {
         g_autoptr(GString) yaml = g_string_new(SCENES[i]);
         g_string_replace(yaml, "SKY", sky, 1);
         g_string_replace(yaml, "base:", "grid: 48, base:", 1);
-        // The baselines shade as `march` does, and each look would be another kernel to compile.
-        const unsigned baselines = RESULT_METHODS & ~RESULT_PATH & ~(1u << TRC_METHOD_MARCH);
-        wrong += check_scene(renderer, yaml->str, i == 0 ? RESULT_ANY : RESULT_ANY & ~baselines, sky, claimed,
+        // The baselines shade as `march` does and path's display follows its light, so one scene serves them.
+        const unsigned followers =
+            (RESULT_METHODS & ~RESULT_PATH & ~(1u << TRC_METHOD_MARCH)) | RESULT_PATH_DISPLAY;
+        wrong += check_scene(renderer, yaml->str, i == 0 ? RESULT_ANY : RESULT_ANY & ~followers, sky, claimed,
                              seen);
     }
     trc_renderer_close(renderer);
