@@ -10,7 +10,7 @@ static const double NOISE = 0.02;                // a finer grid must gain this 
 // A grid with less error is nearer to the scene's picture than half of its waves are: 0.13 for `ocean`.
 static const double USABLE_FLIP = 0.1;
 
-enum { FEW_WAVES = 8 };
+enum { FEW_WAVES = 8, NO_WINNER = -1 };
 static const double NEAR = 1.5; // budgets
 
 typedef struct Search {
@@ -256,8 +256,9 @@ static void try_skipped_counts(Search *search, const GArray *counts) {
             return;
 }
 
-// One pass over what is known, measuring what is not. NULL if nothing meets the goal.
-static TuneFigures *find_winner(Search *search) {
+// One pass over what is known, measuring what is not. Gives the winner's grid, with `waves` at its count,
+// or NO_WINNER.
+static int find_winner(Search *search) {
     g_array_set_size(search->rows, 0);
     search->grid_hint = search->goal->grid;
     g_autoptr(GArray) counts = wave_steps(search);
@@ -268,9 +269,9 @@ static TuneFigures *find_winner(Search *search) {
     for (guint i = search->rows->len; i-- > 0;) {
         const TuneRow *row = &g_array_index(search->rows, TuneRow, i);
         if (row->is_usable)
-            return figures_at(search, cheapest_grid(search, row->figures.point));
+            return cheapest_grid(search, row->figures.point);
     }
-    return NULL;
+    return NO_WINNER;
 }
 
 // More waves, then within the error or nearer to it, then faster.
@@ -289,16 +290,16 @@ bool tune_method(Tuning *tuning, const TuneGoal *goal, const TuneMeter *meter, t
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(TuneRow));
     Search search = {goal, meter, method, has_grid, known, rows, .error = error};
     // A winner that fails its second measurement keeps that time, and so is out of the next pass.
-    TuneFigures *winner = NULL;
-    while ((winner = find_winner(&search)) && !search.failed && !meter->saved) {
-        take_time(&search, winner, true);
-        if (fits(&search, winner->point.grid))
+    int grid = NO_WINNER;
+    while ((grid = find_winner(&search)) != NO_WINNER && !search.failed && !meter->saved) {
+        take_time(&search, figures_at(&search, grid), true);
+        if (fits(&search, grid))
             break;
     }
     if (search.failed)
         return false;
-    if (winner)
-        g_array_append_vals(tuning->winners, winner, 1);
+    if (grid != NO_WINNER)
+        g_array_append_vals(tuning->winners, figures_at(&search, grid), 1);
     g_array_sort_with_data(tuning->winners, better_first, (gpointer)goal);
     for (guint i = 0; i < rows->len; i++) {
         TuneRow row = g_array_index(rows, TuneRow, i);

@@ -2,6 +2,7 @@
 
 #include "common/error.h"
 #include "measure/metrics_filters.h"
+#include "media/srgb_levels.h"
 #include "psnr.h"
 #include "render/renderer.h"
 
@@ -98,7 +99,7 @@ static bool reserve_buffers(trc_reference *reference, trc_error *error) {
         if (!buffer_reserve(device, &reference->seen[i], pixels * sizeof(FlipSeen), error))
             return false;
     float levels[SRGB_LEVELS];
-    flip_linear_levels(levels);
+    srgb_linear_levels(levels);
     return buffer_reserve(device, &reference->pixels, reached * PIXEL_BYTES, error) &&
            buffer_reserve(device, &reference->across, reached * sizeof(FlipAcross), error) &&
            buffer_reserve(device, &reference->map, pixels, error) &&
@@ -190,9 +191,8 @@ bool trc_reference_compare(trc_reference *reference, const uint8_t *rgba, trc_di
         if (!compare_band(reference, i, rgba, &totals, map, error))
             return false;
     double pixels = (double)reference->width * reference->height;
-    *difference = (trc_difference){
-        .flip = totals.flip / pixels,
-        .psnr = psnr_of((double)totals.squares, pixels),
-        .off = (double)totals.off / pixels};
+    *difference = (trc_difference){.flip = totals.flip / pixels,
+                                   .psnr = psnr_of((double)totals.squares, pixels),
+                                   .off = (double)totals.off / pixels};
     return true;
 }

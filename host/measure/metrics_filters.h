@@ -5,9 +5,4 @@
 
 #include "kernels/shared/flip_data.h"
 
-enum { SRGB_LEVELS = 256 };
-
 FlipFilters flip_filters(void);
-
-// The linear light of each 8-bit sRGB level.
-void flip_linear_levels(float levels[SRGB_LEVELS]);

@@ -1,4 +1,5 @@
 // Opening a scene, and reloading it when one of its files changes.
+#include "bench/report/table.h"
 #include "scene_files.h"
 #include "view/view.h"
 
@@ -100,6 +101,9 @@ void view_switch_to(View *view, const char *source) {
     if (opened && trc_source_is_image(source) && trc_image_read_record(source, &record, NULL)) {
         view->clock = (Clock){.time = record.frame.time};
         view->methods[0] = record.frame.method;
+        const char *why = trc_image_outdated(&record);
+        if (why)
+            view_say(view, MESSAGE_NOTICE, words("This will differ from the saved picture: %s", why).text);
         trc_scene_free(record.scene);
     }
     if (opened)

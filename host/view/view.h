@@ -70,7 +70,7 @@ void view_switch_to(View *view, const char *source); // once the window is open
 
 // pacer.c
 void pacer_start(View *view);
-void pacer_wake(void *view);
+void pacer_wake(void *data); // takes the View
 // Draws the present frame sharp, ahead of all else and whatever changes meanwhile, and then calls `save`.
 typedef void (*SavePainting)(View *view, Painting *painting, const char *path);
 void pacer_draw_to_save(View *view, const char *path, SavePainting save);

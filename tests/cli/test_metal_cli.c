@@ -35,7 +35,8 @@ static void what_a_shader_would_ignore_is_refused(void **state) {
     assert_int_equal(program_run(*state, "render ocean --shader sea.metal --size 8x8"), 2);
     assert_non_null(strstr(((Program *)*state)->err, "sea.metal:14:"));
     assert_int_equal(program_file_count(*state), 1);
-    program_refuses(*state, "render ocean --shader sea.metal -o sea.metal", "replace the shader");
+    program_shell(*state, "ln -s sea.metal link.png");
+    program_refuses(*state, "render ocean --shader sea.metal -o link.png", "would replace the input");
     assert_int_equal(program_run(*state, "bench --shader sea.metal --method raster --size 8x8"), 2);
 }
 
