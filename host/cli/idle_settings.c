@@ -64,8 +64,13 @@ void remark_on_idle_settings(const Arguments *arguments, const trc_scene *scene)
     has_remarked = true;
     for (size_t i = 0; results && trc_parameter_at(i); i++) {
         const trc_parameter *setting = trc_parameter_at(i);
-        if (!(option_names_key(arguments, "set", setting) || option_text(arguments, setting->key)) ||
-            trc_scene_shader_follows(scene, setting->key))
+        const bool is_set =
+            option_names_key(arguments, "set", setting) || option_text(arguments, setting->key);
+        // The film itself refuses a sweep that shows in no result, or not in its picture, but for `volume`.
+        const bool is_swept = option_names_key(arguments, "sweep", setting) &&
+                              scene_effect(scene, setting).results &&
+                              (results == RESULT_SOUND || g_str_equal(setting->key, "volume"));
+        if (!(is_set || is_swept) || trc_scene_shader_follows(scene, setting->key))
             continue;
         const Effect effect = effect_of(arguments, scene, setting);
         if (!(effect.results & results))

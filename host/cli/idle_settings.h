@@ -3,6 +3,6 @@
 
 #include "cli/command.h"
 
-// One remark for each key of --set and its shorthands that has no effect on what the command makes of
-// `scene`.
+// One remark for each key of --set, its shorthands and --sweep that has no effect on what the command makes
+// of `scene`.
 void remark_on_idle_settings(const Arguments *arguments, const trc_scene *scene);

@@ -152,6 +152,8 @@ static void a_setting_without_effect_gets_one_remark(void **state) {
         {"sound sine --seconds 0.01 --set foam=1 --set heat=1", "heat"},
         {"sound open-sea --seconds 0.1 --set swell.period=9 --sweep swell.hs=0.5:1", NULL},
         {"film ocean --seconds 0.01 --set volume=1 -o a.y4m" SMALL, "volume"},
+        {"sound ocean --seconds 0.1 --sweep foam,heat=0:1", "heat"},
+        {"film ocean --seconds 0.1 --sweep volume -o a.y4m" SMALL, "volume"},
         {"scenes ocean --set spectrum.hs=1", NULL},
     };
     Program *program = *state;
