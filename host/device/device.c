@@ -163,6 +163,11 @@ bool buffer_write(Buffer *buffer, size_t offset, const void *data, size_t size, 
     return copy && device->backend->write(buffer, offset, copy, size, error);
 }
 
+bool buffer_fill(Device *device, Buffer **buffer, const void *data, size_t size, trc_error *error) {
+    return size == 0 ||
+           (buffer_reserve(device, buffer, size, error) && buffer_write(*buffer, 0, data, size, error));
+}
+
 bool buffer_read(Buffer *buffer, size_t offset, void *data, size_t size, trc_error *error) {
     if (!check_range(buffer, offset, size, error))
         return false;
@@ -192,8 +197,14 @@ bool device_launch(Device *device, const Launch *launch, trc_error *error) {
         return fail(error, TRC_ERROR_INPUT, "kernel %s was given %zu arguments; the limit is %d", entry,
                     launch->argument_count, KERNEL_MAX_ARGUMENTS);
     bool foreign = launch->kernel->device != device;
-    for (size_t i = 0; i < launch->argument_count; i++)
+    size_t bytes = 0;
+    for (size_t i = 0; i < launch->argument_count; i++) {
         foreign |= launch->arguments[i].buffer && launch->arguments[i].buffer->device != device;
+        bytes += launch->arguments[i].size ? launch->arguments[i].size : sizeof(uint64_t);
+    }
+    if (bytes > KERNEL_MAX_ARGUMENT_BYTES)
+        return fail(error, TRC_ERROR_INPUT, "kernel %s was given %zu bytes of arguments; the limit is %d",
+                    entry, bytes, KERNEL_MAX_ARGUMENT_BYTES);
     if (foreign)
         return fail(error, TRC_ERROR_INPUT, "kernel %s or one of its buffers belongs to another device",
                     entry);

@@ -16,6 +16,7 @@ typedef struct DeviceLimits {
     size_t buffer_size;  // bytes in one buffer
     int lanes;           // see device_lanes
     bool is_cpu;
+    bool wide_atomics;   // it has an atomic maximum of 64-bit words
     bool has_ptx;       // its compiler takes dialect/ptx_math.h
     bool crowds_groups; // it fills a compute unit with all the groups that fit, which spreads work unevenly
 } DeviceLimits;
@@ -36,7 +37,9 @@ bool device_check_computes(const Device *device, trc_error *error);
 bool device_find_rasterizer(const Device *device, const Listing *raster, trc_device_info *info,
                             trc_error *error);
 
-enum { KERNEL_MAX_DEFINES = 12, KERNEL_MAX_ARGUMENTS = 14 };
+enum { KERNEL_MAX_DEFINES = 12, KERNEL_MAX_ARGUMENTS = 12 };
+// All that OpenCL guarantees. Every device is held to it, so that no kernel outgrows it unnoticed.
+enum { KERNEL_MAX_ARGUMENT_BYTES = 1024 };
 
 // The name must outlive the device.
 typedef struct KernelDefine {
@@ -67,6 +70,8 @@ void buffer_free(Buffer *buffer);
 // Queues a copy, and has finished with `data` when it returns. A small one neither waits for earlier work
 // nor, once warm, allocates.
 bool buffer_write(Buffer *buffer, size_t offset, const void *data, size_t size, trc_error *error);
+// Reserves the buffer and writes all of it, unless `size` is 0.
+bool buffer_fill(Device *device, Buffer **buffer, const void *data, size_t size, trc_error *error);
 // Waits for the copy, and so for all work before it.
 bool buffer_read(Buffer *buffer, size_t offset, void *data, size_t size, trc_error *error);
 

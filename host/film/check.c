@@ -3,7 +3,7 @@
 #include "cleanups.h"
 #include "common/error.h"
 #include "effects.h"
-#include "render/frame_check.h"
+#include "render/prepared.h"
 
 // How far a sweep may hurry or slow a wave: by this share of its frequency, and this many rad/s besides.
 static const double PACE_TOLERANCE = 0.1, UNSEEN_RATE = 0.02;
@@ -148,20 +148,20 @@ bool trc_film_check_timeline(const trc_film *film, trc_error *error) {
 
 static bool check_frames(const trc_film *film, int64_t count, bool (*progress)(void *user, double share_done),
                          void *user, trc_error *error) {
-    SeaState state = {0};
+    g_auto(PreparedFrame) prepared = {0};
     g_autoptr(trc_scene) scene = NULL;
     bool valid = true, clears_every_crest = false;
     for (int64_t i = 0; valid && !clears_every_crest && i < count; i++) {
         trc_frame frame = trc_film_frame(film, i);
         g_autoptr(trc_scene) before = scene;
         scene = trc_film_scene_at(film, frame.time, error);
-        valid = scene && frame_check(scene, &frame, &state, error) &&
+        valid = scene && frame_prepare(&prepared, scene, &frame, error) &&
                 (!before || check_pace(film, i, before, scene, error)) &&
                 (!progress || progress(user, (double)(i + 1) / (double)count) ||
                  fail(error, TRC_ERROR_CANCELLED, "the film was cancelled"));
-        clears_every_crest = !film->sweep_count && scene_settings(film->scene)->eye[1] > state.sea.crest;
+        clears_every_crest =
+            !film->sweep_count && scene_settings(film->scene)->eye[1] > prepared.sea.constants.bounds.crest;
     }
-    sea_state_clear(&state);
     return valid;
 }
 

@@ -103,10 +103,12 @@ static bool draw_frame(const Pipeline *pipeline, Slot *slot, trc_error *error) {
     picture->pixels = bytes;
     // Watching a frame waits for its device, which would slow a GPU's quick ones.
     bool may_be_long = !picture->device->is_gpu || picture->frame.method == TRC_METHOD_PATH;
-    return bytes && (sink->format == TRC_PIXELS_RGBA
-                         ? trc_render_watched(renderer, slot->scene, &picture->frame, bytes,
-                                              may_be_long ? note_share : NULL, slot, error)
-                         : render_yuv(renderer, slot->scene, &picture->frame, bytes, error));
+    return bytes &&
+           (sink->format == TRC_PIXELS_RGBA
+                ? trc_render_watched(renderer, slot->scene, &picture->frame, bytes,
+                                     may_be_long ? note_share : NULL, slot, error)
+                : render_yuv(renderer, slot->scene, &picture->frame, bytes,
+                             (Progress){.tell = may_be_long ? note_share : NULL, .user = slot}, error));
 }
 
 static void *run_drawer(void *data) {

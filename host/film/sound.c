@@ -3,6 +3,7 @@
 #include "common/error.h"
 #include "render/timed_waves.h"
 #include "render/view.h"
+#include "sea/statistics.h"
 
 #include "kernels/shared/sound_plan.h"
 
@@ -10,6 +11,18 @@
 static const double LAUNCH_WORK = 1 << 22;
 // Metres to the right of the eye (x) and ahead of it (z).
 static const V2 EAR_PLACES[EARS] = {{-5, 9}, {0, 9}, {5, 9}, {0, 5}};
+
+typedef struct SoundMemory {
+    Buffer *samples;
+    Pinned *heard; // those, read back
+} SoundMemory;
+
+static void destroy(void *kept) {
+    SoundMemory *memory = kept;
+    buffer_free(memory->samples);
+    pinned_free(memory->heard);
+    g_free(memory);
+}
 
 static bool check_block(const trc_sound_block *block, trc_error *error) {
     if (block->rate < 1 || block->rate > TRC_MAX_SOUND_RATE)
@@ -26,19 +39,15 @@ static bool check_block(const trc_sound_block *block, trc_error *error) {
 
 // The rumble follows the Metal shader's `height`, which is about its sea's significant height in metres.
 static float rumbling_height(const Settings *settings, const SeaState *state) {
-    if (settings->model == MODEL_SHADER)
-        return (float)settings->height;
-    float variance = 0.0f;
-    for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++)
-        variance += 0.5f * wave->amplitude * wave->amplitude;
-    return 4.0f * sqrtf(variance);
+    return settings->model == MODEL_SHADER ? (float)settings->height
+                                           : 4.0f * sqrtf(sea_height_variance(state));
 }
 
 static SoundPlan plan_sound(const Settings *settings, int rate, const SeaState *state) {
     SoundPlan plan = {.loop = MAX(1, llround(settings->loop * rate)),
                       .sample_part = UINT64_MAX / (U64)rate,
                       .rate = rate,
-                      .waves = state->count,
+                      .waves = sea_cost(state),
                       .height = rumbling_height(settings, state),
                       .foam = (float)settings->foam,
                       .volume = (float)settings->volume};
@@ -48,9 +57,8 @@ static SoundPlan plan_sound(const Settings *settings, int rate, const SeaState *
     return plan;
 }
 
-static bool queue_sound(trc_renderer *renderer, const Settings *settings, const trc_sound_block *block,
-                        trc_error *error) {
-    Device *device = renderer->device;
+static bool queue_sound(Device *device, const TimedWaves *waves, Buffer *samples, const Settings *settings,
+                        const trc_sound_block *block, trc_error *error) {
     KernelSpec spec = {.file = "entry/sound.cl",
                        .entry = "sound",
                        .group_size = device_lanes(device) > 1 ? 1 : 128,
@@ -58,15 +66,14 @@ static bool queue_sound(trc_renderer *renderer, const Settings *settings, const 
     Kernel *kernel = device_kernel(device, &spec, error);
     if (!kernel)
         return false;
-    SoundPlan plan = plan_sound(settings, block->rate, &renderer->state);
+    SoundPlan plan = plan_sound(settings, block->rate, &waves->state);
     int group = spec.group_size * device_lanes(device);
     int batch = (int)MIN(LAUNCH_WORK * device_info(device)->compute_units / plan.waves, block->count);
     for (; plan.place < block->count; plan.place += batch) {
         plan.first = block->first + plan.place;
         plan.count = MIN(batch, block->count - plan.place);
-        KernelArgument arguments[] = {VALUE_ARGUMENT(plan), BUFFER_ARGUMENT(renderer->timed_waves),
-                                      BUFFER_ARGUMENT(renderer->wave_rates),
-                                      BUFFER_ARGUMENT(renderer->sound)};
+        KernelArgument arguments[] = {VALUE_ARGUMENT(plan), BUFFER_ARGUMENT(waves->rows),
+                                      BUFFER_ARGUMENT(samples)};
         Launch launch = {
             kernel, {(size_t)((plan.count + group - 1) / group), 1}, arguments, G_N_ELEMENTS(arguments)};
         if (!device_launch(device, &launch, error))
@@ -78,11 +85,15 @@ static bool queue_sound(trc_renderer *renderer, const Settings *settings, const 
 const float *trc_sound(trc_renderer *renderer, const trc_scene *scene, const trc_sound_block *block,
                        trc_error *error) {
     size_t size = (size_t)block->count * sizeof(Stereo);
-    bool heard = check_block(block, error) && device_check_computes(renderer->device, error) &&
-                 upload_timed_waves(renderer, scene, NULL, error) &&
-                 buffer_reserve(renderer->device, &renderer->sound, size, error) &&
-                 pinned_reserve(renderer->device, &renderer->heard, size, error) &&
-                 queue_sound(renderer, scene_settings(scene), block, error) &&
-                 buffer_read(renderer->sound, 0, pinned_bytes(renderer->heard), size, error);
-    return heard ? pinned_bytes(renderer->heard) : NULL;
+    if (!check_block(block, error) || !device_check_computes(renderer->device, error))
+        return NULL;
+    const Settings *settings = scene_settings(scene);
+    SeaView view = {{settings->eye[0], settings->eye[1], settings->eye[2]}, .fades = true};
+    const TimedWaves *waves = send_timed_waves(renderer, scene, &view, error);
+    SoundMemory *memory = renderer_guest(renderer, "sound", sizeof *memory, destroy);
+    bool heard = waves && buffer_reserve(renderer->device, &memory->samples, size, error) &&
+                 pinned_reserve(renderer->device, &memory->heard, size, error) &&
+                 queue_sound(renderer->device, waves, memory->samples, settings, block, error) &&
+                 buffer_read(memory->samples, 0, pinned_bytes(memory->heard), size, error);
+    return heard ? pinned_bytes(memory->heard) : NULL;
 }

@@ -1,7 +1,6 @@
 #include "measure.h"
 
 #include "measure/stopwatch.h"
-#include "render/baselines/raster.h"
 
 #include <string.h>
 
@@ -17,10 +16,10 @@ bool queue_frame(trc_renderer *renderer, const trc_scene *scene, const trc_frame
     if (!renderer_prepare(renderer, scene, frame, error))
         return false;
     for (int row = frame->height; row > 0;) {
-        Strip strip = renderer_strip(renderer, scene, frame, row);
-        if (!renderer_queue(renderer, &strip, error))
+        DrawJob job = renderer_job(renderer, row);
+        if (!renderer_queue(renderer, job, error))
             return false;
-        row = strip.low_row;
+        row = job.low_row;
     }
     return true;
 }
@@ -37,11 +36,24 @@ static bool queue_frames(Stopwatch *watch, void *context, trc_error *error) {
     return true;
 }
 
+static bool time_by_own_api(Frames *frames, double *seconds, trc_error *error) {
+    bool queued = true;
+    for (size_t i = 0; queued && i < frames->count; i++) {
+        frames->frame.time = frames->times[i];
+        if (!(queued = renderer_prepare(frames->renderer, frames->scene, &frames->frame, error)))
+            break;
+        DrawJob job = renderer_job(frames->renderer, frames->frame.height);
+        job.seconds = &seconds[i];
+        queued = renderer_queue(frames->renderer, job, error);
+    }
+    return renderer_finish(frames->renderer, queued, error);
+}
+
 bool trc_measure_frames(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                         const double *times, size_t count, double *seconds, trc_error *error) {
-    if (frame->method == TRC_METHOD_RASTER)
-        return raster_measure(renderer, scene, frame, times, count, seconds, error);
     Frames frames = {renderer, scene, *frame, times, count};
+    if (method_has(frame->method, METHOD_HAS_OWN_API))
+        return time_by_own_api(&frames, seconds, error);
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(double));
     if (!stopwatch_run(renderer, count, queue_frames, &frames, readings, error))
         return false;

@@ -1,7 +1,7 @@
 // FLIP's constant tables.
 #pragma once
 
-#include "render/shared.h"
+#include "common/kernel_types.h"
 
 #include "kernels/shared/flip_data.h"
 

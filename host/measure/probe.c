@@ -2,12 +2,23 @@
 
 #include "common/error.h"
 #include "render/timed_waves.h"
+#include "sea/folds.h"
 
-#include "kernels/sea/clock.h"
 #include "kernels/shared/probe_data.h"
 
 // Points in one launch, at most; and points times waves, for each compute unit.
 static const size_t BATCH_POINTS = (size_t)1 << 20, BATCH_WORK = (size_t)1 << 22;
+
+typedef struct ProbeMemory {
+    Buffer *points, *results;
+} ProbeMemory;
+
+static void destroy(void *kept) {
+    ProbeMemory *memory = kept;
+    buffer_free(memory->points);
+    buffer_free(memory->results);
+    g_free(memory);
+}
 
 static I64 fixed_of(double value) {
     return llrint(value * (1 << FIXED_PLACES));
@@ -23,25 +34,23 @@ static bool check_points(const trc_probe_point *points, size_t count, trc_error 
     return true;
 }
 
-static bool run_batch(trc_renderer *renderer, trc_probe_space space, bool exact, const FixedPoint *asked,
-                      size_t count, ProbeResult *answers, trc_error *error) {
+static bool run_batch(trc_renderer *renderer, const TimedWaves *waves, ProbePlan plan,
+                      const FixedPoint *asked, ProbeResult *answers, trc_error *error) {
+    ProbeMemory *memory = renderer_guest(renderer, "probe", sizeof *memory, destroy);
+    size_t count = (size_t)plan.points;
     Device *device = renderer->device;
     KernelSpec spec = {
         .file = "entry/probe.cl", .entry = "probe", .group_size = device_lanes(device) > 1 ? 1 : 128};
     Kernel *kernel = device_kernel(device, &spec, error);
-    if (!kernel || !buffer_reserve(device, &renderer->probe_points, count * sizeof *asked, error) ||
-        !buffer_reserve(device, &renderer->probe_results, count * sizeof *answers, error) ||
-        !buffer_write(renderer->probe_points, 0, asked, count * sizeof *asked, error))
+    if (!kernel || !buffer_fill(device, &memory->points, asked, count * sizeof *asked, error) ||
+        !buffer_reserve(device, &memory->results, count * sizeof *answers, error))
         return false;
-    ProbePlan plan = {(int)count, renderer->state.count, space == TRC_PROBE_WORLD, exact,
-                      renderer->state.sea.pinch_bend.most};
-    KernelArgument arguments[] = {
-        VALUE_ARGUMENT(plan), BUFFER_ARGUMENT(renderer->timed_waves), BUFFER_ARGUMENT(renderer->wave_rates),
-        BUFFER_ARGUMENT(renderer->probe_points), BUFFER_ARGUMENT(renderer->probe_results)};
+    KernelArgument arguments[] = {VALUE_ARGUMENT(plan), BUFFER_ARGUMENT(waves->rows),
+                                  BUFFER_ARGUMENT(memory->points), BUFFER_ARGUMENT(memory->results)};
     size_t group = (size_t)spec.group_size * (size_t)device_lanes(device);
     Launch launch = {kernel, {(count + group - 1) / group, 1}, arguments, G_N_ELEMENTS(arguments)};
     return device_launch(device, &launch, error) &&
-           buffer_read(renderer->probe_results, 0, answers, count * sizeof *answers, error);
+           buffer_read(memory->results, 0, answers, count * sizeof *answers, error);
 }
 
 static trc_surface_point surface_point_of(trc_probe_point point, ProbeResult answer) {
@@ -56,16 +65,23 @@ static trc_surface_point surface_point_of(trc_probe_point point, ProbeResult ans
                                .velocity = {answer.velocity.x, answer.velocity.y, answer.velocity.z}};
 }
 
-static bool probe(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
-                  trc_probe_space space, const trc_probe_point *points, size_t count,
-                  trc_surface_point *results, trc_error *error) {
-    if (!check_points(points, count, error) || !upload_timed_waves(renderer, scene, frame, error))
+static bool probe(trc_renderer *renderer, const trc_scene *scene, const SeaView *view, trc_probe_space space,
+                  const trc_probe_point *points, size_t count, trc_surface_point *results, trc_error *error) {
+    if (!check_points(points, count, error) ||
+        (space == TRC_PROBE_WORLD && !sea_check_unfolded(scene, error)))
         return false;
+    const TimedWaves *waves = send_timed_waves(renderer, scene, view, error);
+    if (!waves)
+        return false;
+    ProbePlan plan = {.waves = sea_cost(&waves->state),
+                      .invert = space == TRC_PROBE_WORLD,
+                      .exact = LOOK_HAS(scene_settings(scene)->look, TRAIT_EXACT_NORMAL),
+                      .pinch_curvature = waves->state.constants.bounds.pinch_curvature.most};
     size_t work = BATCH_WORK * (size_t)device_info(renderer->device)->compute_units;
-    size_t batch = MIN(count, MIN(BATCH_POINTS, work / (size_t)renderer->state.count));
+    size_t batch = MIN(count, MIN(BATCH_POINTS, work / (size_t)plan.waves));
     g_autofree FixedPoint *asked = g_new(FixedPoint, batch);
     g_autofree ProbeResult *answers = g_new(ProbeResult, batch);
-    const double *eye = scene_settings(scene)->eye;
+    const double *eye = view->eye;
     for (size_t first = 0; first < count; first += batch) {
         size_t size = MIN(batch, count - first);
         for (size_t i = 0; i < size; i++) {
@@ -73,8 +89,8 @@ static bool probe(trc_renderer *renderer, const trc_scene *scene, const trc_fram
             asked[i] =
                 (FixedPoint){fixed_of(point.x - eye[0]), fixed_of(point.z - eye[2]), fixed_of(point.time)};
         }
-        if (!run_batch(renderer, space, scene_settings(scene)->look >= LOOK_MESH, asked, size, answers,
-                       error))
+        plan.points = (int)size;
+        if (!run_batch(renderer, waves, plan, asked, answers, error))
             return false;
         for (size_t i = 0; i < size; i++)
             results[first + i] = surface_point_of(points[first + i], answers[i]);
@@ -84,20 +100,14 @@ static bool probe(trc_renderer *renderer, const trc_scene *scene, const trc_fram
 
 bool trc_probe(trc_renderer *renderer, const trc_scene *scene, trc_probe_space space,
                const trc_probe_point *points, size_t count, trc_surface_point *results, trc_error *error) {
-    Settings unseen = *scene_settings(scene);
-    unseen.fade = false;
-    unseen.eye[0] = unseen.eye[2] = 0; // points are rounded relative to the eye
-    trc_scene *sea = scene_new("", "", &unseen);
-    bool probed = probe(renderer, sea, NULL, space, points, count, results, error);
-    trc_scene_free(sea);
-    return probed;
+    return probe(renderer, scene, &(SeaView){0}, space, points, count, results, error);
 }
 
 bool trc_probe_as_drawn(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                         trc_probe_space space, const trc_probe_point *points, size_t count,
                         trc_surface_point *results, trc_error *error) {
-    if (MIN(frame->width, frame->height) < 1 || frame->samples < 1)
-        return fail(error, TRC_ERROR_INPUT,
-                    "the frame needs a size and samples; start from trc_frame_defaults");
-    return probe(renderer, scene, frame, space, points, count, results, error);
+    if (!frame_check_limits(frame, error))
+        return false;
+    SeaView view = frame_sea_view(scene_settings(scene), frame);
+    return probe(renderer, scene, &view, space, points, count, results, error);
 }

@@ -52,7 +52,7 @@ static trc_kernel_profile *row_for(trc_frame_profile *profile, const Kernel *ker
 bool trc_profile_kernels(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                          trc_frame_profile *profile, trc_error *error) {
     profile->count = 0;
-    if (frame->method == TRC_METHOD_RASTER)
+    if (method_has(frame->method, METHOD_HAS_OWN_API))
         return true;
     g_autoptr(GPtrArray) launched = g_ptr_array_new();
     g_autoptr(GArray) seconds = g_array_new(FALSE, FALSE, sizeof(double));

@@ -1,8 +1,6 @@
 // Where a frame's evaluations of the surface go, pixel by pixel.
 #include "measure.h"
 #include "measure/stopwatch.h"
-#include "render/mesh.h"
-#include "render/view.h"
 
 #include "kernels/shared/profile_log.h"
 #include "kernels/trace/profile.h"
@@ -25,19 +23,10 @@ typedef struct Counter {
     U32 capacity;
 } Counter;
 
-// Waves are in order of length, and fade in that order.
 static void add_work(const Counter *counter, double evaluations, float range) {
-    const SeaState *state = &counter->renderer->state;
-    int present = 0;
-    for (int absent = state->count; present < absent;) {
-        int middle = (present + absent) / 2;
-        if (wave_presence(state->waves[middle], range) > 0)
-            present = middle + 1;
-        else
-            absent = middle;
-    }
     counter->work->evaluations += evaluations;
-    counter->work->operations += evaluations * present * OPERATIONS_A_WAVE;
+    counter->work->operations +=
+        evaluations * sea_cost_at(&counter->renderer->prepared.sea, range) * OPERATIONS_A_WAVE;
 }
 
 // The nearest column or row, which may be just outside the frame's `size`.
@@ -166,15 +155,16 @@ static bool count_in_kernels(Counter *counter, const trc_scene *scene, const trc
 }
 
 // Each corner is one evaluation, charged to the pixel that it falls in. A very fine grid is sampled.
-static void count_corners(const Counter *counter, Mesh mesh) {
-    const trc_renderer *renderer = counter->renderer;
+static void count_corners(const Counter *counter) {
+    const PreparedFrame *prepared = &counter->renderer->prepared;
+    Mesh mesh = prepared->mesh;
+    Sea sea = host_sea(&prepared->sea);
     int stride = (MAX(mesh.columns, mesh.rows) - 1) / MOST_CORNERS_A_SIDE + 1;
     for (int row = 0; row <= mesh.rows; row += stride)
         for (int column = 0; column <= mesh.columns; column += stride) {
             int weight = MIN(stride, mesh.rows + 1 - row) * MIN(stride, mesh.columns + 1 - column);
             V2 rest = mesh_rest(mesh, column, row);
-            V3 seen = view_point(renderer->camera,
-                                 surface_point(sea_state_surface(&renderer->state, rest), rest, v2(0, 0)));
+            V3 seen = view_point(prepared->camera, surface_point(sea_surface(sea, rest), rest, v2(0, 0)));
             add_work(counter, weight, length2(rest));
             if (seen.z <= 0)
                 continue;
@@ -193,13 +183,13 @@ bool trc_profile_work(trc_renderer *renderer, const trc_scene *scene, const trc_
     *work = (trc_work){0};
     memset(counts, 0, (size_t)frame->width * (size_t)frame->height * sizeof *counts);
     Counter counter = {.renderer = renderer,
-                       .canvas = view_canvas(scene_settings(scene), &single, 0),
+                       .canvas = renderer->prepared.canvas,
                        .counts = counts,
                        .work = work,
                        .capacity = FIRST_CAPACITY};
-    if (frame->method == TRC_METHOD_MARCH || frame->method == TRC_METHOD_TEXTBOOK)
+    if (method_has(frame->method, METHOD_COUNTS_WORK))
         return count_in_kernels(&counter, scene, &single, error);
-    if (frame->method == TRC_METHOD_RASTER || frame->method == TRC_METHOD_GRID)
-        count_corners(&counter, mesh_of(scene_settings(scene), &renderer->state, &single));
+    if (method_has(frame->method, METHOD_DRAWS_TRIANGLES))
+        count_corners(&counter);
     return true;
 }

@@ -20,19 +20,36 @@ struct Stopwatch {
     GArray *queued_at; // for each timer so far, the host's seconds until it was stopped
 };
 
+static void free_timer(void *timer) {
+    timer_free(timer);
+}
+
+static void destroy(void *kept) {
+    g_ptr_array_unref(*(GPtrArray **)kept);
+    g_free(kept);
+}
+
+static GPtrArray *timers_of(trc_renderer *renderer) {
+    GPtrArray **timers = renderer_guest(renderer, "timers", sizeof *timers, destroy);
+    if (!*timers)
+        *timers = g_ptr_array_new_with_free_func(free_timer);
+    return *timers;
+}
+
 static Timer *timer_at(const Stopwatch *watch, size_t index) {
-    return watch->renderer->timers->pdata[1 + index];
+    return timers_of(watch->renderer)->pdata[1 + index];
 }
 
 static Timer *add_timer(trc_renderer *renderer, trc_error *error) {
     Timer *timer = timer_new(renderer->device, error);
     if (timer)
-        g_ptr_array_add(renderer->timers, timer);
+        g_ptr_array_add(timers_of(renderer), timer);
     return timer;
 }
 
 bool stopwatch_start(Stopwatch *watch, trc_error *error) {
-    return (watch->renderer->timers->len > 1 + watch->queued_at->len || add_timer(watch->renderer, error)) &&
+    return (timers_of(watch->renderer)->len > 1 + watch->queued_at->len ||
+            add_timer(watch->renderer, error)) &&
            timer_start(timer_at(watch, watch->queued_at->len), error);
 }
 
@@ -82,16 +99,16 @@ static bool launch_hold(Device *device, double seconds, trc_error *error) {
 // be, as in Apple silicon's ticks, cannot show starving, and callers then need a wall clock free of holds.
 static bool can_hold(trc_renderer *renderer, bool *holds, trc_error *error) {
     const bool is_gpu = device_info(renderer->device)->is_gpu;
-    if (renderer->timers->len == 0) {
+    if (timers_of(renderer)->len == 0) {
         Timer *trial = add_timer(renderer, error);
         if (!trial || !timer_start(trial, error) ||
             !(!is_gpu || launch_hold(renderer->device, HOLD_SECONDS, error)) || !timer_stop(trial, error)) {
-            g_ptr_array_set_size(renderer->timers, 0);
+            g_ptr_array_set_size(timers_of(renderer), 0);
             return false;
         }
     }
     double reading = 0;
-    const bool read = !is_gpu || timer_seconds(renderer->timers->pdata[0], &reading, error);
+    const bool read = !is_gpu || timer_seconds(timers_of(renderer)->pdata[0], &reading, error);
     *holds = reading >= LEAST_SPIN_SHARE * HOLD_SECONDS;
     return read;
 }

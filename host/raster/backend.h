@@ -33,7 +33,7 @@ typedef struct PatchRun {
 // wins. No face is culled.
 typedef struct RasterPass {
     RasterVariant variant;
-    const Sea *sea;
+    const SeaConstants *sea;
     const Light *light;
     const Wave *table;
     size_t table_waves;

@@ -9,7 +9,7 @@ typedef struct Footprint {
     float margin; // m
 } Footprint;
 
-static Footprint footprint_of(const Tile *tile, const Sea *sea, int number) {
+static Footprint footprint_of(const Tile *tile, const SeaBounds *sea, int number) {
     Footprint footprint;
     float radius = 0;
     for (int i = 0; i < 4; i++) {
@@ -33,7 +33,7 @@ static bool may_reach(const Footprint *footprint, float crest, float eye_height,
     return furthest + footprint->margin * length2(level) + crest * fabsf(inward.y) >= eye_height * inward.y;
 }
 
-bool patch_may_show(const Tile *tile, const Sea *sea, int number) {
+bool patch_may_show(const Tile *tile, const SeaBounds *sea, int number) {
     Footprint footprint = footprint_of(tile, sea, number);
     Camera camera = tile->camera;
     V3 sides[] = {along(camera.right, camera.forward, tile->half_width - tile->centre_x),

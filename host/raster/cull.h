@@ -4,4 +4,4 @@
 #include "raster/raster.h"
 
 // False only where none of the patch's triangles can reach the tile.
-bool patch_may_show(const Tile *tile, const Sea *sea, int number);
+bool patch_may_show(const Tile *tile, const SeaBounds *sea, int number);

@@ -80,7 +80,7 @@ static bool check_samples(const Raster *raster, int samples, trc_error *error) {
 }
 
 static bool check_frame(const Raster *raster, const RasterFrame *frame, trc_error *error) {
-    if (frame->sea->rows > MOST_TABLE_WAVES)
+    if (frame->table_rows > MOST_TABLE_WAVES)
         return fail(error, TRC_ERROR_INPUT, "%d waves are too many to rasterize; give at most %d",
                     frame->waves, MOST_TABLE_WAVES);
     if (frame->seconds && !raster->limits.has_timer)
@@ -123,7 +123,7 @@ static RasterPass common_pass(Raster *raster, const RasterFrame *frame) {
     int side = patch_side_for(MAX(frame->mesh.columns, frame->mesh.rows));
     if (side != raster->patch_side)
         order_indices(raster, side);
-    size_t table_waves = (size_t)frame->sea->rows;
+    size_t table_waves = (size_t)frame->table_rows;
     int table = table_waves <= SHORT_TABLE_WAVES ? TABLE_IS_SHORT : TABLE_IS_LONG;
     return (RasterPass){.variant = {MIN(frame->waves, SEA_WAVES), table_waves ? table : TABLE_IS_EMPTY,
                                     frame->look, frame->rgba != NULL, frame->samples},
@@ -149,7 +149,7 @@ static int take_patches(const Raster *raster, RasterPass *pass, int number, int 
     PatchRun *run = NULL;
     pass->run_count = 0;
     for (int taken = 0; number < patches; number++) {
-        if (raster->culls && !pass->shader && !patch_may_show(&pass->tile, pass->sea, number)) {
+        if (raster->culls && !pass->shader && !patch_may_show(&pass->tile, &pass->sea->bounds, number)) {
             run = NULL;
             continue;
         }

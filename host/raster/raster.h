@@ -35,9 +35,10 @@ typedef struct RasterFrame {
     int samples;       // a pixel, by multisampling
     float pitch;       // from one pixel's screen point to the next
     int look;
-    int waves; // how many: those past the Sea's are in `table`
-    const Sea *sea;
+    int waves; // how many: all but the longest are in `table`
+    const SeaConstants *sea;
     const Wave *table;
+    int table_rows;
     const Light *light;
     Camera camera;
     Mesh mesh;

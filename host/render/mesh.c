@@ -8,12 +8,12 @@ static const double NEAREST_SHARE = 0.25;
 enum { LEAST_RING_COLUMNS = 3 };
 
 // Water past the sight looks like the background, unless it stands above the horizon.
-static double visible_radius(const Settings *settings, const Sea *sea) {
+static double visible_radius(const Settings *settings, const SeaBounds *sea) {
     return (settings->eye[1] < sea->crest ? MAX(sea->sight, sea->calm) : sea->sight) + sea->reach;
 }
 
 // Rings are evenly spaced within the eye's height of it, and geometrically further out. Returns their radius.
-static double lay_rings(Mesh *mesh, const Settings *settings, const Sea *sea) {
+static double lay_rings(Mesh *mesh, const Settings *settings, const SeaBounds *sea) {
     mesh->shape = MESH_IS_RINGS;
     mesh->columns = MAX(mesh->columns, LEAST_RING_COLUMNS);
     double radius = visible_radius(settings, sea) / cos(G_PI / mesh->columns);
@@ -30,7 +30,7 @@ static double near_plane(const Settings *settings, const SeaState *state, const 
 }
 
 Mesh mesh_of(const Settings *settings, const SeaState *state, const trc_frame *frame) {
-    const Sea *sea = &state->sea;
+    const SeaBounds *sea = &state->constants.bounds;
     Mesh mesh = {.shape = MESH_IS_SHEET, .columns = settings->grid, .rows = settings->grid};
     double radius = settings->extent == EXTENT_OPEN ? lay_rings(&mesh, settings, sea)
                                                     : length2(sea->centre) + length2(sea->half_side);

@@ -1,18 +1,23 @@
 // The ways to draw a frame.
 #pragma once
 
-#include "render/renderer.h"
+#include "capabilities.h"
+#include "render/job.h"
 
 typedef struct Method {
     const char *name;
-    // Queues all samples of a strip of the prepared frame into the renderer's pixels. NULL for `raster`,
-    // which needs no compute device: see raster_frame.h.
-    bool (*queue)(trc_renderer *renderer, const Strip *strip, trc_error *error);
+    unsigned capabilities;
+    // Its memory, which lasts as long as the renderer. Both are NULL for a method that keeps none.
+    void *(*create)(Device *device, trc_error *error);
+    void (*destroy)(void *memory);
+    // Queues all samples of the job's rows.
+    bool (*queue)(void *memory, const DrawJob *job, trc_error *error);
+    // Only under METHOD_HAS_OWN_API: waits for the queue, and names what runs it.
+    bool (*finish)(void *memory, trc_error *error);
+    const trc_device_info *(*device)(const void *memory);
 } Method;
 
-const Method *method_of(trc_method method);
+extern const Method march_method, path_method, raster_method, grid_method, textbook_method;
 
-bool march_queue(trc_renderer *renderer, const Strip *strip, trc_error *error);
-bool path_queue(trc_renderer *renderer, const Strip *strip, trc_error *error);
-bool grid_queue(trc_renderer *renderer, const Strip *strip, trc_error *error);
-bool textbook_queue(trc_renderer *renderer, const Strip *strip, trc_error *error);
+bool method_check(trc_method method, trc_error *error);
+const Method *method_of(trc_method method);

@@ -1,29 +1,18 @@
 #include "render/timed_waves.h"
 
-#include "kernels/sea/clock.h"
-
-static U64 fixed_rate(double radians) {
-    return (U64)llrint(ldexp(radians / (2 * G_PI), 64 - FIXED_PLACES));
+static void destroy(void *kept) {
+    TimedWaves *waves = kept;
+    sea_state_clear(&waves->state);
+    buffer_free(waves->rows);
+    g_free(waves);
 }
 
-bool upload_timed_waves(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
-                        trc_error *error) {
-    SeaState *state = &renderer->state;
-    if (frame)
-        sea_state_for_frame(state, scene,
-                            &(trc_frame){frame->width, frame->height, 0, frame->method, frame->samples});
-    else
-        sea_state_update(state, scene, 0);
-    size_t count = 0;
-    const trc_wave *waves = trc_scene_waves(scene, &count);
-    g_autofree WaveRates *rates = g_new(WaveRates, count);
-    for (size_t i = 0; i < count; i++) {
-        const trc_wave *wave = &waves[state->order[i]];
-        rates[i] = (WaveRates){fixed_rate(wave->wavenumber * wave->heading_x),
-                               fixed_rate(wave->wavenumber * wave->heading_z), fixed_rate(-wave->frequency)};
-    }
-    return buffer_reserve(renderer->device, &renderer->timed_waves, count * sizeof(Wave), error) &&
-           buffer_reserve(renderer->device, &renderer->wave_rates, count * sizeof *rates, error) &&
-           buffer_write(renderer->timed_waves, 0, state->waves, count * sizeof(Wave), error) &&
-           buffer_write(renderer->wave_rates, 0, rates, count * sizeof *rates, error);
+const TimedWaves *send_timed_waves(trc_renderer *renderer, const trc_scene *scene, const SeaView *view,
+                                   trc_error *error) {
+    TimedWaves *waves = renderer_guest(renderer, "timed waves", sizeof *waves, destroy);
+    sea_state_update(&waves->state, scene, 0, view);
+    size_t size = (size_t)sea_cost(&waves->state) * sizeof(TimedWave);
+    g_autofree TimedWave *rows = g_malloc(size);
+    sea_timed_waves(&waves->state, rows);
+    return buffer_fill(renderer->device, &waves->rows, rows, size, error) ? waves : NULL;
 }

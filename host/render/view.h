@@ -1,13 +1,16 @@
-// A scene's camera and light, in the form that kernels read.
+// A scene's camera and pixels, in the form that kernels read.
 #pragma once
 
-#include "render/shared.h"
+#include "common/kernel_types.h"
 #include "scene/scene.h"
 #include "trochoid/render.h"
 
 // The eye must not be at its aim.
 Camera view_camera(const Settings *settings);
-Light view_light(const Settings *settings, double time);
 
-// All of a frame's rows, for one of its samples.
-Canvas view_canvas(const Settings *settings, const trc_frame *frame, int sample);
+// All of a frame's rows: through the pixels' centres, and for one of its samples.
+Canvas view_canvas(const Settings *settings, const trc_frame *frame);
+Canvas sample_canvas(const Settings *settings, const trc_frame *frame, int sample);
+
+// The first row of a canvas that looks above the horizon, or its high_row.
+int horizon_row(Camera camera, Canvas canvas);

@@ -1,12 +1,10 @@
 // A scene as the rest of the library reads it.
 #pragma once
 
+#include "kernels/shared/look.h"
 #include "trochoid/scene.h"
 
 typedef enum Extent { EXTENT_SHEET, EXTENT_OPEN, EXTENT_BASIN } Extent;
-
-// `lit` shades by slope alone, `mirror` reflects the sky, and `ocean` adds foam and light through crests.
-typedef enum Look { LOOK_LIT, LOOK_MIRROR, LOOK_OCEAN, LOOK_MESH, LOOK_POND, LOOK_DAYLIGHT } Look;
 
 // Where the table of waves comes from.
 typedef enum Model { MODEL_SHADER, MODEL_POND, MODEL_SPECTRUM, MODEL_LIST } Model;
@@ -42,7 +40,7 @@ typedef struct Settings {
     double speed, height, choppy, wind, foam, heat, volume;
     int waves, grid;
     int extent; // an Extent
-    int look;   // a Look
+    int look;   // as in shared/look.h
     int fade;   // whether short waves fade with distance
     double eye[3], aim[3], zoom;
     double sun_azimuth, sun_elevation; // degrees; azimuth runs from +z toward +x

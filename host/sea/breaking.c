@@ -16,12 +16,14 @@ static float breaking_weight(Wave wave) {
     return wave.amplitude * k / sqrtf(sqrtf(sqrtf(k)));
 }
 
-// Puts the weightiest waves in `chosen`, in order, with their weights for amplitudes.
+// Puts the weightiest waves in `chosen`, in order, with their weights for amplitudes and their frequencies
+// for pinches.
 static void choose_waves(const SeaState *state, Wave *chosen) {
     memset(chosen, 0, WHITECAP_WAVES * sizeof *chosen);
     for (int i = 0; i < state->count; i += MAX(state->count / MOST_CANDIDATES, 1)) {
         Wave wave = state->waves[i];
         wave.amplitude = breaking_weight(wave);
+        wave.pinch = v2((float)state->faded[state->order[i]].frequency, 0.0f);
         int place = WHITECAP_WAVES;
         for (; place > 0 && chosen[place - 1].amplitude < wave.amplitude; place--)
             if (place < WHITECAP_WAVES)
@@ -43,22 +45,22 @@ static double breaking_onset(const Settings *settings, const SeaState *state, fl
 
 // In rad/s of the sea's own time, which `speed` scales.
 static double own_frequency(const Settings *settings, Wave wave) {
-    return settings->speed > 0 ? wave.frequency / settings->speed
+    return settings->speed > 0 ? wave.pinch.x / settings->speed
                                : frequency_of(length2(wave.k), settings->depth);
 }
 
 void whitecaps_update(SeaState *state, const Settings *settings, double time) {
-    Wave *chosen = state->waves + SEA_WAVES + state->sea.rows;
-    state->sea.rows += WHITECAP_WAVES;
+    Wave *chosen = state->waves + SEA_WAVES + state->rows;
+    state->rows += WHITECAP_WAVES;
     choose_waves(state, chosen);
     double variance = 0;
     for (int i = 0; i < WHITECAP_WAVES; i++)
         variance += 0.5 * chosen[i].amplitude * chosen[i].amplitude;
-    state->sea.whitecap_age = 0.0f;
-    state->sea.whitecap_onset = 1e9f;
+    state->constants.sum.whitecap_age = 0.0f;
+    state->constants.sum.whitecap_onset = 1e9f;
     if (variance < 1e-12 || settings->foam == 0)
         return;
-    state->sea.whitecap_onset =
+    state->constants.sum.whitecap_onset =
         (float)MIN(breaking_onset(settings, state, length2(chosen[0].k)) / BREAKING_BAND, 1e9);
 
     // A loop holds whole steps.
@@ -66,9 +68,9 @@ void whitecaps_update(SeaState *state, const Settings *settings, double time) {
     double rate = looped(own_rate * settings->speed, settings->loop);
     double steps = (rate * time + own_rate * settings->time_offset) / (2 * G_PI);
     double step = 2 * G_PI / (rate > 0 ? rate / settings->speed : own_rate);
-    state->sea.whitecap_age = (float)(steps - floor(steps));
+    state->constants.sum.whitecap_age = (float)(steps - floor(steps));
     for (int i = 0; i < WHITECAP_WAVES; i++) {
         chosen[i].amplitude /= (float)(BREAKING_BAND * sqrt(variance));
-        chosen[i].frequency = (float)(own_frequency(settings, chosen[i]) * step);
+        chosen[i].pinch.x = (float)(own_frequency(settings, chosen[i]) * step);
     }
 }

@@ -3,5 +3,5 @@
 
 #include "sea/state.h"
 
-// Adds WHITECAP_WAVES rows to the state's table, and sets its Sea's whitecap fields.
+// Adds WHITECAP_WAVES rows to the state's table, and sets its WaveSum's whitecap fields.
 void whitecaps_update(SeaState *state, const Settings *settings, double time);

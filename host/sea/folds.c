@@ -43,7 +43,7 @@ bool sea_check_unfolded(const trc_scene *scene, trc_error *error) {
     double fitting = scene_settings(scene)->choppy / pinch, step = pow(10, floor(log10(fitting)) - 1);
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     return fail(error, TRC_ERROR_INPUT,
-                "these waves fold the water through itself, which only grid and raster can draw; "
-                "set choppy=%s or less",
+                "these waves fold the water through itself, so that it has no one surface; "
+                "set choppy=%s or less, or draw them by --method grid",
                 g_ascii_formatd(text, sizeof text, "%.2g", floor(fitting / step) * step));
 }

@@ -3,5 +3,5 @@
 
 #include "sea/state.h"
 
-// Sets the outlines of the state's Sea.
+// Sets the outlines of the state's WaveSum.
 void outlines_update(SeaState *state);

@@ -1,50 +1,41 @@
-// A scene's waves at one time, in the form that kernels read.
+// A scene's sea at one time, as one view sees it. Outside this folder, only the sweep's planner knows that it
+// is a sum of waves.
 #pragma once
 
-#include "render/shared.h"
+#include "common/kernel_types.h"
 #include "scene/scene.h"
-#include "trochoid/render.h"
+#include "sea/fading.h"
 
-#include "kernels/sea/waves.h"
+#include "kernels/sea/sea_lanes.h"
+#include "kernels/sea/timed.h"
 
 // Keep one from frame to frame: it allocates only when the number of waves grows. Start it as zeros.
 typedef struct SeaState {
-    Sea sea;
-    int count;          // of waves
-    Wave *waves;        // longest first, then silent ones up to a whole number of blocks, then the whitecaps'
-    trc_wave *filtered; // the scene's table, in its own order
-    int *order;         // each one's index in the scene's table
-    int capacity;       // of these arrays
-    double clearance;   // m from the water up to the eye
+    SeaConstants constants;
+    int rows;         // of the table
+    double clearance; // m from the water up to the eye
+    int count;        // of waves
+    Wave *waves;      // longest first, then silent ones up to a whole number of blocks, then the whitecaps'
+    trc_wave *faded;  // the scene's table, in its own order
+    int *order;       // each one's index in the scene's table
+    int capacity;     // of these arrays
 } SeaState;
 
-// The sea as it is, and as a frame shows it: filtered for its pixels, and with its whitecaps.
-void sea_state_update(SeaState *state, const trc_scene *scene, double time);
-void sea_state_for_frame(SeaState *state, const trc_scene *scene, const trc_frame *frame);
+// The second adds what only pictures need: the water under the eye, the outlines and the whitecaps.
+void sea_state_update(SeaState *state, const trc_scene *scene, double time, const SeaView *view);
+void sea_state_for_picture(SeaState *state, const trc_scene *scene, double time, const SeaView *view);
 void sea_state_clear(SeaState *state);
 
-// The surface at one rest point, worked out on the host.
-Surface sea_state_surface(const SeaState *state, V2 rest);
-
-// A bound on a sum of sines with unrelated phases: the sum of their amplitudes, or for many, a number of
-// standard deviations.
-typedef struct SineSum {
-    float amplitudes, squares;
-} SineSum;
-
-static inline void sine_sum_add(SineSum *sum, float amplitude) {
-    sum->amplitudes += amplitude;
-    sum->squares += amplitude * amplitude;
+// For the kernels' own functions to evaluate on the host. Its table is the state's, and has `rows` rows.
+static inline Sea host_sea(const SeaState *state) {
+    return sea_of(state->constants, state->waves + SEA_WAVES);
 }
 
-static inline float sine_sum_bound(SineSum sum, float deviations) {
-    return MIN(sum.amplitudes, deviations * sqrtf(0.5f * sum.squares));
+// The work of one evaluation, in waves summed: at the most, and `range` metres out.
+static inline int sea_cost(const SeaState *state) {
+    return state->count;
 }
+int sea_cost_at(const SeaState *state, float range);
 
-// The deviations that a sea is taken never to exceed.
-#define NEVER_DEVIATIONS 5.0f
-// Those that its bending seldom does.
-#define BEND_DEVIATIONS 3.0f
-
-// A wave's sideways amplitude near the eye, in metres.
-V2 wave_sway(Wave wave);
+// Fills sea_cost rows, from a state at time 0.
+void sea_timed_waves(const SeaState *state, TimedWave *rows);

@@ -15,6 +15,9 @@ typedef int64_t I64;
 #define STRUCT(name)                                                                                         \
     typedef struct name name;                                                                                \
     struct name
+#define UNION(name)                                                                                          \
+    typedef union name name;                                                                                 \
+    union name
 #define ALIGNED_STRUCT(name, bytes)                                                                          \
     typedef struct name name;                                                                                \
     struct __attribute__((aligned(bytes))) name
@@ -22,7 +25,7 @@ typedef int64_t I64;
 #define NO_UNROLL
 #define TO_FLOAT(value) ((float)(value))
 #define TO_INT(value) ((int)(value))
-// How a function is handed the waves that are not in its Sea.
+// How a function is handed the waves that are not among the longest.
 #define WaveTable const Wave *
 #define WAVE_AT(table, index) ((table)[index])
 
@@ -42,8 +45,7 @@ typedef int64_t I64;
 // With atomic_max, as in OpenCL; util/atomics.h has their forms for any size of group.
 #define atomic_add(word, amount) __sync_fetch_and_add(word, amount)
 #define atomic_or(word, bits) (*(word) |= (bits))
-// Whether there is an atomic maximum of 64-bit words.
-#define WIDE_ATOMICS 1
+// Of 64-bit words, where the device has `wide_atomics`.
 #define atomic_max_wide(word, value) (*(word) = *(word) > (value) ? *(word) : (value))
 #define count_bits __builtin_popcount
 #define ceil_to_int(value) ((int)ceilf(value))

@@ -5,6 +5,7 @@ typedef long long I64;
 
 #define FN static __device__ __forceinline__
 #define STRUCT(name) struct name
+#define UNION(name) union name
 #define ALIGNED_STRUCT(name, bytes) struct __align__(bytes) name
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
@@ -30,7 +31,6 @@ typedef long long I64;
 #define atomic_or atomicOr
 #define atomic_add atomicAdd
 #define atomic_max atomicMax
-#define WIDE_ATOMICS 1
 #define atomic_max_wide atomicMax
 #define count_bits __popc
 #define ceil_to_int __float2int_ru

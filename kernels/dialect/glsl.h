@@ -16,6 +16,7 @@ layout(constant_id = 3) const int specialized_rounding = 1;
 #define U32 uint
 #define FN
 #define STRUCT(name) struct name
+#define UNION(name) struct name // see raster/bindings.h
 #define ALIGNED_STRUCT(name, bytes) struct name
 #define UNROLL [[unroll]]
 #define TO_FLOAT(value) float(value)

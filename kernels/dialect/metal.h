@@ -7,6 +7,7 @@ typedef uint U32;
 
 #define FN static inline __attribute__((always_inline, unused))
 #define STRUCT(name) struct name
+#define UNION(name) union name
 #define ALIGNED_STRUCT(name, bytes) struct __attribute__((aligned(bytes))) name
 #define UNROLL _Pragma("clang loop unroll(full)")
 #define NO_UNROLL _Pragma("clang loop unroll(disable)")

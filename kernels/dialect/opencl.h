@@ -15,6 +15,9 @@ typedef long I64;
 #define STRUCT(name)                                                                                         \
     typedef struct name name;                                                                                \
     struct name
+#define UNION(name)                                                                                          \
+    typedef union name name;                                                                                 \
+    union name
 #define ALIGNED_STRUCT(name, bytes)                                                                          \
     typedef struct name name;                                                                                \
     struct __attribute__((aligned(bytes))) name
@@ -43,10 +46,7 @@ typedef long I64;
 #define bits_float as_float
 #ifdef cl_khr_int64_extended_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
-#define WIDE_ATOMICS 1
 #define atomic_max_wide atom_max
-#else
-#define WIDE_ATOMICS 0
 #endif
 #define count_bits(word) ((int)popcount(word))
 #define ceil_to_int(value) (HOST_CLANG ? -(int)floor_f(-(value)) : convert_int_rtp(value))

@@ -1,9 +1,9 @@
 // Traces the sun's light through the pond's surface to its bottom. A layer is a lattice of photons, one for
 // each texel, that all come from one point of the sun's disc.
-// variant: LOOK=4 MORE_WAVES=1
+// variant: MORE_WAVES=0 LOOK=4
 #include "path/pond.h"
 
-KERNEL darken(CausticMap map, GLOBAL U32 *words) {
+KERNEL clear_caustics(CausticMap map, GLOBAL U32 *words) {
     int first = 3 * GROUP_Y * map.side + GROUP_X * GROUP_LANES + FIRST_LANE;
     FOR_LANES (lane)
         words[first + lane] = 0u;
@@ -11,7 +11,7 @@ KERNEL darken(CausticMap map, GLOBAL U32 *words) {
 
 FN V3 sunward_of(Daylight day, Sampler layer) {
     V3 sunward = sample_sun(day, sobol_pair(layer, USE_SKY));
-    return unit(v3(sunward.x, max_f(sunward.y, 1e-3f), sunward.z));
+    return normalize3(v3(sunward.x, max_f(sunward.y, 1e-3f), sunward.z));
 }
 
 // Where on the map a photon would land through calm water.
@@ -22,19 +22,19 @@ FN V2 aim_of(CausticMap map, V2 offset, int column, int row) {
 }
 
 // It starts over the crests, so that waves shadow each other.
-FN Flight photon_flight(Sea sea, Water water, CausticMap map, V2 aim, V3 sunward) {
+FN RaySegment photon_segment(Sea sea, Water water, CausticMap map, V2 aim, V3 sunward) {
     V2 bottom = add2(map.centre, v2(unfolded(map, aim.x), unfolded(map, aim.z)));
     V2 top = along2(bottom, level_part(water.guide), water.depth * fast_rcp(water.guide.y));
-    V3 origin = along(v3(top.x, 0.0f, top.z), sunward, (sea.crest + 0.01f) * fast_rcp(sunward.y));
-    return flight_from(sea, ray_from(origin, scale(sunward, -1.0f)), 1.0f, level_part(origin), false, ENDLESS,
+    V3 origin = along(v3(top.x, 0.0f, top.z), sunward, (sea.bounds.crest + 0.01f) * fast_rcp(sunward.y));
+    return segment_from(sea, ray_from(origin, scale(sunward, -1.0f)), 1.0f, level_part(origin), false, ENDLESS,
                        length2(top));
 }
 
-FN bool any_flying(const FlightLanes *flights) {
-    int flying = 0;
+FN bool any_tracing(const SegmentLanes *segments) {
+    int tracing = 0;
     FOR_LANES (lane)
-        flying += !walk_is_over(get_flight(flights, lane).walk);
-    return flying > 0;
+        tracing += !walk_is_over(get_segment(segments, lane).walk);
+    return tracing > 0;
 }
 
 STRUCT(Photon) {
@@ -51,7 +51,7 @@ FN Photon sunk_photon(Water water, CausticMap map, Boundary boundary, V3 start, 
     V3 way = to_world(boundary, leave_facet(boundary, facet, true));
     float length = max_f(start.y + water.depth, 0.0f) * fast_rcp(max_f(-way.y, 1e-3f));
     V2 place = caustic_place(map, along2(level_part(start), level_part(way), length));
-    float share = rise * (1.0f - fresnel(max_f(dot3(boundary.view, facet), 0.0f), WATER_INDEX));
+    float share = rise * (1.0f - fresnel_dielectric(max_f(dot3(boundary.view, facet), 0.0f), WATER_IOR));
     share = min_f(share * texel_area(aim) * fast_rcp(texel_area(place)), 1e4f); // a word holds no more
     V3 kept = transmitted(extinction_of(water), max_f(length - map.shortest, 0.0f));
     Photon photon = {quad_at(map, place), scale(kept, CAUSTIC_UNIT * share),
@@ -69,8 +69,12 @@ FN void deposit(CausticMap map, GLOBAL U32 *words, Photon photon) {
     }
 }
 
-KERNEL shine(Sea sea, Light light, Water water, CausticMap map, PhotonPlan plan, WaveTable table,
+KERNEL trace_photons(SEA_ARGUMENTS, PathScene scene, PhotonPlan plan,
              GLOBAL const float *roughnesses, GLOBAL U32 *words) {
+    OPEN_SEA(sea);
+    PondLight light = pond_light_of(scene);
+    Water water = scene.water;
+    CausticMap map = scene.look.pond.map;
     int row = plan.first_row + GROUP_Y, first_column = GROUP_X * GROUP_LANES + FIRST_LANE;
     // No pixel has this number, or those under it that photons take.
     const U32 last = 0xffffffffu;
@@ -78,25 +82,25 @@ KERNEL shine(Sea sea, Light light, Water water, CausticMap map, PhotonPlan plan,
     V3 sunward = sunward_of(light.day, layer), fall = scale(sunward, -1.0f);
     V2 offset = sobol_pair(layer, USE_CHOICE);
 
-    FlightLanes flights;
+    SegmentLanes segments;
     SurfaceLanes surfaces;
     FOR_LANES (lane) {
         V2 aim = aim_of(map, offset, first_column + lane, row);
-        put_flight(&flights, lane, photon_flight(sea, water, map, aim, sunward));
+        put_segment(&segments, lane, photon_segment(sea, water, map, aim, sunward));
         put_surface(&surfaces, lane, calm_surface());
     }
-    while (any_flying(&flights))
-        fly(sea, table, &flights, &surfaces, 4);
+    while (any_tracing(&segments))
+        trace_segments(sea, &segments, &surfaces, 4);
 
     PhotonLanes photons;
     FOR_LANES (lane) {
         int column = first_column + lane;
-        Landing landing = landing_of(sea, get_flight(&flights, lane), fall, get_surface(&surfaces, lane));
-        Boundary boundary = boundary_of(fall, rippled_normal(light, landing, fall), WATER_INDEX,
-                                        roughness_at(roughnesses, landing.detail));
+        SegmentHit hit = segment_hit(sea, get_segment(&segments, lane), fall, get_surface(&surfaces, lane));
+        Boundary boundary = boundary_of(fall, rippled_normal(light, hit, fall), WATER_IOR,
+                                        roughness_at(roughnesses, hit.detail));
         Sampler sampler = sampler_of(plan.seed, last - 1u - (U32)(row * map.side + column), plan.layer);
         put_photon(&photons, lane,
-                   sunk_photon(water, map, boundary, landing.position, aim_of(map, offset, column, row),
+                   sunk_photon(water, map, boundary, hit.position, aim_of(map, offset, column, row),
                                sunward.y, sampler));
     }
     for (int lane = 0; lane < LANES; lane++)

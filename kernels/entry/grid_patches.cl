@@ -1,15 +1,14 @@
 // `grid`, first stage: a group moves and projects one patch's corners. It draws a small patch itself, and
 // puts a large one in the bins of the tiles that it touches.
-// variant: WAVES=1
-// variant: MORE_WAVES=1 NARROW_ATOMICS=1
+// variant: MORE_WAVES=0 WAVES=1
+// variant: WIDE_ATOMICS=0
 #include "grid/finish.h"
 #include "grid/scan.h"
-#include "sea/surface_lanes.h"
+#include "sea/sea_lanes.h"
 
-// Set to compile as for a device without 64-bit atomics.
-#ifdef NARROW_ATOMICS
-#undef WIDE_ATOMICS
-#define WIDE_ATOMICS 0
+// Whether the device has atomic_max_wide.
+#ifndef WIDE_ATOMICS
+#define WIDE_ATOMICS 1
 #endif
 
 #define SUBPIXELS 4096.0f
@@ -153,7 +152,7 @@ FN void splat_patch(GridPlan plan, Canvas canvas, Mesh mesh, LOCAL const ScreenP
 }
 
 // Lanes run through the patch's corners from `first`. Squares past the mesh's edge collapse onto it.
-FN void find_vertices(Sea sea, WaveTable table, Camera camera, Canvas canvas, Mesh mesh, GridPlan plan,
+FN void find_vertices(Sea sea, Camera camera, Canvas canvas, Mesh mesh, GridPlan plan,
                       U32 first, VertexLanes *found, SpreadLanes *spreads) {
     int patch = plan.first_patch + GROUP_X, row = patch / plan.patches_across * PATCH_SQUARES;
     int column = patch % plan.patches_across * PATCH_SQUARES;
@@ -165,20 +164,21 @@ FN void find_vertices(Sea sea, WaveTable table, Camera camera, Canvas canvas, Me
                mesh_rest(mesh, min_i(column + (int)(corner % PATCH_SIDE), mesh.columns),
                          min_i(row + (int)(corner / PATCH_SIDE), mesh.rows)));
     }
-    surfaces_at(sea, table, &rests, &surfaces);
+    sea_surfaces(sea, &rests, &surfaces);
     FOR_LANES (lane) {
-        Corner corner = corner_of(sea, table, get_v2(&rests, lane), get_surface(&surfaces, lane));
+        Corner corner = corner_of(sea, get_v2(&rests, lane), get_surface(&surfaces, lane));
         Projected projected = project(canvas, mesh.near_plane, view_point(camera, corner.position));
         put_spread(spreads, lane, joined(get_spread(spreads, lane), spread_of(canvas, projected)));
         V3 normal = pack_shift(corner.normal, get_surface(&surfaces, lane).shift);
-        Vertex vertex = {projected.point, {normal, corner.froth}};
+        Vertex vertex = {projected.point, {normal, corner.foam_amount}};
         put_vertex(found, lane, vertex);
     }
 }
 
 // A group is one work-item, or one for each corner.
-KERNEL grid_patches(Sea sea, Camera camera, Canvas canvas, Mesh mesh, GridPlan plan, WaveTable table,
+KERNEL grid_patches(SEA_ARGUMENTS, Camera camera, Canvas canvas, Mesh mesh, GridPlan plan,
                     GLOBAL Vertex *vertices, GLOBAL U32 *bins, GLOBAL U64 *splats) {
+    OPEN_SEA(sea);
     SHARED Spread all;
     SHARED ScreenPoint points[PATCH_CORNERS];
     Spread none = {0, 0, 0, 0, 0, 0};
@@ -190,7 +190,7 @@ KERNEL grid_patches(Sea sea, Camera camera, Canvas canvas, Mesh mesh, GridPlan p
     GROUP_BARRIER();
     VertexLanes found[OWN_CORNERS / LANES];
     for (int done = 0; done < OWN_CORNERS; done += LANES)
-        find_vertices(sea, table, camera, canvas, mesh, plan, (U32)(ITEM + done), &found[done / LANES],
+        find_vertices(sea, camera, canvas, mesh, plan, (U32)(ITEM + done), &found[done / LANES],
                       &spreads);
     for (int i = 0; i < OWN_CORNERS; i++)
         points[ITEM + i] = get_vertex(&found[i / LANES], i % LANES).point;

@@ -32,8 +32,8 @@ FN Fragment interpolate(GLOBAL const Vertex *vertices, int triangle, float x, fl
         v3(abs_f(area_to(x, y, t.b, t.c) * t.a.nearness + 1e-20f),
            abs_f(area_to(x, y, t.c, t.a) * t.b.nearness), abs_f(area_to(x, y, t.a, t.b) * t.c.nearness));
     weights = scale(weights, fast_rcp(weights.x + weights.y + weights.z));
-    Fragment fragment = {blend_packed(a.normal, b.normal, c.normal, weights),
-                         dot3(weights, v3(a.froth, b.froth, c.froth)),
+    Fragment fragment = {interpolate_packed(a.normal, b.normal, c.normal, weights),
+                         dot3(weights, v3(a.foam_amount, b.foam_amount, c.foam_amount)),
                          dot3(weights, v3(t.a.depth, t.b.depth, t.c.depth))};
     return fragment;
 }
@@ -50,7 +50,7 @@ FN Hit hit_at(Camera camera, float x, float y, Fragment fragment) {
     hit.position = along(v3(0.0f, camera.height, 0.0f), hit.look, hit.range);
     hit.normal = packed_normal(fragment.normal);
     hit.rest = along2(level_part(hit.position), packed_shift(fragment.normal), -1.0f);
-    hit.froth = fragment.froth;
+    hit.foam_amount = fragment.foam_amount;
     return hit;
 }
 

@@ -1,10 +1,8 @@
 // The surf, a stereo sample a lane. A sample depends only on its number.
 // variant: LOOPS=1
-#include "sea/clock.h"
-#include "sea/surface_lanes.h"
+#include "sea/timed.h"
 #include "sound/surf.h"
 
-DECLARE_LANES(FixedPoint, point)
 DECLARE_LANES(NoiseClock, clock)
 DECLARE_LANES(Stereo, stereo)
 
@@ -14,26 +12,7 @@ FN FixedPoint eye_at(Instant instant) {
     return point;
 }
 
-FN void sum_waves(SoundPlan plan, WaveTable table, GLOBAL const WaveRates *rates, const FixedPointLanes *eyes,
-                  SurfaceLanes *waters) {
-    FOR_LANES (lane)
-        UNROLL for (int ear = 0; ear < EARS; ear++) put_surface(&waters[ear], lane, calm_surface());
-    for (int i = 0; i < plan.waves; i++) {
-        Wave wave = WAVE_AT(table, i);
-        WaveRates rate = {0, 0, rates[i].time};
-        FOR_LANES (lane) {
-            float angle = angle_at(rate, get_point(eyes, lane));
-            UNROLL for (int ear = 0; ear < EARS; ear++) {
-                V2 rest = plan.ears[ear];
-                put_surface(&waters[ear], lane,
-                            add_wave(get_surface(&waters[ear], lane), wave, angle + wave_angle(wave, rest),
-                                     length2(rest)));
-            }
-        }
-    }
-}
-
-KERNEL sound(SoundPlan plan, WaveTable table, GLOBAL const WaveRates *rates, GLOBAL Stereo *samples) {
+KERNEL sound(SoundPlan plan, GLOBAL const TimedWave *waves, GLOBAL Stereo *samples) {
     int first = GROUP_X * GROUP_LANES + FIRST_LANE;
     FixedPointLanes eyes;
     NoiseClockLanes clocks;
@@ -42,7 +21,8 @@ KERNEL sound(SoundPlan plan, WaveTable table, GLOBAL const WaveRates *rates, GLO
         put_clock(&clocks, lane, noise_clock(plan, plan.first + first + lane));
     }
     SurfaceLanes waters[EARS];
-    sum_waves(plan, table, rates, &eyes, waters);
+    TimedSea sea = {waves, plan.waves};
+    moored_surfaces(sea, &eyes, plan.ears, EARS, waters);
     StereoLanes mixes;
     FOR_LANES (lane) {
         NoiseClock clock = get_clock(&clocks, lane);

@@ -1,9 +1,9 @@
 // `textbook`: the usual height-field marcher. Each sample finds the water under a point of the ray by
 // fixed-point inversion, and the ray then advances by its height above that water.
-// variant: WAVES=1 LOOK=0
-// variant: MORE_WAVES=1 LOOK=1
+// variant: MORE_WAVES=0 WAVES=1 LOOK=0
+// variant: LOOK=1
 #include "looks/looks.h"
-#include "sea/surface_lanes.h"
+#include "sea/sea_lanes.h"
 #include "shared/textbook_plan.h"
 #include "trace/profile_tally.h"
 #include "util/canvas.h"
@@ -22,11 +22,11 @@ DECLARE_LANES(Tracer, tracer)
 
 // Only the slab that holds the waves is searched.
 FN Tracer tracer_along(Sea sea, Camera camera, V3 look) {
-    float above = camera.height - sea.crest, per_drop = fast_rcp(max_f(abs_f(look.y), 1e-9f));
-    Tracer tracer = {look, 0.0f, min_f(-above * per_drop, sea.calm), 0};
+    float above = camera.height - sea.bounds.crest, per_drop = fast_rcp(max_f(abs_f(look.y), 1e-9f));
+    Tracer tracer = {look, 0.0f, min_f(-above * per_drop, sea.bounds.calm), 0};
     if (look.y < 0.0f) {
         tracer.range = max_f(above * per_drop, 0.0f);
-        tracer.end = sea.sight;
+        tracer.end = sea.bounds.sight;
     }
     return tracer;
 }
@@ -40,12 +40,12 @@ FN V3 tip_of(Camera camera, Tracer tracer) {
 }
 
 // The rest point of the water under each ray's tip.
-FN void invert(Sea sea, WaveTable table, Camera camera, const TracerLanes *tracers, V2Lanes *rests) {
+FN void invert(Sea sea, Camera camera, const TracerLanes *tracers, V2Lanes *rests) {
     FOR_LANES (lane)
         put_v2(rests, lane, level_part(tip_of(camera, get_tracer(tracers, lane))));
     for (int i = 0; i < TEXTBOOK_INVERSIONS; i++) {
         SurfaceLanes surfaces;
-        surfaces_at(sea, table, rests, &surfaces);
+        sea_surfaces(sea, rests, &surfaces);
         FOR_LANES (lane)
             put_v2(rests, lane,
                    along2(level_part(tip_of(camera, get_tracer(tracers, lane))),
@@ -54,7 +54,7 @@ FN void invert(Sea sea, WaveTable table, Camera camera, const TracerLanes *trace
 }
 
 // Leaves each hit's rest point in `rests`. A ray that runs out of steps is skimming the water, and hits it.
-FN void trace(Sea sea, WaveTable table, Camera camera, TextbookPlan plan, TracerLanes *tracers,
+FN void trace(Sea sea, Camera camera, TextbookPlan plan, TracerLanes *tracers,
               V2Lanes *rests, int *steps) {
     for (int step = MORE_WAVES ? plan.first_step : 1; step <= (MORE_WAVES ? plan.last_step : TEXTBOOK_STEPS);
          step++) {
@@ -64,8 +64,8 @@ FN void trace(Sea sea, WaveTable table, Camera camera, TextbookPlan plan, Tracer
         if (!searching)
             return;
         SurfaceLanes surfaces;
-        invert(sea, table, camera, tracers, rests);
-        surfaces_at(sea, table, rests, &surfaces);
+        invert(sea, camera, tracers, rests);
+        sea_surfaces(sea, rests, &surfaces);
         FOR_LANES (lane) {
             Tracer tracer = get_tracer(tracers, lane);
             float gap = tip_of(camera, tracer).y - get_surface(&surfaces, lane).height;
@@ -79,10 +79,10 @@ FN void trace(Sea sea, WaveTable table, Camera camera, TextbookPlan plan, Tracer
     }
 }
 
-FN void shade_hits(Sea sea, WaveTable table, Camera camera, Light light, const TracerLanes *tracers,
+FN void shade_hits(Sea sea, Camera camera, Light light, const TracerLanes *tracers,
                    const V2Lanes *rests, V3Lanes *colours) {
     SurfaceLanes surfaces;
-    surfaces_at(sea, table, rests, &surfaces);
+    sea_surfaces(sea, rests, &surfaces);
     FOR_LANES (lane) {
         Tracer tracer = get_tracer(tracers, lane);
         Surface surface = get_surface(&surfaces, lane);
@@ -90,7 +90,7 @@ FN void shade_hits(Sea sea, WaveTable table, Camera camera, Light light, const T
                    tracer.range,
                    tip_of(camera, tracer),
                    shading_normal(surface),
-                   froth_at(sea, table, get_v2(rests, lane), surface),
+                   sea_foam_amount(sea, get_v2(rests, lane), surface),
                    get_v2(rests, lane)};
         if (tracer.hit)
             put_v3(colours, lane, water_colour(light, hit));
@@ -118,8 +118,9 @@ FN void suspend_rays(GLOBAL U32 *pixels, const TracerLanes *tracers, int *indice
     }
 }
 
-KERNEL textbook(Sea sea, Camera camera, Light light, Canvas canvas, TextbookPlan plan, WaveTable table,
+KERNEL textbook(SEA_ARGUMENTS, Camera camera, Light light, Canvas canvas, TextbookPlan plan,
                 GLOBAL U32 *pixels, GLOBAL Mean *means) {
+    OPEN_SEA(sea);
     // The slowest rays are near the horizon, so their bands start first.
     int band = GROUP_Y < plan.sea_bands ? plan.sea_bands - 1 - GROUP_Y : GROUP_Y;
     int column = plan.first_column + GROUP_X * TEXTBOOK_COLUMNS + FIRST_LANE % TEXTBOOK_COLUMNS;
@@ -131,7 +132,7 @@ KERNEL textbook(Sea sea, Camera camera, Light light, Canvas canvas, TextbookPlan
     V2Lanes rests;
     int indices[LANES];
     FOR_LANES (lane) {
-        V3 look = unit(screen_ray(camera, screen_x(canvas, column + lane), screen_y(canvas, row)));
+        V3 look = normalize3(screen_ray(camera, screen_x(canvas, column + lane), screen_y(canvas, row)));
         put_tracer(&tracers, lane, tracer_along(sea, camera, look));
         put_v2(&rests, lane, v2(0.0f, 0.0f));
         indices[lane] = column + lane < canvas.width ? pixel_index(canvas, column + lane, row) : -1;
@@ -139,7 +140,7 @@ KERNEL textbook(Sea sea, Camera camera, Light light, Canvas canvas, TextbookPlan
     if (MORE_WAVES && plan.first_step > 1)
         resume_rays(pixels, &tracers, indices);
     int steps[LANES] = {0};
-    trace(sea, table, camera, plan, &tracers, &rests, steps);
+    trace(sea, camera, plan, &tracers, &rests, steps);
     if (MORE_WAVES && plan.last_step < TEXTBOOK_STEPS)
         suspend_rays(pixels, &tracers, indices);
     for (int lane = 0; TALLYING && lane < LANES; lane++)
@@ -149,7 +150,7 @@ KERNEL textbook(Sea sea, Camera camera, Light light, Canvas canvas, TextbookPlan
     int hits = 0;
     FOR_LANES (lane) {
         Tracer tracer = get_tracer(&tracers, lane);
-        tracer.hit &= edge_margin(sea, get_v2(&rests, lane)) >= 0.0f;
+        tracer.hit &= edge_margin(sea.bounds, get_v2(&rests, lane)) >= 0.0f;
         put_tracer(&tracers, lane, tracer);
         hits += tracer.hit;
     }
@@ -158,6 +159,6 @@ KERNEL textbook(Sea sea, Camera camera, Light light, Canvas canvas, TextbookPlan
         FOR_LANES (lane)
             put_v3(&colours, lane, background_colour(light, get_tracer(&tracers, lane).look));
     if (hits > 0)
-        shade_hits(sea, table, camera, light, &tracers, &rests, &colours);
+        shade_hits(sea, camera, light, &tracers, &rests, &colours);
     store_samples(canvas, pixels, means, indices, &colours);
 }

@@ -1,23 +1,10 @@
 // `march` for any camera and sea: each lane walks a run of rays up a column, each from the last one's hit.
-// variant: WAVES=1 LOOK=0
-// variant: MORE_WAVES=1 LOOK=1
+// variant: MORE_WAVES=0 WAVES=1 LOOK=0
+// variant: LOOK=1
 // variant: LOOK=3
-// variant: WAVES=4 LOOK=4
-// variant: MORE_WAVES=1 LOOK=5
+// variant: MORE_WAVES=0 WAVES=4 LOOK=4
 // variant: PROFILE=2
-// variant: MORE_WAVES=1 LOOK=5 SHARED_ROWS=320
-
-// A GPU reads the table faster from its group's own memory. This is the room for it there, or 0.
-#ifndef SHARED_ROWS
-#define SHARED_ROWS 0
-#endif
-#if SHARED_ROWS > 0
-#undef WaveTable
-#define WaveTable LOCAL const Wave *
-#define ROWS_ARGUMENT GLOBAL const Wave *
-#else
-#define ROWS_ARGUMENT WaveTable
-#endif
+// variant: LOOK=5 SHARED_ROWS=320
 
 #define WALK_MAX_STEPS 4096
 #include "looks/looks.h"
@@ -38,7 +25,7 @@ FN Walk next_walk(Sea sea, Ray lower, Walk done, Surface surface, Ray ray) {
     if (done.state == WALK_HIT && (above || steep))
         return walk_step(sea, ray, walk_from(done.rest, 1.0f, WALK_SEARCHING), surface, false);
     // A ray that gave up at an edge, or sank out of sight, says nothing of the next.
-    bool cleared = done.state == WALK_MISSED && lower.rise >= 0.0f && edge_margin(sea, done.rest) >= 0.0f;
+    bool cleared = done.state == WALK_MISSED && lower.rise >= 0.0f && edge_margin(sea.bounds, done.rest) >= 0.0f;
     return cleared && above ? done : walk_from_eye(sea, ray);
 }
 
@@ -46,19 +33,19 @@ FN V3 look_of(Ray ray) {
     return v3(ray.heading.x * ray.level, ray.rise, ray.heading.z * ray.level);
 }
 
-FN Hit hit_of(Sea sea, WaveTable table, Ray ray, Walk walk, Surface surface) {
+FN Hit hit_of(Sea sea, Ray ray, Walk walk, Surface surface) {
     V3 position = surface_point(surface, walk.rest, walk.move), look = look_of(ray);
     V2 rest = add2(walk.rest, walk.move);
     Hit hit = {look,
                dot3(subtract(position, ray.origin), look),
                position,
                shading_normal(surface),
-               froth_at(sea, table, rest, surface),
+               sea_foam_amount(sea, rest, surface),
                rest};
     return hit;
 }
 
-FN void shade_walks(Sea sea, WaveTable table, Light light, const RayLanes *rays, const WalkLanes *walks,
+FN void shade_walks(Sea sea, Light light, const RayLanes *rays, const WalkLanes *walks,
                     const SurfaceLanes *surfaces, V3Lanes *colours) {
     int hits = 0;
     FOR_LANES (lane)
@@ -71,21 +58,14 @@ FN void shade_walks(Sea sea, WaveTable table, Light light, const RayLanes *rays,
             Walk walk = get_walk(walks, lane);
             if (walk.state == WALK_HIT)
                 put_v3(colours, lane,
-                       water_colour(light, hit_of(sea, table, get_ray(rays, lane), walk,
+                       water_colour(light, hit_of(sea, get_ray(rays, lane), walk,
                                                   get_surface(surfaces, lane))));
         }
 }
 
-KERNEL walk(Sea sea, Camera camera, Light light, Canvas canvas, WalkPlan plan, ROWS_ARGUMENT rows,
+KERNEL walk(SEA_ARGUMENTS, Camera camera, Light light, Canvas canvas, WalkPlan plan,
             GLOBAL U32 *pixels, GLOBAL Mean *means) {
-#if SHARED_ROWS > 0
-    SHARED Wave table[SHARED_ROWS];
-    for (int i = ITEM; i < sea.rows; i += GROUP_SIZE)
-        table[i] = rows[i];
-    GROUP_BARRIER();
-#else
-    WaveTable table = rows;
-#endif
+    OPEN_SEA(sea);
     // The slowest rays are near the horizon, so their bands start first.
     int band = GROUP_Y < plan.sea_bands ? plan.sea_bands - 1 - GROUP_Y : GROUP_Y;
     int first_column = GROUP_X * WALK_COLUMNS + FIRST_LANE % WALK_COLUMNS;
@@ -98,7 +78,7 @@ KERNEL walk(Sea sea, Camera camera, Light light, Canvas canvas, WalkPlan plan, R
     SurfaceLanes surfaces;
     FOR_LANES (lane) {
         put_ray(&rays, lane, ray_from(eye, camera.forward));
-        put_walk(&walks, lane, walk_from(sea.eye_rest, 1.0f, WALK_SEARCHING));
+        put_walk(&walks, lane, walk_from(sea.bounds.eye_rest, 1.0f, WALK_SEARCHING));
         put_surface(&surfaces, lane, calm_surface());
     }
     for (int row = low; row < high; row++) {
@@ -106,7 +86,7 @@ KERNEL walk(Sea sea, Camera camera, Light light, Canvas canvas, WalkPlan plan, R
         FOR_LANES (lane) {
             int column = first_column + lane;
             Ray ray =
-                ray_from(eye, unit(screen_ray(camera, screen_x(canvas, column), screen_y(canvas, row))));
+                ray_from(eye, normalize3(screen_ray(camera, screen_x(canvas, column), screen_y(canvas, row))));
             put_walk(&walks, lane,
                      next_walk(sea, get_ray(&rays, lane), get_walk(&walks, lane),
                                get_surface(&surfaces, lane), ray));
@@ -114,14 +94,14 @@ KERNEL walk(Sea sea, Camera camera, Light light, Canvas canvas, WalkPlan plan, R
             indices[lane] = column < canvas.width ? pixel_index(canvas, column, row) : -1;
         }
         WalkLanes started = walks;
-        if (LOOK == LOOK_IS_DAYLIGHT && MORE_WAVES)
-            approach_sea(sea, table, &rays, &walks);
-        finish_walks(sea, table, &rays, &walks, &surfaces);
+        if (MORE_WAVES)
+            approach_sea(sea, &rays, &walks);
+        finish_walks(sea, &rays, &walks, &surfaces);
         for (int lane = 0; TALLYING && lane < LANES; lane++)
             tally_ray(means, canvas, first_column + lane, row, length2(get_walk(&walks, lane).rest),
                       get_walk(&walks, lane).steps - get_walk(&started, lane).steps, row - low, lane);
         V3Lanes colours;
-        shade_walks(sea, table, light, &rays, &walks, &surfaces, &colours);
+        shade_walks(sea, light, &rays, &walks, &surfaces, &colours);
         store_samples(canvas, pixels, means, indices, &colours);
     }
 }

@@ -1,9 +1,10 @@
-// The looks from LOOK_IS_MESH on need each pixel's rest point. So that vertices stay two loads for the
+// Some looks need each pixel's rest point. So that vertices stay two loads for the
 // others, the water's sideways shift then takes the place of the normal's y, which follows from its x and z.
 #ifndef GRID_FINISH_H
 #define GRID_FINISH_H
 
-#include "shared/frame.h"
+#include "shared/look.h"
+#include "util/vector.h"
 
 #define SHIFT_STEPS 1024.0f // a metre
 
@@ -14,7 +15,7 @@ FN U32 shift_bits(float metres) {
 
 // `normal` is a unit vector under those looks.
 FN V3 pack_shift(V3 normal, V2 shift) {
-    if (LOOK >= LOOK_IS_MESH)
+    if (NEEDS_REST_POINT)
         normal.y = bits_float(shift_bits(shift.x) << 15 | shift_bits(shift.z));
     return normal;
 }
@@ -26,12 +27,12 @@ FN V2 packed_shift(V3 packed) {
 }
 
 FN V3 packed_normal(V3 packed) {
-    if (LOOK >= LOOK_IS_MESH)
+    if (NEEDS_REST_POINT)
         packed.y = fast_sqrt(clamp01(1.0f - dot2(level_part(packed), level_part(packed))));
     return packed;
 }
 
-FN V3 blend_packed(V3 a, V3 b, V3 c, V3 weights) {
+FN V3 interpolate_packed(V3 a, V3 b, V3 c, V3 weights) {
     V2 shift = along2(along2(scale2(packed_shift(a), weights.x), packed_shift(b), weights.y), packed_shift(c),
                       weights.z);
     return pack_shift(along(along(scale(a, weights.x), b, weights.y), c, weights.z), shift);

@@ -16,13 +16,9 @@ STRUCT(Daylight) {
     V3 diffuse;   // radiance of thick air, from light that has been scattered before
 };
 
-FN V3 tint(V3 a, V3 b) {
-    return v3(a.x * b.x, a.y * b.y, a.z * b.z);
-}
-
 // Beer's law: the share of light that passes `amount` of a medium.
 FN V3 transmitted(V3 extinction, float amount) {
-    V3 power = scale(extinction, -1.44269504f * amount);
+    V3 power = scale(extinction, -LOG2_E * amount);
     return v3(fast_exp2(power.x), fast_exp2(power.y), fast_exp2(power.z));
 }
 
@@ -48,18 +44,18 @@ FN V3 daylight_sky(Daylight day, V3 direction) {
     // Rayleigh's phase function for the air, and Henyey and Greenstein's, with g = 0.8, for the haze.
     float air_phase = 0.0597f + 0.0597f * toward * toward, narrow = fast_rsqrt(1.64f - 1.6f * toward);
     float haze = (0.0286f * HAZE_DEPTH * narrow) * (narrow * narrow);
-    V3 lit = blend3(day.high, day.low, opacity.z * opacity.z);
+    V3 lit = lerp3(day.high, day.low, opacity.z * opacity.z);
     // The haze lies low, so it shares the sun's colour at sea level.
-    V3 scattered = along(scale(tint(air, lit), 0.7f * air_phase), day.sunlight, haze);
-    scattered = tint(scattered, v3(1.0f / depth.x, 1.0f / depth.y, 1.0f / depth.z));
-    return tint(opacity, add(scattered, day.diffuse));
+    V3 scattered = along(scale(mul3(air, lit), 0.7f * air_phase), day.sunlight, haze);
+    scattered = mul3(scattered, v3(1.0f / depth.x, 1.0f / depth.y, 1.0f / depth.z));
+    return mul3(opacity, add(scattered, day.diffuse));
 }
 
 // The radiance of the sun's disc in a unit direction, and black beside it.
 FN V3 daylight_disc(Daylight day, V3 direction) {
     V3 off = subtract(direction, day.sun);
     bool inside = dot3(off, off) < SUN_RADIUS * SUN_RADIUS;
-    return scale(day.sunlight, inside ? 1.0f / (3.14159265f * SUN_RADIUS * SUN_RADIUS) : 0.0f);
+    return scale(day.sunlight, inside ? 1.0f / (PI * SUN_RADIUS * SUN_RADIUS) : 0.0f);
 }
 
 // `sun` is a unit direction.
@@ -71,10 +67,10 @@ FN Daylight daylight_of(V3 sun) {
     V3 above = scale(transmitted(ozone_depth(), 0.6f * (mass - 1.0f)), strength);
     Daylight day;
     day.sun = sun;
-    day.high = tint(above, transmitted(depth, 0.12f * (mass - 1.0f)));
-    day.low = tint(above, transmitted(depth, 0.6f * max_f(mass - 2.5f, 0.0f)));
-    day.sunlight = scale(tint(above, transmitted(depth, mass)), 0.5f * ease_between(-0.012f, 0.0f, sun.y));
-    day.diffuse = scale(tint(day.high, v3(0.12f, 0.5f, 1.0f)), 0.014f + 0.016f * rise);
+    day.high = mul3(above, transmitted(depth, 0.12f * (mass - 1.0f)));
+    day.low = mul3(above, transmitted(depth, 0.6f * max_f(mass - 2.5f, 0.0f)));
+    day.sunlight = scale(mul3(above, transmitted(depth, mass)), 0.5f * smoothstep_f(-0.012f, 0.0f, sun.y));
+    day.diffuse = scale(mul3(day.high, v3(0.12f, 0.5f, 1.0f)), 0.014f + 0.016f * rise);
     V2 level = scale2(level_part(sun), 0.8f * fast_rsqrt(dot2(level_part(sun), level_part(sun)) + 1e-12f));
     day.skylight = daylight_sky(day, v3(level.z, 0.6f, -level.x));
     day.skylight = scale(day.skylight, 1.3f);

@@ -4,31 +4,31 @@
 #define LOOKS_GLITTER_H
 
 #include "looks/daylight.h"
-#include "looks/sky.h"
+#include "util/optics.h"
 
 // The mean of max(cosine + slope, 0): how much of the facets a direction sees. It never falls to 0.
 FN float facets_seen(float cosine, float variance) {
-    return 0.5f * (cosine + fast_sqrt(cosine * cosine + 0.6366f * variance));
+    return 0.5f * (cosine + fast_sqrt(cosine * cosine + (2.0f / PI) * variance));
 }
 
 // The radiance that the facets which face between the sun and the eye send along -look.
 FN V3 sun_glitter(Daylight day, V3 look, V3 normal, float variance) {
-    V3 between = unit(add(subtract(day.sun, look), v3(0.0f, 1e-6f, 0.0f)));
+    V3 between = normalize3(add(subtract(day.sun, look), v3(0.0f, 1e-6f, 0.0f)));
     float upright = max_f(dot3(between, normal), 1e-3f), inverse = fast_rcp(upright * upright);
     V3 aside = along(between, normal, -upright);
     float spread = fast_rcp(variance);
-    float density = (0.159155f * spread) * fast_exp2(-0.72135f * spread * dot3(aside, aside) * inverse);
+    float pdf = ((0.5f / PI) * spread) * fast_exp2(-0.5f * LOG2_E * spread * dot3(aside, aside) * inverse);
     float sunward = max_f(dot3(normal, day.sun), 0.0f);
     float shown = sunward * fast_rcp(4.0f * facets_seen(sunward, variance) *
                                      facets_seen(max_f(-dot3(look, normal), 0.0f), variance));
     return scale(day.sunlight,
-                 mirrored_share(dot3(between, day.sun)) * density * shown * (inverse * inverse));
+                 fresnel_schlick(dot3(between, day.sun)) * pdf * shown * (inverse * inverse));
 }
 
 // Light on a matt white surface.
 FN V3 matt_light(Daylight day, V3 normal) {
     return along(scale(day.skylight, 0.5f + 0.5f * normal.y), day.sunlight,
-                 0.31831f * max_f(dot3(normal, day.sun), 0.0f));
+                 (1.0f / PI) * max_f(dot3(normal, day.sun), 0.0f));
 }
 
 // The sky for the eye: the sun's disc has a soft edge, and the glare that a lens would add.

@@ -4,7 +4,7 @@
 #define LOOKS_GRID_LINES_H
 
 #include "looks/hit.h"
-#include "sea/waves.h"
+#include "sea/surface.h"
 
 #define GRID_LINE_STEP 4.0f
 #define GRID_LINE_WIDTH 1.2f // pixels
@@ -23,7 +23,7 @@ FN float bearing_of(V2 point) {
     float angle =
         4.0f * t *
         (1.0f - tt * (1.0f / 3.0f - tt * (0.2f - tt * (1.0f / 7.0f - tt * (1.0f / 9.0f - tt * 0.079f)))));
-    angle = point.z < 0.0f ? 3.14159265f - angle : angle;
+    angle = point.z < 0.0f ? PI - angle : angle;
     return point.x < 0.0f ? -angle : angle;
 }
 
@@ -38,7 +38,7 @@ FN GridPlace grid_place(float share, float per_x, float per_z) {
 FN GridPlace grid_column_at(Scenery scenery, V2 rest) {
     bool rings = scenery.shape == MESH_IS_RINGS, even = scenery.shape == MESH_IS_RECTANGLE;
     V2 point = v2(rest.x, rings ? rest.z : SHEET_FOCUS);
-    float per_radian = rings ? 0.159154943f : 1.0f / SHEET_ANGLE,
+    float per_radian = rings ? (0.5f / PI) : 1.0f / SHEET_ANGLE,
           per_metre = 0.5f * fast_rcp(scenery.half_side.x);
     float turning = per_radian * fast_rcp(dot2(point, point) + 1e-12f), bearing = bearing_of(point);
     return grid_place(0.5f + (even ? (rest.x + scenery.origin.x) * per_metre : bearing * per_radian),
@@ -50,7 +50,7 @@ FN GridPlace grid_row_at(Scenery scenery, GridLines lines, V2 rest) {
     float per_metre = 0.5f * fast_rcp(scenery.half_side.z);
     float radius = length2(rest) + 1e-6f, per_doubling = fast_rcp(lines.ring_growth);
     float ring = fast_log2(radius * fast_rcp(lines.ring_scale) + 1.0f) * per_doubling;
-    float outward = 1.442695f * per_doubling * fast_rcp(radius * (radius + lines.ring_scale));
+    float outward = LOG2_E * per_doubling * fast_rcp(radius * (radius + lines.ring_scale));
     float ahead = max_f(rest.z - SHEET_START, 1e-4f);
     float row = fast_exp2(fast_log2(ahead * (1.0f / SHEET_LENGTH)) * (1.0f / SHEET_POWER));
     float share = even ? 0.5f + (rest.z + scenery.origin.z) * per_metre : row;
@@ -60,7 +60,7 @@ FN GridPlace grid_row_at(Scenery scenery, GridLines lines, V2 rest) {
 }
 
 // The share of the pixel that one family of lines covers. Lines too close to tell apart become an even tone.
-FN float line_cover(Light light, Hit hit, V3 normal, GridPlace place) {
+FN float line_cover(MeshLight light, Hit hit, V3 normal, GridPlace place) {
     float lines = light.lines.squares * (1.0f / GRID_LINE_STEP), count = place.share * lines;
     V3 gradient = v3(place.gradient.x, 0.0f, place.gradient.z);
     V3 on_screen =
@@ -68,22 +68,22 @@ FN float line_cover(Light light, Hit hit, V3 normal, GridPlace place) {
     float lines_a_pixel =
         fast_sqrt(dot3(on_screen, on_screen)) * lines * hit.range * light.scenery.pixel + 1e-9f;
     float pixels_off = abs_f(count - floor_f(count + 0.5f)) * fast_rcp(lines_a_pixel);
-    return blend(ease(clamp01(1.0f - pixels_off * (1.0f / GRID_LINE_WIDTH))), 0.3f,
-                 ease_between(0.15f, 0.45f, lines_a_pixel));
+    return lerp(smoothstep01(clamp01(1.0f - pixels_off * (1.0f / GRID_LINE_WIDTH))), 0.3f,
+                 smoothstep_f(0.15f, 0.45f, lines_a_pixel));
 }
 
 FN V3 grid_background(V3 look) {
-    return blend3(v3(0.05f, 0.1f, 0.14f), v3(0.02f, 0.04f, 0.07f), fast_sqrt(abs_f(look.y)));
+    return lerp3(v3(0.05f, 0.1f, 0.14f), v3(0.02f, 0.04f, 0.07f), fast_sqrt(abs_f(look.y)));
 }
 
-FN V3 grid_lines_colour(Light light, Hit hit) {
+FN V3 grid_lines_colour(MeshLight light, Hit hit) {
     V3 normal = unit_normal(hit.normal);
     normal = scale(normal, dot3(normal, hit.look) > 0.0f ? -1.0f : 1.0f);
     float column = line_cover(light, hit, normal, grid_column_at(light.scenery, hit.rest));
     float row = line_cover(light, hit, normal, grid_row_at(light.scenery, light.lines, hit.rest));
     V3 water = along(v3(0.03f, 0.13f, 0.19f), v3(0.03f, 0.17f, 0.2f), clamp01(dot3(normal, light.lamp)));
-    V3 colour = blend3(water, v3(0.62f, 0.9f, 0.94f), 0.85f * max_f(column, row));
-    return blend3(colour, grid_background(hit.look), out_of_sight(light.scenery, hit));
+    V3 colour = lerp3(water, v3(0.62f, 0.9f, 0.94f), 0.85f * max_f(column, row));
+    return lerp3(colour, grid_background(hit.look), out_of_sight(light.scenery, hit));
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef LOOKS_HIT_H
 #define LOOKS_HIT_H
 
-#include "shared/frame.h"
+#include "shared/light.h"
 
 // The water that a ray meets.
 STRUCT(Hit) {
@@ -10,8 +10,8 @@ STRUCT(Hit) {
     float range; // m from the eye
     V3 position;
     V3 normal;   // of any length
-    float froth; // as froth_at gives it
-    V2 rest;     // set only for the looks from LOOK_IS_MESH on
+    float foam_amount; // as sea_foam_amount gives it
+    V2 rest;     // set only where NEEDS_REST_POINT
 };
 
 // Where a falling ray meets a level plane `drop` metres under the eye. A level ray meets it very far away.
@@ -22,13 +22,13 @@ FN Hit level_hit(Scenery scenery, V3 look, float drop) {
     hit.rest = scale2(level_part(look), hit.range);
     hit.position = v3(hit.rest.x, scenery.eye_height - drop, hit.rest.z);
     hit.normal = v3(0.0f, 1.0f, 0.0f);
-    hit.froth = 0.0f;
+    hit.foam_amount = 0.0f;
     return hit;
 }
 
 // Rises to 1 where water must look like the background, since rays are followed no further.
 FN float out_of_sight(Scenery scenery, Hit hit) {
-    return ease_between(0.5f, 1.0f, hit.range * fast_rcp(scenery.sight));
+    return smoothstep_f(0.5f, 1.0f, hit.range * fast_rcp(scenery.sight));
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include "looks/clouds.h"
 #include "looks/glitter.h"
 #include "looks/hit.h"
-#include "sea/waves.h"
+#include "sea/surface.h"
 
 #define HAZE_REACH 14000.0f // m, over which the air hides 63 % of the water
 #define HAZE_HEIGHT 600.0f  // m
@@ -21,9 +21,9 @@ FN float lost_variance(Roughness roughness, float range) {
 
 // What rough water shows of the sky, over what comes up from `below`. A grazing ray sees only the facets
 // that lean toward it, which is why the far sea is darker than the horizon. Two stand for them all.
-FN V3 mirror_sky(Light light, V3 look, V3 normal, float variance, V3 below) {
+FN V3 mirror_sky(OpenSeaLight light, V3 look, V3 normal, float variance, V3 below) {
     float facing = clamp01(-dot3(look, normal)), deviation = fast_sqrt(variance);
-    V3 across = unit(along(normal, look, facing + 1e-4f));
+    V3 across = normalize3(along(normal, look, facing + 1e-4f));
     float mean = fast_sqrt(facing * facing + 1.8f * variance);
     // Seen square on, facets lean no way in particular, and `across` has no direction.
     float lean = 0.7f * deviation * min_f(2.0f * fast_sqrt(1.0f - facing * facing), 1.0f);
@@ -33,28 +33,27 @@ FN V3 mirror_sky(Light light, V3 look, V3 normal, float variance, V3 below) {
         V3 bounce = along(scale(look, 1.0f - 2.0f * cosine * cosine), across,
                           2.0f * cosine * fast_sqrt(1.0f - cosine * cosine));
         // A ray that leaves low meets the next wave, which mirrors a little of a higher sky.
-        float clear = ease_between(-0.06f, 0.14f, bounce.y);
+        float clear = smoothstep_f(-0.06f, 0.14f, bounce.y);
         V3 sky = scale(light.day.skylight, 0.4f);
-        sky = blend3(add(sky, below), cloudy_sky(light, bounce, 0.3f * deviation, 2), clear);
-        colour = along(colour, blend3(below, sky, mirrored_share(cosine)), 0.5f);
+        sky = lerp3(add(sky, below), cloudy_sky(light.day, light.scenery.clouds, bounce, 0.3f * deviation, 2), clear);
+        colour = along(colour, lerp3(below, sky, fresnel_schlick(cosine)), 0.5f);
     }
     return colour;
 }
 
 // Light scattered back up by deep water, and greener light that has crossed a crest.
-FN V3 sea_glow(Light light, Hit hit, V3 normal) {
-    V3 glow = tint(matt_light(light.day, unit(v3(normal.x, normal.y + 1.0f, normal.z))),
+FN V3 sea_glow(OpenSeaLight light, Hit hit, V3 normal) {
+    V3 glow = mul3(matt_light(light.day, normalize3(v3(normal.x, normal.y + 1.0f, normal.z))),
                    v3(0.001f, 0.0105f, 0.021f));
-    float high = ease_between(-0.3f, 1.3f, hit.position.y * light.crest_scale);
+    float high = smoothstep_f(-0.3f, 1.3f, hit.position.y * light.crest_scale);
     float behind = 0.5f + 0.5f * dot3(hit.look, light.day.sun);
     float steep = clamp01(-2.5f * dot2(level_part(normal), level_part(hit.look)));
-    float through = high * (0.1f + steep) * (0.25f + behind * behind) + 0.8f * hit.froth;
-    return along(glow, tint(light.day.sunlight, v3(0.0004f, 0.0042f, 0.0042f)), through);
+    float through = high * (0.1f + steep) * (0.25f + behind * behind) + 0.8f * hit.foam_amount;
+    return along(glow, mul3(light.day.sunlight, v3(0.0004f, 0.0042f, 0.0042f)), through);
 }
 
 // The share of a pixel that foam covers. Fresh foam is dense; as it thins, holes open and leave a lace.
-FN float whitecap_cover(Light light, Hit hit, float footprint) {
-    V2 point = add2(light.scenery.origin, hit.rest);
+FN float whitecap_cover(V2 point, float foam_amount, float footprint) {
     float patches = 0.0f, cells = 0.4f, weight = 1.0f;
     V2 octave = scale2(point, cells);
     UNROLL for (int i = 0; i < 5; i++) {
@@ -66,56 +65,56 @@ FN float whitecap_cover(Light light, Hit hit, float footprint) {
     V2 warp = v2(smooth_noise(scale2(point, 1.9f)), smooth_noise(next_octave(point, 2.3f)));
     V2 fray = scale2(v2(smooth_noise(scale2(point, 11.0f)), smooth_noise(next_octave(point, 13.0f))),
                      resolved(7.0f * footprint));
-    float lace = cell_walls(along2(along2(scale2(point, 1.2f), warp, 1.3f), fray, 0.4f), 7.0f);
-    lace = blend(0.25f, lace, resolved(3.0f * footprint));
-    float amount = hit.froth * (1.0f + 1.5f * patches) +
-                   min_f(6.0f * hit.froth, 1.0f) * (lace * (0.65f + 1.1f * patches) + 0.12f * patches);
+    float foam_noise = cell_walls(along2(along2(scale2(point, 1.2f), warp, 1.3f), fray, 0.4f), 7.0f);
+    foam_noise = lerp(0.25f, foam_noise, resolved(3.0f * footprint));
+    float amount = foam_amount * (1.0f + 1.5f * patches) +
+                   min_f(6.0f * foam_amount, 1.0f) * (foam_noise * (0.65f + 1.1f * patches) + 0.12f * patches);
     float dense = clamp01(amount * (0.9f + 0.45f * (fray.x - fray.z)) - 0.22f);
-    return dense * (0.25f + 0.75f * ease(dense));
+    return dense * (0.25f + 0.75f * smoothstep01(dense));
 }
 
 // Near the eye a pixel holds few glints, so glitter comes in grains, which change as the water tilts. Its
 // mean is 1.
-FN float sparkle(Light light, Hit hit, V3 normal) {
+FN float sparkle(OpenSeaLight light, Hit hit, V3 normal) {
     float reach = 0.75f * fast_rcp(light.scenery.pixel);
     // A stereographic map of the directions keeps the grains round.
     V2 grain = scale2(level_part(hit.look), fast_rcp(1.0f + abs_f(hit.look.y)));
     float share =
         smooth_noise(next_octave(along2(scale2(grain, reach), level_part(normal), 6.0f), 1.0f)) + 0.5f;
-    return blend(7.6f * (share * share) * (share * share) + 0.03f, 1.0f,
-                 ease_between(0.0f, 400.0f, hit.range));
+    return lerp(7.6f * (share * share) * (share * share) + 0.03f, 1.0f,
+                 smoothstep_f(0.0f, 400.0f, hit.range));
 }
 
-FN V3 open_sea_light(Light light, Hit hit) {
+FN V3 open_sea_light(OpenSeaLight light, Hit hit) {
     float gone = out_of_sight(light.scenery, hit);
-    V3 normal = unit(blend3(unit_normal(hit.normal), v3(0.0f, 1.0f, 0.0f), gone));
+    V3 normal = normalize3(lerp3(unit_normal(hit.normal), v3(0.0f, 1.0f, 0.0f), gone));
     float variance = lost_variance(light.roughness, length2(hit.rest));
     float footprint = hit.range * light.scenery.pixel * fast_rsqrt(abs_f(hit.look.y) + 0.02f);
     // Gusts roughen the water in patches, which show long after its waves have faded.
     V2 gusts = scale2(add2(light.scenery.origin, hit.rest), 0.006f);
     variance *= 1.0f + resolved(0.02f * footprint) *
                            (0.6f * smooth_noise(gusts) + 0.4f * smooth_noise(next_octave(gusts, 3.1f)));
-    hit.froth *= 1.0f - gone;
+    hit.foam_amount *= 1.0f - gone;
     hit.position.y *= 1.0f - gone;
     V3 colour = mirror_sky(light, hit.look, normal, variance, sea_glow(light, hit, normal));
     colour = along(colour, sun_glitter(light.day, hit.look, normal, variance),
                    GLITTER_SHARE * sparkle(light, hit, normal));
-    if (hit.froth > 0.0f) {
+    if (hit.foam_amount > 0.0f) {
         // Thin foam is partly under water, and takes its colour.
-        float cover = whitecap_cover(light, hit, footprint);
-        V3 albedo = blend3(v3(0.5f, 0.74f, 0.86f), v3(0.85f, 0.86f, 0.87f), cover);
-        colour = blend3(colour, tint(matt_light(light.day, normal), albedo), cover);
+        float cover = whitecap_cover(add2(light.scenery.origin, hit.rest), hit.foam_amount, footprint);
+        V3 albedo = lerp3(v3(0.5f, 0.74f, 0.86f), v3(0.85f, 0.86f, 0.87f), cover);
+        colour = lerp3(colour, mul3(matt_light(light.day, normal), albedo), cover);
     }
     // As thick as along the horizon. Unnormalized, its glow toward the sun fades evenly as the ray steepens.
     V3 horizon = daylight_sky(light.day, v3(hit.look.x, 0.02f, hit.look.z));
     // The haze lies low, and the earth's curve hides the water that would vanish in it.
     float hazy = min_f(hit.range, HAZE_HEIGHT * fast_rcp(abs_f(hit.look.y) + 0.08f));
-    return blend3(horizon, colour, fast_exp2(hazy * (-1.442695f / HAZE_REACH)));
+    return lerp3(horizon, colour, fast_exp2(hazy * (-LOG2_E / HAZE_REACH)));
 }
 
-FN V3 open_sea_background(Light light, V3 look) {
+FN V3 open_sea_background(OpenSeaLight light, V3 look) {
     if (look.y > 0.0f)
-        return sky_light(light, look);
+        return sky_light(light.day, light.scenery, look);
     return open_sea_light(light, level_hit(light.scenery, look, light.scenery.eye_height));
 }
 

@@ -20,13 +20,13 @@ FN V3 add_pebbles(V3 under, V2 point, float cells_a_pixel, float share, V2 lean)
     float reach = length2(dome), soft = 0.04f + cells_a_pixel * fast_rcp(radius);
     float shown = clamp01(12.0f * (share - hash_share(bits, 1u))) * resolved(2.0f * cells_a_pixel);
     float shadow =
-        ease_between(1.15f, 0.7f, length2(along2(dome, lean, 0.25f))) * ease_between(1.35f, 1.0f, reach);
+        smoothstep_f(1.15f, 0.7f, length2(along2(dome, lean, 0.25f))) * smoothstep_f(1.35f, 1.0f, reach);
     float tone = hash_share(bits, 0x7feb352du);
-    V3 stone = blend3(v3(0.17f, 0.16f, 0.14f), v3(0.3f, 0.18f, 0.1f), hash_share(bits, 0x846ca68bu));
-    stone = blend3(scale(stone, 0.5f + tone), v3(0.62f, 0.6f, 0.54f), ease_between(0.7f, 1.0f, tone));
+    V3 stone = lerp3(v3(0.17f, 0.16f, 0.14f), v3(0.3f, 0.18f, 0.1f), hash_share(bits, 0x846ca68bu));
+    stone = lerp3(scale(stone, 0.5f + tone), v3(0.62f, 0.6f, 0.54f), smoothstep_f(0.7f, 1.0f, tone));
     float lit =
         max_f(0.3f + 0.75f * fast_sqrt(clamp01(1.0f - reach * reach)) + 0.5f * dot2(dome, lean), 0.15f);
-    return blend3(scale(under, 1.0f - 0.6f * shown * shadow), scale(stone, lit),
+    return lerp3(scale(under, 1.0f - 0.6f * shown * shadow), scale(stone, lit),
                   shown * clamp01(0.5f + (1.0f - reach) * fast_rcp(soft)));
 }
 
@@ -57,7 +57,7 @@ FN float caustic_pattern(V2 point, float footprint, float clock) {
     float sharp = resolved(14.0f * footprint);
     float first = cell_walls(wide, 6.0f + 8.0f * sharp), second = cell_walls(fine, 5.0f + 5.0f * sharp);
     float pattern = 0.62f + 11.0f * first * first * first + 5.0f * second * second * second;
-    return blend(1.0f, pattern, resolved(4.0f * footprint));
+    return lerp(1.0f, pattern, resolved(4.0f * footprint));
 }
 
 #endif

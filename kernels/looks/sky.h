@@ -2,39 +2,33 @@
 #ifndef LOOKS_SKY_H
 #define LOOKS_SKY_H
 
-#include "shared/frame.h"
+#include "shared/light.h"
 
 // Neighbouring pixels mostly share a stretch of the palette, so branching beats blending all four.
 FN V3 kiln(Palette palette, float t) {
     if (t < 0.5f) {
         if (t < 0.22f)
-            return along(palette.colours[0], palette.changes[0], ease_between(0.0f, 0.22f, t));
-        return along(palette.colours[1], palette.changes[1], ease_between(0.22f, 0.5f, t));
+            return along(palette.colours[0], palette.changes[0], smoothstep_f(0.0f, 0.22f, t));
+        return along(palette.colours[1], palette.changes[1], smoothstep_f(0.22f, 0.5f, t));
     }
     if (t < 0.76f)
-        return along(palette.colours[2], palette.changes[2], ease_between(0.5f, 0.76f, t));
-    return along(palette.colours[3], palette.changes[3], ease_between(0.76f, 1.0f, t));
+        return along(palette.colours[2], palette.changes[2], smoothstep_f(0.5f, 0.76f, t));
+    return along(palette.colours[3], palette.changes[3], smoothstep_f(0.76f, 1.0f, t));
 }
 
 // The cosine between the sun and a direction mirrored above the horizon, or 0 behind it.
-FN float sunward(Light light, V3 direction) {
-    return clamped_dot(v3(direction.x, abs_f(direction.y), direction.z), light.sun);
+FN float sunward(KilnSky sky, V3 direction) {
+    return clamped_dot(v3(direction.x, abs_f(direction.y), direction.z), sky.sun);
 }
 
 // The sky in a unit direction, mirrored below the horizon.
-FN V3 kiln_sky(Light light, V3 direction) {
-    float toward = sunward(light, direction), power = fast_log2(toward);
-    float t = light.sky_heat - 0.75f * fast_exp2(0.6f * fast_log2(abs_f(direction.y)));
+FN V3 kiln_sky(KilnSky sky, V3 direction) {
+    float toward = sunward(sky, direction), power = fast_log2(toward);
+    float t = sky.heat - 0.75f * fast_exp2(0.6f * fast_log2(abs_f(direction.y)));
     t += 0.5f * fast_exp2(500.0f * power);
     t += 0.2f * fast_exp2(30.0f * power);
     t += (0.07f * toward) * (toward * toward);
-    return kiln(light.palette, min_f(t, 0.92f));
-}
-
-// Schlick's Fresnel: the share of light that water mirrors, by the cosine to its normal.
-FN float mirrored_share(float facing) {
-    float grazing = ramp(facing, -1.0f, 1.0f), squared = grazing * grazing;
-    return 0.02f + (0.98f * grazing) * (squared * squared);
+    return kiln(sky.palette, min_f(t, 0.92f));
 }
 
 #endif

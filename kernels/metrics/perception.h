@@ -65,7 +65,7 @@ FN float flip_error(FlipSeen a, FlipSeen b, float largest) {
     float share = colour_distance(a.colour, b.colour) * fast_rcp(largest);
     float colour = share < KNEE_DISTANCE
                        ? share * (KNEE_ERROR / KNEE_DISTANCE)
-                       : blend(KNEE_ERROR, 1.0f, (share - KNEE_DISTANCE) * (1.0f / (1.0f - KNEE_DISTANCE)));
+                       : lerp(KNEE_ERROR, 1.0f, (share - KNEE_DISTANCE) * (1.0f / (1.0f - KNEE_DISTANCE)));
     float feature = fast_sqrt(0.70710678f * max_f(abs_f(a.edge - b.edge), abs_f(a.point - b.point)));
     return clamp01(raised(colour, 1.0f - feature));
 }

@@ -60,7 +60,7 @@ FN V3 caustic_irradiance(CausticMap map, GLOBAL const U32 *words, V2 level) {
         sum = along(sum, v3((float)words[red], (float)words[red + 1], (float)words[red + 2]),
                     corner_share(quad, corner));
     }
-    return scale(tint(sum, map.sunlight), 1.0f / (CAUSTIC_UNIT * CAUSTIC_LAYERS));
+    return scale(mul3(sum, map.sunlight), 1.0f / (CAUSTIC_UNIT * CAUSTIC_LAYERS));
 }
 
 #endif

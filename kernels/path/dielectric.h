@@ -1,10 +1,11 @@
 // The boundary of air and water: Fresnel's equations on facets whose slopes are Gaussian (Beckmann's).
 // A ray that a facet sends through the mean surface the wrong way is mirrored back, so no light is lost, and
-// the scattering function times the cosine is itself the density of the directions drawn.
+// the scattering function times the cosine is itself the pdf of the directions drawn.
 #ifndef PATH_DIELECTRIC_H
 #define PATH_DIELECTRIC_H
 
 #include "path/sampler.h"
+#include "util/optics.h"
 
 #define ROOT_PI 1.77245385f
 
@@ -19,29 +20,6 @@ STRUCT(Boundary) {
     float proud_share, proud_narrowness;
 };
 
-// The cosine of the refracted ray, or 0 where all is reflected.
-FN float refracted_cosine(float cosine, float index) {
-    return fast_sqrt(max_f(1.0f - (1.0f - cosine * cosine) * fast_rcp(index * index), 0.0f));
-}
-
-// The share of unpolarized light that is reflected.
-FN float fresnel(float cosine, float index) {
-    float inner = refracted_cosine(cosine, index);
-    float s = (cosine - index * inner) * fast_rcp(cosine + index * inner + 1e-20f);
-    float p = (index * cosine - inner) * fast_rcp(index * cosine + inner + 1e-20f);
-    return inner > 0.0f ? 0.5f * (s * s + p * p) : 1.0f;
-}
-
-// `view` and `normal` are on the same side.
-FN V3 refracted(V3 view, V3 normal, float index) {
-    float cosine = dot3(view, normal), inverse = fast_rcp(index);
-    return along(scale(view, -inverse), normal, cosine * inverse - refracted_cosine(cosine, index));
-}
-
-FN V3 reflected(V3 view, V3 normal) {
-    return along(scale(view, -1.0f), normal, 2.0f * dot3(view, normal));
-}
-
 // `normal` faces the ray.
 FN Boundary boundary_of(V3 direction, V3 normal, float index, float roughness) {
     float facing = -dot3(direction, normal);
@@ -49,7 +27,7 @@ FN Boundary boundary_of(V3 direction, V3 normal, float index, float roughness) {
     sideways.x += 1e-12f;
     Boundary boundary;
     boundary.normal = normal;
-    V3 t = boundary.tangent = unit(sideways);
+    V3 t = boundary.tangent = normalize3(sideways);
     boundary.binormal =
         v3(t.y * normal.z - t.z * normal.y, t.z * normal.x - t.x * normal.z, t.x * normal.y - t.y * normal.x);
     boundary.view = v3(dot3(sideways, t), max_f(facing, 1e-4f), 0.0f);
@@ -68,10 +46,10 @@ FN V3 to_local(Boundary boundary, V3 world) {
 
 FN V3 to_world(Boundary boundary, V3 local_way) {
     V3 level = along(scale(boundary.tangent, local_way.x), boundary.binormal, local_way.z);
-    return unit(along(level, boundary.normal, local_way.y));
+    return normalize3(along(level, boundary.normal, local_way.y));
 }
 
-// Smith's visible facets have tilts x of density (horizon + x) exp(-x^2). That is a Gaussian whose averted
+// Smith's visible facets have tilts x of pdf (horizon + x) exp(-x^2). That is a Gaussian whose averted
 // facets are partly turned round, plus the proud ones, for which a Rayleigh distribution is a close fit.
 FN V3 sample_facet(Boundary boundary, V2 pair, float number) {
     float radius = fast_sqrt(exponential(pair.x)), angle = 2.0f * PI * (pair.z - 0.5f);
@@ -79,11 +57,11 @@ FN V3 sample_facet(Boundary boundary, V2 pair, float number) {
     x = reuse(number, share, 1.0f) * boundary.horizon < -x ? -x : x;
     float proud = exponential(reuse(number, 0.0f, share)) * fast_rcp(boundary.proud_narrowness);
     x = number < share ? boundary.horizon + fast_sqrt(proud) : x;
-    return unit(v3(boundary.roughness * x, 1.0f, boundary.roughness * radius * fast_sin(angle)));
+    return normalize3(v3(boundary.roughness * x, 1.0f, boundary.roughness * radius * fast_sin(angle)));
 }
 
 // Per sr, of a local unit normal.
-FN float facet_density(Boundary boundary, V3 facet) {
+FN float facet_pdf(Boundary boundary, V3 facet) {
     float upright = max_f(facet.y, 1e-4f), unit_tilt = fast_rcp(upright * boundary.roughness);
     float x = facet.x * unit_tilt, z = facet.z * unit_tilt, a = boundary.horizon;
     float usual = clamp01(0.5f + 0.5f * x * fast_rcp(a)) * (2.0f / ROOT_PI) * fast_exp(-x * x - z * z);
@@ -100,21 +78,21 @@ FN V3 leave_facet(Boundary boundary, V3 facet, bool crosses) {
               crosses ? through.z : back.z);
 }
 
-FN float unmirrored_density(Boundary boundary, V3 way, bool crosses) {
+FN float unmirrored_pdf(Boundary boundary, V3 way, bool crosses) {
     float index = crosses ? boundary.index : 1.0f;
     V3 between = along(boundary.view, way, index);
     float inverse = fast_rsqrt(dot3(between, between) + 1e-12f);
     V3 facet = scale(between, between.y < 0.0f ? -inverse : inverse);
     float in = dot3(boundary.view, facet), out = dot3(way, facet);
-    float mirrored = fresnel(max_f(in, 0.0f), boundary.index);
+    float mirrored = fresnel_dielectric(max_f(in, 0.0f), boundary.index);
     float share = crosses ? (1.0f - mirrored) * max_f(-out, 0.0f) : mirrored * max_f(out, 0.0f);
-    return facet_density(boundary, facet) * share * (index * inverse) * (index * inverse);
+    return facet_pdf(boundary, facet) * share * (index * inverse) * (index * inverse);
 }
 
 // The share of the ray that leaves in a local direction, per sr.
-FN float boundary_density(Boundary boundary, V3 way) {
-    return unmirrored_density(boundary, way, way.y < 0.0f) +
-           unmirrored_density(boundary, v3(way.x, -way.y, way.z), way.y < 0.0f);
+FN float boundary_pdf(Boundary boundary, V3 way) {
+    return unmirrored_pdf(boundary, way, way.y < 0.0f) +
+           unmirrored_pdf(boundary, v3(way.x, -way.y, way.z), way.y < 0.0f);
 }
 
 #endif

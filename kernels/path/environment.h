@@ -31,7 +31,7 @@ FN V2 map_place(Sky sky, V3 direction) {
 
 FN V3 map_direction(Sky sky, float across, float rise) {
     float bearing = 2.0f * PI * (across - 0.5f + sky.turn), level = sine_of(rise);
-    return unit(v3(level * fast_sin(bearing), rise, level * fast_cos(bearing)));
+    return normalize3(v3(level * fast_sin(bearing), rise, level * fast_cos(bearing)));
 }
 
 FN V3 texel_at(GLOBAL const float *texels, int index) {
@@ -46,19 +46,19 @@ FN V3 map_radiance(Sky sky, GLOBAL const float *texels, V3 direction) {
     int left = column < 0 ? sky.map_width - 1 : column, right = column + 1 < sky.map_width ? column + 1 : 0;
     int upper = max_i(row, 0) * sky.map_width, lower = min_i(row + 1, sky.map_height - 1) * sky.map_width;
     float across = x - floor_f(x);
-    return blend3(blend3(texel_at(texels, upper + left), texel_at(texels, upper + right), across),
-                  blend3(texel_at(texels, lower + left), texel_at(texels, lower + right), across),
+    return lerp3(lerp3(texel_at(texels, upper + left), texel_at(texels, upper + right), across),
+                  lerp3(texel_at(texels, lower + left), texel_at(texels, lower + right), across),
                   y - floor_f(y));
 }
 
 // The light that the tone curve turns into the Metal shader's sky.
-FN V3 kiln_radiance(Light light, V3 direction) {
-    V3 shown = kiln_sky(light, direction);
+FN V3 kiln_radiance(Sky sky, V3 direction) {
+    V3 shown = kiln_sky(sky.kiln, direction);
     return v3(untoned_channel(shown.x), untoned_channel(shown.y), untoned_channel(shown.z));
 }
 
-FN V3 daylight_radiance(Light light, Sky sky, V3 direction, bool with_sun) {
-    V3 air = CLOUDS ? cloudy_sky(light, direction, light.scenery.pixel, 6) : daylight_sky(sky.day, direction);
+FN V3 daylight_radiance(Sky sky, Scenery scenery, V3 direction, bool with_sun) {
+    V3 air = CLOUDS ? cloudy_sky(sky.day, scenery.clouds, direction, scenery.pixel, 6) : daylight_sky(sky.day, direction);
     return along(air, daylight_disc(sky.day, direction), with_sun ? 1.0f : 0.0f);
 }
 
@@ -74,13 +74,13 @@ FN int sky_cell_of(Sky sky, V3 direction) {
     return row * sky.cell_columns + column;
 }
 
-#define SUN_DENSITY (1.0f / (PI * SUN_RADIUS * SUN_RADIUS))
+#define SUN_PDF (1.0f / (PI * SUN_RADIUS * SUN_RADIUS))
 
 // Per sr, of the directions that sample_sky draws above the horizon.
-FN float sky_density(Sky sky, GLOBAL const SkyCell *cells, V3 direction) {
+FN float sky_pdf(Sky sky, GLOBAL const SkyCell *cells, V3 direction) {
     V3 off = subtract(direction, sky.day.sun);
-    float sun = dot3(off, off) < SUN_RADIUS * SUN_RADIUS ? SUN_DENSITY : 0.0f;
-    return blend(cells[sky_cell_of(sky, direction)].density, sun, sky.sun_share);
+    float sun = dot3(off, off) < SUN_RADIUS * SUN_RADIUS ? SUN_PDF : 0.0f;
+    return lerp(cells[sky_cell_of(sky, direction)].pdf, sun, sky.sun_share);
 }
 
 // A cap's area is pi times its chord squared.
@@ -95,7 +95,7 @@ FN V3 sample_sky(Sky sky, GLOBAL const SkyCell *cells, V2 pair, float pick, floa
     cell = toss < cells[cell].keep ? cell : cells[cell].other;
     float per_column = fast_rcp((float)sky.cell_columns);
     int row = (int)(((float)cell + 0.5f) * per_column), column = cell - row * sky.cell_columns;
-    float rise = blend(cell_edge(sky, row), cell_edge(sky, row + 1), reuse(pair.x, sky.sun_share, 1.0f));
+    float rise = lerp(cell_edge(sky, row), cell_edge(sky, row + 1), reuse(pair.x, sky.sun_share, 1.0f));
     V3 in_cell = map_direction(sky, ((float)column + pair.z) * per_column, rise);
     V3 in_sun = sample_sun(sky.day, v2(reuse(pair.x, 0.0f, sky.sun_share), pair.z));
     return either(pair.x < sky.sun_share, in_sun, in_cell);

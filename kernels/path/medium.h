@@ -6,7 +6,7 @@
 #include "shared/path_data.h"
 
 // Henyey and Greenstein's phase function, per sr.
-FN float phase_density(float anisotropy, float cosine) {
+FN float phase_pdf(float anisotropy, float cosine) {
     float inverse = fast_rsqrt(1.0f + anisotropy * (anisotropy - 2.0f * cosine));
     return (0.25f / PI) * (1.0f - anisotropy * anisotropy) * inverse * inverse * inverse;
 }
@@ -18,15 +18,15 @@ FN float sample_phase_cosine(float anisotropy, float number) {
 }
 
 // A lobe of von Mises and Fisher, sharp enough that nothing of it lies behind.
-FN float guide_density(Water water, V3 direction) {
+FN float guide_pdf(Water water, V3 direction) {
     float falloff = fast_exp(water.guide_sharpness * (dot3(direction, water.guide) - 1.0f));
     return (0.5f / PI) * water.guide_sharpness * falloff;
 }
 
 STRUCT(Deflection) {
     V3 direction;
-    float weight;  // the scattering function over the density
-    float density; // per sr
+    float weight;  // the scattering function over the pdf
+    float pdf; // per sr
 };
 
 // Turns a ray by the phase function, or off the bed by Lambert's law; or, by `share`, along the guide.
@@ -38,9 +38,9 @@ FN Deflection deflect(Water water, V3 direction, bool on_bed, float share, V2 pa
     Deflection turn;
     turn.direction = around(either(guided, water.guide, own), cosine, sine_of(cosine), pair.z);
     cosine = dot3(turn.direction, own);
-    float natural = on_bed ? max_f(cosine, 0.0f) * (1.0f / PI) : phase_density(water.anisotropy, cosine);
-    turn.density = natural * (1.0f - share) + guide_density(water, turn.direction) * share;
-    turn.weight = natural * fast_rcp(turn.density + 1e-20f);
+    float natural = on_bed ? max_f(cosine, 0.0f) * (1.0f / PI) : phase_pdf(water.anisotropy, cosine);
+    turn.pdf = natural * (1.0f - share) + guide_pdf(water, turn.direction) * share;
+    turn.weight = natural * fast_rcp(turn.pdf + 1e-20f);
     return turn;
 }
 

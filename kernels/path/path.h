@@ -9,14 +9,18 @@
 #include "util/canvas.h"
 
 #define MIRROR_CHANCE 0.5f // at least this share of camera rays are reflected, however faintly
+// A path is sure to survive roulette while its weight is over 1 in this many: at first, and later.
+#define EARLY_SURVIVAL 64.0f
+#define LATE_SURVIVAL 4.0f
+#define LONG_PATH_SURVIVAL 0.98f
 #define LONG_PATH 64       // vertices, after which even a bright path plays roulette
 
 // What each number drawn at a vertex is for.
 enum { USE_DIRECTION = 1, USE_CHOICE, USE_SKY, USE_FACET, USE_PICK, USE_TOSS, USE_SHADOW, USE_ROULETTE };
 
 enum {
-    PATH_READY, // to fly from its vertex
-    PATH_FLYING,
+    PATH_READY, // to be traced from its vertex
+    PATH_TRACING,
     PATH_AT_SURFACE,
     PATH_IN_WATER,
     PATH_IN_SKY,
@@ -27,12 +31,12 @@ enum {
     PATH_IDLE
 };
 
-// A ray that may bring light. Its weight is as if it had been drawn with `density`, which also decides how it
+// A ray that may bring light. Its weight is as if it had been drawn with `pdf`, which also decides how it
 // shares the sky's light with the other branch.
 STRUCT(Branch) {
     V3 direction;
     V3 weight;
-    float density; // per sr; 0 for a branch that is not to be followed
+    float pdf; // per sr; 0 for a branch that is not to be followed
 };
 
 STRUCT(Path) {
@@ -41,12 +45,12 @@ STRUCT(Path) {
     V3 position;
     V2 rest;
     int rest_known;
-    float detail;  // as in a Flight
+    float detail;  // as in a RaySegment
     float blur;    // the least roughness that it meets; 0 until it is scattered in the water
-    Branch shadow; // toward the sky; it flies first
+    Branch shadow; // toward the sky; it is traced first
     Branch onward;
     float side;        // of the onward branch: 1 in the air, -1 in the water
-    float free_number; // decides how far that flies before it is scattered
+    float free_number; // decides how far that goes before it is scattered
     V3 light;          // gathered so far
 };
 
@@ -56,25 +60,25 @@ FN float brightest(V3 colour) {
     return max_f(colour.x, max_f(colour.y, colour.z));
 }
 
-FN bool flies_shadow(Path path) {
-    return path.shadow.density > 0.0f;
+FN bool traces_shadow(Path path) {
+    return path.shadow.pdf > 0.0f;
 }
 
-FN Branch flying_branch(Path path) {
-    return flies_shadow(path) ? path.shadow : path.onward;
+FN Branch traced_branch(Path path) {
+    return traces_shadow(path) ? path.shadow : path.onward;
 }
 
 // `point` is the pixel's centre on the screen.
 FN Path path_from_eye(Sea sea, Camera camera, V2 point, float pitch, float side, Sampler sampler) {
     V2 jitter = sobol_pair(sampler, USE_DIRECTION);
     V3 direction =
-        unit(screen_ray(camera, point.x + pitch * (jitter.x - 0.5f), point.z + pitch * (jitter.z - 0.5f)));
+        normalize3(screen_ray(camera, point.x + pitch * (jitter.x - 0.5f), point.z + pitch * (jitter.z - 0.5f)));
     Branch none = {direction, v3(0.0f, 0.0f, 0.0f), 0.0f}, onward = {direction, v3(1.0f, 1.0f, 1.0f), 1e30f};
     Path path = {PATH_READY,
                  0,
                  sampler_advance(sampler),
                  v3(0.0f, camera.height, 0.0f),
-                 sea.eye_rest,
+                 sea.bounds.eye_rest,
                  1,
                  -1.0f,
                  0.0f,
@@ -91,79 +95,84 @@ FN float distance_to_bed(Water water, Path path) {
     return fall > 1e-9f ? max_f(path.position.y + water.depth, 0.0f) * fast_rcp(fall) : ENDLESS;
 }
 
-FN Flight flight_of(Sea sea, Water water, Path path) {
-    bool in_air = flies_shadow(path) || path.side > 0.0f;
+FN RaySegment segment_of(Sea sea, Water water, Path path) {
+    bool in_air = traces_shadow(path) || path.side > 0.0f;
     float free_path = exponential(path.free_number) * fast_rcp(water.scattering + 1e-20f);
     float limit = in_air ? ENDLESS : min_f(min_f(free_path, distance_to_bed(water, path)), ENDLESS);
-    return flight_from(sea, ray_from(path.position, flying_branch(path).direction), in_air ? 1.0f : -1.0f,
+    return segment_from(sea, ray_from(path.position, traced_branch(path).direction), in_air ? 1.0f : -1.0f,
                        path.rest, path.rest_known != 0, limit, path.detail);
 }
 
-FN int stage_after(Path path, Landing landing) {
-    if (flies_shadow(path))
-        return landing.on_surface ? PATH_BLOCKED : PATH_IN_SKY;
-    if (landing.on_surface)
+FN int stage_after(Path path, SegmentHit hit) {
+    if (traces_shadow(path))
+        return hit.on_surface ? PATH_BLOCKED : PATH_IN_SKY;
+    if (hit.on_surface)
         return PATH_AT_SURFACE;
     if (path.side > 0.0f)
         return PATH_IN_SKY;
-    return landing.distance < ENDLESS ? PATH_IN_WATER : PATH_ENDED;
+    return hit.distance < ENDLESS ? PATH_IN_WATER : PATH_ENDED;
 }
 
-// Once a branch has left the scene or been blocked, the other flies.
+// Once a branch has left the scene or been blocked, the other is traced.
 FN Path end_branch(Path path) {
-    path.stage = flies_shadow(path) && path.onward.density > 0.0f ? PATH_READY : PATH_ENDED;
-    path.shadow.density = 0.0f;
+    path.stage = traces_shadow(path) && path.onward.pdf > 0.0f ? PATH_READY : PATH_ENDED;
+    path.shadow.pdf = 0.0f;
     return path;
 }
 
-FN Path gather_sky(Path path, V3 radiance, float density_of_sky) {
-    Branch branch = flying_branch(path);
-    // Veach's power heuristic. A shadow ray's weight has yet to be divided by the ratio.
-    float ratio = density_of_sky * fast_rcp(branch.density);
-    float balance = (flies_shadow(path) ? ratio : 1.0f) * fast_rcp(1.0f + ratio * ratio);
-    path.light = along(path.light, tint(branch.weight, radiance), balance);
+// Veach's weight for multiple importance sampling (MIS), given the other strategy's pdf over this one's.
+FN float power_heuristic(float pdf_ratio) {
+    return fast_rcp(1.0f + pdf_ratio * pdf_ratio);
+}
+
+FN Path gather_sky(Path path, V3 radiance, float light_pdf) {
+    Branch branch = traced_branch(path);
+    // A shadow ray's weight is as if it had been drawn by the surface's pdf.
+    float ratio = light_pdf * fast_rcp(branch.pdf);
+    float mis_weight = (traces_shadow(path) ? ratio : 1.0f) * power_heuristic(ratio);
+    path.light = along(path.light, mul3(branch.weight, radiance), mis_weight);
     return path;
 }
 
 // Moves the path to its next vertex. Scattering was paid for by the choice of distance; absorption is not.
-FN Path arrive(Water water, Path path, Landing landing) {
-    V3 passed = transmitted(water.absorption, path.side < 0.0f ? landing.distance : 0.0f);
-    path.onward.weight = tint(path.onward.weight, passed);
-    path.position = landing.position;
-    path.rest = landing.rest;
-    path.rest_known = landing.on_surface;
-    path.detail = landing.detail;
+FN Path arrive(Water water, Path path, SegmentHit hit) {
+    V3 passed = transmitted(water.absorption, path.side < 0.0f ? hit.distance : 0.0f);
+    path.onward.weight = mul3(path.onward.weight, passed);
+    path.position = hit.position;
+    path.rest = hit.rest;
+    path.rest_known = hit.on_surface;
+    path.detail = hit.detail;
     return path;
 }
 
 // Russian roulette. Radiance is denser in the water, so a path there is worth more than its weight.
 FN Path depart(Path path) {
-    float worth = brightest(path.onward.weight) * (path.side < 0.0f ? WATER_INDEX * WATER_INDEX : 1.0f);
+    float worth = brightest(path.onward.weight) * (path.side < 0.0f ? WATER_IOR * WATER_IOR : 1.0f);
     float chance =
-        min_f(worth * (path.vertices < 2 ? 64.0f : 4.0f), path.vertices < LONG_PATH ? 1.0f : 0.98f);
+        min_f(worth * (path.vertices < 2 ? EARLY_SURVIVAL : LATE_SURVIVAL), path.vertices < LONG_PATH ? 1.0f : LONG_PATH_SURVIVAL);
     bool survives = random_number(path.sampler, USE_ROULETTE) < chance;
     path.onward.weight = scale(path.onward.weight, fast_rcp(max_f(chance, 1e-9f)));
-    path.onward.density = survives ? max_f(path.onward.density, 1e-20f) : 0.0f;
-    path.stage = survives || flies_shadow(path) ? PATH_READY : PATH_ENDED;
+    path.onward.pdf = survives ? max_f(path.onward.pdf, 1e-20f) : 0.0f;
+    path.stage = survives || traces_shadow(path) ? PATH_READY : PATH_ENDED;
     path.sampler = sampler_advance(path.sampler);
     path.vertices++;
     return path;
 }
 
-FN bool lands_on_bed(Water water, Path path, Landing landing) {
-    return landing.distance >= 0.99999f * distance_to_bed(water, path);
+FN bool hits_bed(Water water, Path path, SegmentHit hit) {
+    return hit.distance >= 0.99999f * distance_to_bed(water, path);
 }
 
-FN Path scatter_in_water(Water water, Path path, Landing landing) {
-    bool on_bed = lands_on_bed(water, path, landing);
-    path = arrive(water, path, landing);
+FN Path scatter_in_water(Water water, Path path, SegmentHit hit) {
+    bool on_bed = hits_bed(water, path, hit);
+    path = arrive(water, path, hit);
     // Guiding helps only where the sun's light still comes straight.
     float share = water.guide_share * fast_exp(water.scattering * min_f(path.position.y, 0.0f));
     V2 choice = sobol_pair(path.sampler, USE_CHOICE);
     Deflection turn = deflect(water, path.onward.direction, on_bed, share,
                               sobol_pair(path.sampler, USE_DIRECTION), choice.x);
     V3 albedo = either(on_bed, water.bed, v3(1.0f, 1.0f, 1.0f));
-    Branch onward = {turn.direction, tint(path.onward.weight, albedo), turn.density};
+    Branch onward = {turn.direction, mul3(path.onward.weight, albedo), turn.pdf};
     path.onward = onward;
     path.free_number = choice.z;
     path.blur = water.blur;
@@ -176,7 +185,7 @@ FN Path scatter_in_water(Water water, Path path, Landing landing) {
 FN float roughness_at(GLOBAL const float *roughnesses, float detail) {
     float place = (fast_log2(detail + 1e-9f) - ROUGHNESS_FIRST) * ROUGHNESS_STEPS;
     place = min_f(max_f(place, 0.0f), ROUGHNESS_ENTRIES - 1.001f);
-    return blend(roughnesses[(int)place], roughnesses[(int)place + 1], place - floor_f(place));
+    return lerp(roughnesses[(int)place], roughnesses[(int)place + 1], place - floor_f(place));
 }
 
 // Foam is a diffuse sheet. It lets less out of the water than in, as any boundary between them must.
@@ -185,9 +194,9 @@ FN float foam_passes(Boundary boundary) {
 }
 
 // The share of a ray that leaves in a local direction, per sr.
-FN float surface_density(Boundary boundary, bool on_foam, V3 way) {
+FN float surface_pdf(Boundary boundary, bool on_foam, V3 way) {
     float share = way.y < 0.0f ? foam_passes(boundary) : 1.0f - foam_passes(boundary);
-    return on_foam ? share * abs_f(way.y) * (1.0f / PI) : boundary_density(boundary, way);
+    return on_foam ? share * abs_f(way.y) * (1.0f / PI) : boundary_pdf(boundary, way);
 }
 
 FN float least_mirror_chance(Path path) {
@@ -196,7 +205,7 @@ FN float least_mirror_chance(Path path) {
 
 // About how many times more often a ray is reflected than it would be in nature.
 FN float mirror_favour(Path path, Boundary boundary) {
-    return max_f(least_mirror_chance(path) * fast_rcp(fresnel(boundary.view.y, boundary.index)), 1.0f);
+    return max_f(least_mirror_chance(path) * fast_rcp(fresnel_dielectric(boundary.view.y, boundary.index)), 1.0f);
 }
 
 // Radiance changes by the square of the index as it crosses.
@@ -210,12 +219,12 @@ FN Branch shadow_branch(Sky sky, GLOBAL const SkyCell *cells, Path path, Boundar
                               random_number(path.sampler, USE_PICK), random_number(path.sampler, USE_TOSS));
     V3 way = to_local(boundary, direction);
     float favour = on_foam || path.side < 0.0f ? 1.0f : mirror_favour(path, boundary);
-    float density = favour * surface_density(boundary, on_foam, way);
+    float pdf = favour * surface_pdf(boundary, on_foam, way);
     V3 weight = scale(path.onward.weight, crossing_gain(boundary, path.side < 0.0f) * fast_rcp(favour));
-    float chance = min_f(64.0f * sky.contrast * density * brightest(weight), 1.0f);
-    bool flies =
+    float chance = min_f(EARLY_SURVIVAL * sky.contrast * pdf * brightest(weight), 1.0f);
+    bool is_traced =
         direction.y > 0.0f && way.y * path.side > 0.0f && random_number(path.sampler, USE_SHADOW) < chance;
-    Branch shadow = {direction, scale(weight, fast_rcp(max_f(chance, 1e-9f))), flies ? density : 0.0f};
+    Branch shadow = {direction, scale(weight, fast_rcp(max_f(chance, 1e-9f))), is_traced ? pdf : 0.0f};
     return shadow;
 }
 
@@ -230,7 +239,7 @@ FN Path scatter_at_surface(Sky sky, GLOBAL const SkyCell *cells, Path path, Boun
     path.shadow = shadow_branch(sky, cells, path, boundary, on_foam);
 
     V3 facet = sample_facet(boundary, pair, random_number(path.sampler, USE_FACET));
-    float mirrored = fresnel(max_f(dot3(boundary.view, facet), 0.0f), boundary.index);
+    float mirrored = fresnel_dielectric(max_f(dot3(boundary.view, facet), 0.0f), boundary.index);
     mirrored = on_foam ? 1.0f - foam_passes(boundary) : mirrored;
     float chance = max_f(mirrored, least_mirror_chance(path));
     bool crosses = reuse(choice.x, on_foam ? 0.0f : cover, on_foam ? cover : 1.0f) >= chance;
@@ -241,17 +250,17 @@ FN Path scatter_at_surface(Sky sky, GLOBAL const SkyCell *cells, Path path, Boun
     float favour = on_foam || crosses ? 1.0f : mirror_favour(path, boundary);
     Branch onward = {to_world(boundary, way),
                      scale(path.onward.weight, share * crossing_gain(boundary, crosses)),
-                     favour * surface_density(boundary, on_foam, way)};
+                     favour * surface_pdf(boundary, on_foam, way)};
     path.onward = onward;
     path.side = crosses ? -path.side : path.side;
     path.free_number = choice.z;
     return depart(path);
 }
 
-FN Boundary boundary_at(GLOBAL const float *roughnesses, Path path, Landing landing) {
-    return boundary_of(path.onward.direction, scale(landing.normal, path.side),
-                       path.side > 0.0f ? WATER_INDEX : 1.0f / WATER_INDEX,
-                       max_f(roughness_at(roughnesses, landing.detail), path.blur));
+FN Boundary boundary_at(GLOBAL const float *roughnesses, Path path, SegmentHit hit) {
+    return boundary_of(path.onward.direction, scale(hit.normal, path.side),
+                       path.side > 0.0f ? WATER_IOR : 1.0f / WATER_IOR,
+                       max_f(roughness_at(roughnesses, hit.detail), path.blur));
 }
 
 #endif

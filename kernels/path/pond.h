@@ -9,6 +9,15 @@
 
 #define PATTERN_REACH 3e4f // m
 
+// As much of it as paths read.
+FN PondLight pond_light_of(PathScene scene) {
+    PondLight light = {scene.scenery, scene.sky.day, {{{{0.0f, 0.0f}, 0.0f, 0.0f}}, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f}};
+    light.pond.depth = scene.water.depth;
+    light.pond.ripples = scene.look.pond.ripples;
+    light.pond.clock = scene.look.pond.clock;
+    return light;
+}
+
 FN V3 extinction_of(Water water) {
     return add(water.absorption, v3(water.scattering, water.scattering, water.scattering));
 }
@@ -20,30 +29,30 @@ FN V2 pattern_point(Scenery scenery, V3 position) {
 }
 
 // Ripples tilt the normal, but never so far that a grazing ray would be mirrored into the surface.
-FN V3 rippled_normal(Light light, Landing landing, V3 direction) {
-    V3 slope = ripple_slope(light, pattern_point(light.scenery, landing.position), 0.0f);
-    float most = 0.45f * abs_f(dot3(direction, landing.normal));
+FN V3 rippled_normal(PondLight light, SegmentHit hit, V3 direction) {
+    V3 slope = ripple_slope(light, pattern_point(light.scenery, hit.position), 0.0f);
+    float most = 0.45f * abs_f(dot3(direction, hit.normal));
     float share = min_f(most * fast_rcp(length2(level_part(slope)) + 1e-9f), 1.0f);
-    return unit(along(landing.normal, v3(slope.x, 0.0f, slope.z), -share * landing.normal.y));
+    return normalize3(along(hit.normal, v3(slope.x, 0.0f, slope.z), -share * hit.normal.y));
 }
 
 // The sun lights the bottom through the map, and the water itself as through a calm surface.
-FN Path scatter_in_pond(Light light, Water water, CausticMap map, GLOBAL const U32 *words, Path path,
-                        Landing landing) {
-    V2 level = level_part(landing.position);
-    water.bed = bottom_albedo(pattern_point(light.scenery, landing.position), 0.0f,
+FN Path scatter_in_pond(PondLight light, Water water, CausticMap map, GLOBAL const U32 *words, Path path,
+                        SegmentHit hit) {
+    V2 level = level_part(hit.position);
+    water.bed = bottom_albedo(pattern_point(light.scenery, hit.position), 0.0f,
                               scale2(level_part(water.guide), 1.3f));
-    V3 off_bed = scale(tint(water.bed, caustic_irradiance(map, words, level)), 1.0f / PI);
+    V3 off_bed = scale(mul3(water.bed, caustic_irradiance(map, words, level)), 1.0f / PI);
 
     float rise = max_f(light.day.sun.y, 0.0f), slant = fast_rcp(water.guide.y);
     V3 beam =
-        tint(light.day.sunlight, transmitted(extinction_of(water), max_f(-landing.position.y, 0.0f) * slant));
-    float turned = phase_density(water.anisotropy, dot3(path.onward.direction, water.guide));
-    V3 off_water = scale(beam, turned * rise * slant * (1.0f - fresnel(rise, WATER_INDEX)));
+        mul3(light.day.sunlight, transmitted(extinction_of(water), max_f(-hit.position.y, 0.0f) * slant));
+    float turned = phase_pdf(water.anisotropy, dot3(path.onward.direction, water.guide));
+    V3 off_water = scale(beam, turned * rise * slant * (1.0f - fresnel_dielectric(rise, WATER_IOR)));
 
-    V3 sunlight = either(lands_on_bed(water, path, landing), off_bed, off_water);
-    path.light = add(path.light, tint(arrive(water, path, landing).onward.weight, sunlight));
-    return scatter_in_water(water, path, landing);
+    V3 sunlight = either(hits_bed(water, path, hit), off_bed, off_water);
+    path.light = add(path.light, mul3(arrive(water, path, hit).onward.weight, sunlight));
+    return scatter_in_water(water, path, hit);
 }
 
 // Whether it has been given the sun's light that way, and so must not see the disc too.
@@ -63,18 +72,18 @@ FN V3 basin_entry(Scenery scenery, V3 look) {
 }
 
 // Takes a new path to the basin's side, where the water of `rest` stands at `height`, and through it.
-FN Path enter_basin(Light light, Path path, V2 rest, float height) {
+FN Path enter_basin(PondLight light, Path path, V2 rest, float height) {
     V3 look = path.onward.direction, entry = basin_entry(light.scenery, look);
     Crossing crossing = basin_crossing(light.scenery, look);
     bool meets = crossing.enter < crossing.leave && crossing.leave > 0.0f, outside = crossing.enter > 0.0f;
     bool passes = !meets || (outside && entry.y < -light.pond.depth);
     bool wet = !passes && outside && entry.y < height;
 
-    float mirrored = wet ? fresnel(-dot3(look, crossing.normal), WATER_INDEX) : 0.0f;
+    float mirrored = wet ? fresnel_dielectric(-dot3(look, crossing.normal), WATER_IOR) : 0.0f;
     path.light = scale(side_reflection(light), mirrored);
     path.onward.weight =
-        scale(path.onward.weight, wet ? (1.0f - mirrored) / (WATER_INDEX * WATER_INDEX) : 1.0f);
-    path.onward.direction = either(wet, refracted(scale(look, -1.0f), crossing.normal, WATER_INDEX), look);
+        scale(path.onward.weight, wet ? (1.0f - mirrored) / (WATER_IOR * WATER_IOR) : 1.0f);
+    path.onward.direction = either(wet, refracted(scale(look, -1.0f), crossing.normal, WATER_IOR), look);
     path.stage = passes ? PATH_PAST_BASIN : PATH_READY;
     path.position = entry;
     path.rest = rest;
@@ -87,14 +96,14 @@ FN Path enter_basin(Light light, Path path, V2 rest, float height) {
 }
 
 // Whether a ray from the camera has flown over the basin, to water that the cutaway leaves out.
-FN bool overshoots_basin(Scenery scenery, Path path, Landing landing) {
-    V2 point = add2(scenery.origin, level_part(landing.position));
+FN bool overshoots_basin(Scenery scenery, Path path, SegmentHit hit) {
+    V2 point = add2(scenery.origin, level_part(hit.position));
     return path.vertices == 0 && path.side > 0.0f &&
            (abs_f(point.x) > scenery.half_side.x || abs_f(point.z) > scenery.half_side.z);
 }
 
 // The floor and the cut through the sand are painted as in the other methods, and fade into the sky.
-FN Path meet_backdrop(Light light, Path path) {
+FN Path meet_backdrop(PondLight light, Path path) {
     V3 look = path.onward.direction;
     Crossing crossing = basin_crossing(light.scenery, look);
     Hit hit = side_hit(light.scenery, look, crossing);

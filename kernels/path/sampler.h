@@ -4,8 +4,6 @@
 
 #include "util/vector.h"
 
-#define PI 3.14159265f
-
 // A stream of numbers for one sample of one pixel. Equal keys give the points of one sequence.
 STRUCT(Sampler) {
     U32 key;
@@ -16,23 +14,6 @@ FN U32 hash_bits(U32 x) {
     x = (x ^ (x >> 16)) * 0x7feb352du;
     x = (x ^ (x >> 15)) * 0x846ca68bu;
     return x ^ (x >> 16);
-}
-
-FN U32 reverse_bits(U32 x) {
-#if ON_NVIDIA
-    asm("brev.b32 %0, %0;" : "+r"(x));
-    return x;
-#else
-    x = ((x >> 1) & 0x55555555u) | ((x & 0x55555555u) << 1);
-    x = ((x >> 2) & 0x33333333u) | ((x & 0x33333333u) << 2);
-    x = ((x >> 4) & 0x0f0f0f0fu) | ((x & 0x0f0f0f0fu) << 4);
-    x = ((x >> 8) & 0x00ff00ffu) | ((x & 0x00ff00ffu) << 8);
-#ifdef ON_OCLGRIND
-    volatile // or LLVM makes a bit reversal or a rotation of this, and Oclgrind has neither
-#endif
-        U32 low = x >> 16;
-    return low | (x << 16);
-#endif
 }
 
 // Flips each bit by a hash of the bits below it: on reversed bits, that is Owen's scramble.
@@ -58,7 +39,7 @@ FN float unit_interval(U32 bits) {
 }
 
 FN Sampler sampler_of(U32 seed, U32 pixel, U32 index) {
-    Sampler sampler = {hash_bits(hash_bits(pixel) + seed), reverse_bits(index)};
+    Sampler sampler = {hash_bits(hash_bits(pixel) + seed), bit_reverse(index)};
     return sampler;
 }
 
@@ -71,9 +52,9 @@ FN Sampler sampler_advance(Sampler sampler) {
 // Each `use` shuffles the sequence its own way, so that uses are independent.
 FN V2 sobol_pair(Sampler sampler, U32 use) {
     U32 key = hash_bits(sampler.key + use);
-    U32 index = reverse_bits(scramble(sampler.reversed_index, key));
-    return v2(unit_interval(reverse_bits(scramble(index, key * 0x2c1b3c6du))),
-              unit_interval(reverse_bits(scramble(pascal_bits(index), key * 0x297a2d39u))));
+    U32 index = bit_reverse(scramble(sampler.reversed_index, key));
+    return v2(unit_interval(bit_reverse(scramble(index, key * 0x2c1b3c6du))),
+              unit_interval(bit_reverse(scramble(pascal_bits(index), key * 0x297a2d39u))));
 }
 
 FN float random_number(Sampler sampler, U32 use) {
@@ -86,12 +67,12 @@ FN float reuse(float number, float low, float high) {
 }
 
 FN float fast_exp(float power) {
-    return fast_exp2(1.44269504f * power);
+    return fast_exp2(LOG2_E * power);
 }
 
 // Exponentially distributed, with a mean of 1.
 FN float exponential(float number) {
-    return max_f(-0.69314718f * fast_log2(number), 0.0f);
+    return max_f(-LN_2 * fast_log2(number), 0.0f);
 }
 
 // Choosing between whole structs would keep a loop over lanes from being vectorized.
@@ -109,11 +90,11 @@ FN V3 around(V3 axis, float cosine, float sine, float turn) {
     V3 first = v3(1.0f + sign * axis.x * axis.x * a, -sign * axis.x, sign * b);
     V3 second = v3(b, -axis.z, sign + axis.z * axis.z * a);
     float angle = 2.0f * PI * (turn - 0.5f);
-    return unit(
+    return normalize3(
         along(along(scale(axis, cosine), first, sine * fast_cos(angle)), second, sine * fast_sin(angle)));
 }
 
-// Its density is the cosine over pi.
+// Its pdf is the cosine over pi.
 FN V3 sample_cosine(V3 normal, V2 pair) {
     return around(normal, fast_sqrt(1.0f - pair.x), fast_sqrt(pair.x), pair.z);
 }

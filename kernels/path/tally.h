@@ -18,8 +18,8 @@ FN void tally_light(PathPixel *tally, V3 light) {
 
 // What a denoiser takes as the colour of the surface: what it mirrors, over the colour of the water.
 FN V3 surface_albedo(Water water, Boundary boundary, float cover) {
-    V3 bare = blend3(water.body, v3(1.0f, 1.0f, 1.0f), fresnel(boundary.view.y, boundary.index));
-    return blend3(bare, v3(FOAM_ALBEDO, FOAM_ALBEDO, FOAM_ALBEDO), cover);
+    V3 bare = lerp3(water.body, v3(1.0f, 1.0f, 1.0f), fresnel_dielectric(boundary.view.y, boundary.index));
+    return lerp3(bare, v3(FOAM_ALBEDO, FOAM_ALBEDO, FOAM_ALBEDO), cover);
 }
 
 // For a ray from the camera that meets the surface.
@@ -36,15 +36,15 @@ FN PathPixel merge_tally(PathPixel pixel, int taken, PathPixel tally, int sample
     float each = 1.0f / (float)samples, share = (float)samples / (float)(taken + samples);
     V3 colour = scale(tally.colour, each);
     float mean = luminance(colour), change = mean - luminance(pixel.colour);
-    pixel.variance = blend(pixel.variance, max_f(tally.variance * each - mean * mean, 0.0f), share) +
+    pixel.variance = lerp(pixel.variance, max_f(tally.variance * each - mean * mean, 0.0f), share) +
                      share * (1.0f - share) * change * change;
-    pixel.colour = blend3(pixel.colour, colour, share);
-    pixel.normal = blend3(pixel.normal, scale(tally.normal, each), share);
+    pixel.colour = lerp3(pixel.colour, colour, share);
+    pixel.normal = lerp3(pixel.normal, scale(tally.normal, each), share);
     float open = (float)samples - tally.water; // these count as white
-    pixel.albedo = blend3(pixel.albedo, scale(add(tally.albedo, v3(open, open, open)), each), share);
-    pixel.foam = blend(pixel.foam, tally.foam * each, share);
-    float depths = blend(pixel.depth * pixel.water, tally.depth * each, share);
-    pixel.water = blend(pixel.water, tally.water * each, share);
+    pixel.albedo = lerp3(pixel.albedo, scale(add(tally.albedo, v3(open, open, open)), each), share);
+    pixel.foam = lerp(pixel.foam, tally.foam * each, share);
+    float depths = lerp(pixel.depth * pixel.water, tally.depth * each, share);
+    pixel.water = lerp(pixel.water, tally.water * each, share);
     pixel.depth = depths / max_f(pixel.water, 1e-20f);
     return pixel;
 }

@@ -7,5 +7,5 @@ layout(location = 0) in vec3 ray;
 layout(location = 0) out vec4 colour;
 
 void main() {
-    colour = target_colour(background_colour(bound_light, unit(from_native(ray))));
+    colour = target_colour(background_colour(bound_light, normalize3(from_native(ray))));
 }

@@ -2,14 +2,26 @@
 #include "dialect/glsl.h"
 
 #include "raster/layout.h"
-#include "shared/frame.h"
+#include "shared/light.h"
+#include "shared/sea_data.h"
 
 layout(std430, binding = BINDING_SEA) uniform SeaBlock {
-    Sea bound_sea;
+    SeaConstants bound_sea;
 };
-layout(std430, binding = BINDING_LIGHT) uniform LightBlock {
-    Light bound_light;
+// GLSL has no unions, so each of a Light's members is declared over the same bytes.
+layout(std430, binding = BINDING_LIGHT) uniform KilnBlock {
+    KilnLight bound_kiln;
 };
+layout(std430, binding = BINDING_LIGHT) uniform MeshBlock {
+    MeshLight bound_mesh;
+};
+layout(std430, binding = BINDING_LIGHT) uniform PondBlock {
+    PondLight bound_pond;
+};
+layout(std430, binding = BINDING_LIGHT) uniform OpenSeaBlock {
+    OpenSeaLight bound_open_sea;
+};
+#define bound_light Light(bound_kiln, bound_mesh, bound_pond, bound_open_sea)
 layout(std430, binding = BINDING_SHORT_TABLE) uniform ShortTableBlock {
     Wave short_table[SHORT_TABLE_WAVES];
 };

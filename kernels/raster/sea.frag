@@ -11,7 +11,7 @@ layout(location = 0) out vec4 colour;
 
 void main() {
     V2 rest = v2(0.0f, 0.0f);
-    if (LOOK >= LOOK_IS_MESH)
+    if (NEEDS_REST_POINT)
         rest = v2(rest_point.x, rest_point.y);
     Corner blended = Corner(from_native(position_and_froth.xyz), from_native(normal), position_and_froth.w, rest);
     colour = target_colour(water_colour(bound_light, mesh_hit(bound_tile.camera, blended)));

@@ -7,7 +7,7 @@ struct SeaVaryings {
     float4 position [[position]];
     float4 place_and_froth [[centroid_perspective]];
     float3 normal [[centroid_perspective]];
-#if LOOK >= LOOK_IS_MESH
+#if NEEDS_REST_POINT
     float2 rest [[centroid_perspective]];
 #endif
 };
@@ -26,17 +26,18 @@ FN V3 from_native(float3 v) {
 }
 
 vertex SeaVaryings trc_sea_vertex(uint index [[vertex_id]], uint number [[instance_id]],
-                                  constant Sea &sea [[buffer(BINDING_SEA)]],
+                                  constant SeaConstants &constants [[buffer(BINDING_SEA)]],
                                   constant Tile &tile [[buffer(BINDING_TILE)]],
                                   constant Wave *table [[buffer(BINDING_LONG_TABLE)]]) {
     V2 rest = patch_rest(tile, int(number), int(index));
-    Corner corner = corner_of(sea, table, rest, surface_at(sea, table, rest));
+    Sea sea = sea_of(constants, table);
+    Corner corner = corner_of(sea, rest, sea_surface(sea, rest));
     ClipPoint point = clip_point(tile, corner.position);
     SeaVaryings out;
     out.position = float4(point.x, point.y, point.depth, point.w);
-    out.place_and_froth = float4(to_native(corner.position), corner.froth);
+    out.place_and_froth = float4(to_native(corner.position), corner.foam_amount);
     out.normal = to_native(corner.normal);
-#if LOOK >= LOOK_IS_MESH
+#if NEEDS_REST_POINT
     out.rest = float2(rest.x, rest.z);
 #endif
     return out;
@@ -47,8 +48,8 @@ fragment float4 trc_sea_fragment(SeaVaryings in [[stage_in]], constant Light &li
     Corner blended;
     blended.position = from_native(in.place_and_froth.xyz);
     blended.normal = from_native(in.normal);
-    blended.froth = in.place_and_froth.w;
-#if LOOK >= LOOK_IS_MESH
+    blended.foam_amount = in.place_and_froth.w;
+#if NEEDS_REST_POINT
     blended.rest = v2(in.rest.x, in.rest.y);
 #else
     blended.rest = v2(0.0f, 0.0f);
@@ -67,5 +68,5 @@ vertex BackgroundVaryings trc_background_vertex(uint index [[vertex_id]],
 
 fragment float4 trc_background_fragment(BackgroundVaryings in [[stage_in]],
                                         constant Light &light [[buffer(BINDING_LIGHT)]]) {
-    return float4(to_native(background_colour(light, unit(from_native(in.look)))), 1.0f);
+    return float4(to_native(background_colour(light, normalize3(from_native(in.look)))), 1.0f);
 }

@@ -9,10 +9,11 @@ layout(location = 2) out vec2 rest_point;
 
 void main() {
     V2 rest = patch_rest(bound_tile, gl_InstanceIndex, gl_VertexIndex);
-    Corner corner = corner_of(bound_sea, 0, rest, surface_at(bound_sea, 0, rest));
-    position_and_froth = vec4(to_native(corner.position), corner.froth);
+    Sea sea = sea_of(bound_sea, 0);
+    Corner corner = corner_of(sea, rest, sea_surface(sea, rest));
+    position_and_froth = vec4(to_native(corner.position), corner.foam_amount);
     normal = to_native(corner.normal);
-    if (LOOK >= LOOK_IS_MESH)
+    if (NEEDS_REST_POINT)
         rest_point = vec2(rest.x, rest.z);
     ClipPoint point = clip_point(bound_tile, corner.position);
     gl_Position = native_position(point);

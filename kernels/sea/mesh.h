@@ -3,6 +3,8 @@
 #define SEA_MESH_H
 
 #include "looks/looks.h"
+#include "sea/sea.h"
+#include "shared/view.h"
 
 // Corners are numbered from 0 to `columns` and from 0 to `rows`, inclusive.
 STRUCT(Mesh) {
@@ -18,7 +20,7 @@ STRUCT(Mesh) {
 STRUCT(Corner) {
     V3 position;
     V3 normal; // a unit vector at the corners
-    float froth;
+    float foam_amount;
     V2 rest;
 };
 
@@ -31,7 +33,7 @@ FN V2 mesh_rest(Mesh mesh, int column, int row) {
         return v2(mesh.centre.x + mesh.half_side.x * (2.0f * across),
                   mesh.centre.z + mesh.half_side.z * (2.0f * ahead - 1.0f));
     bool rings = mesh.shape == MESH_IS_RINGS;
-    float angle = across * (rings ? 6.28318531f : SHEET_ANGLE), sine = fast_sin(angle),
+    float angle = across * (rings ? (2.0f * PI) : SHEET_ANGLE), sine = fast_sin(angle),
           cosine = fast_cos(angle);
     float grown = fast_exp2(rings ? ahead * mesh.ring_growth : SHEET_POWER * fast_log2(max_f(ahead, 1e-9f)));
     if (rings)
@@ -39,11 +41,11 @@ FN V2 mesh_rest(Mesh mesh, int column, int row) {
     return v2(SHEET_FOCUS * sine * fast_rcp(cosine), SHEET_START + SHEET_LENGTH * grown);
 }
 
-FN Corner corner_of(Sea sea, WaveTable table, V2 rest, Surface surface) {
+FN Corner corner_of(Sea sea, V2 rest, Surface surface) {
     Corner corner;
     corner.position = v3(rest.x + surface.shift.x, surface.height, rest.z + surface.shift.z);
     corner.normal = unit_normal(shading_normal(surface));
-    corner.froth = froth_at(sea, table, rest, surface);
+    corner.foam_amount = sea_foam_amount(sea, rest, surface);
     corner.rest = rest;
     return corner;
 }
@@ -67,7 +69,7 @@ FN Hit mesh_hit(Camera camera, Corner blended) {
     hit.range = squared * inverse;
     hit.position = blended.position;
     hit.normal = blended.normal;
-    hit.froth = blended.froth;
+    hit.foam_amount = blended.foam_amount;
     hit.rest = blended.rest;
     return hit;
 }

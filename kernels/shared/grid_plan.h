@@ -17,7 +17,7 @@ ALIGNED_STRUCT(ScreenPoint, 16) {
 
 ALIGNED_STRUCT(Finish, 16) {
     V3 normal;
-    float froth;
+    float foam_amount;
 };
 
 STRUCT(Vertex) {
@@ -28,7 +28,7 @@ STRUCT(Vertex) {
 // The nearest water at a pixel. Its depth is 0 where there is none.
 STRUCT(Fragment) {
     V3 normal;
-    float froth, depth;
+    float foam_amount, depth;
 };
 
 // A mesh is drawn in batches of patches. Each tile has a bin: a word of these flags, and then one bit for

@@ -2,9 +2,8 @@
 #ifndef SHARED_PATH_DATA_H
 #define SHARED_PATH_DATA_H
 
-#include "looks/daylight.h"
+#include "shared/light.h"
 
-#define WATER_INDEX 1.333f
 #define FOAM_ALBEDO 0.75f // the rest passes through
 
 #define SKY_IS_KILN 0
@@ -15,7 +14,8 @@
 // the zenith down, and from -z round through -x; cells end at the horizon.
 STRUCT(Sky) {
     int kind;
-    Daylight day;
+    Daylight day; // under another kind, only its sun and skylight, for the pond
+    KilnSky kiln;
     int map_width, map_height;
     float turn; // of map and cells about the zenith, in whole turns
     int cell_columns, cell_rows;
@@ -27,7 +27,7 @@ STRUCT(Sky) {
 STRUCT(SkyCell) {
     float keep; // the chance of staying here rather than going to `other`
     int other;
-    float density; // per sr, of directions drawn from the cells
+    float pdf; // per sr, of directions drawn from the cells
 };
 
 STRUCT(Water) {
@@ -67,6 +67,24 @@ STRUCT(CausticMap) {
     V3 sunlight;    // what is left after that much
 };
 
+STRUCT(PondExtras) {
+    float ripples, clock; // as in Pond
+    CausticMap map;
+};
+
+UNION(PathLook) {
+    Foam foam; // under whitecaps, only its strength
+    PondExtras pond;
+};
+
+// All that a path can meet besides the sea.
+STRUCT(PathScene) {
+    Sky sky;
+    Water water;
+    Scenery scenery;
+    PathLook look;
+};
+
 #define CAUSTIC_LAYERS 4 // photons for each texel of a map
 
 // One launch of them.
@@ -86,7 +104,7 @@ STRUCT(PathPixel) {
 };
 
 // How light becomes a picture.
-STRUCT(Development) {
+STRUCT(Tonemap) {
     int pixels, first_output;
     float gain;
     int clips; // rather than follow the tone curve

@@ -8,7 +8,7 @@ STRUCT(ProbePlan) {
     int points, waves;
     int invert; // whether the points are world points
     int exact;  // whether the look shades with the exact normal
-    float pinch_bend;
+    float pinch_curvature;
 };
 
 STRUCT(ProbeResult) {

@@ -1,58 +1,43 @@
-// A cheap start for a ray that is far above hundreds of waves. It strides over outlines of the sea, which
-// leave out the short waves and so bend far less, until it is as close as those waves might reach.
+// A cheap start for a ray that is far above many waves. It strides over outlines of the sea, until it is as
+// close as the waves that they leave out might reach.
 #ifndef TRACE_APPROACH_H
 #define TRACE_APPROACH_H
 
 #include "trace/walk.h"
 
-FN Sea outline_of(Sea sea, Outline outline) {
-    sea.blocks = outline.blocks;
-    sea.sturdy_blocks = min_i(sea.sturdy_blocks, outline.blocks);
-    sea.height_bend.most = outline.height_bend;
-    sea.pinch_bend.most = outline.pinch_bend;
-    return sea;
+FN Walk halted_unless(bool goes_on, Walk walk) {
+    walk.state = goes_on ? walk.state : WALK_MISSED;
+    return walk;
 }
 
 // Moves each lane that is `high` as far as the outline allows.
-FN void approach_outline(Sea sea, Outline outline, WaveTable table, const RayLanes *rays, WalkLanes *walks,
-                         const int *high) {
-    Sea coarse = outline_of(sea, outline);
-    int going[LANES];
+FN void approach_outline(SeaOutline outline, const RayLanes *rays, WalkLanes *walks, const int *high) {
+    WalkLanes going;
+    SurfaceLanes surfaces;
     FOR_LANES (lane)
-        going[lane] = high[lane];
-    for (;;) {
-        V2Lanes rests;
-        SurfaceLanes surfaces;
-        int any = 0;
-        FOR_LANES (lane) {
-            put_v2(&rests, lane, get_walk(walks, lane).rest);
-            going[lane] &= !walk_is_over(get_walk(walks, lane));
-            any |= going[lane];
-        }
-        if (!any)
-            return;
-        surfaces_at(coarse, table, &rests, &surfaces);
+        put_walk(&going, lane, halted_unless(high[lane], get_walk(walks, lane)));
+    while (sample_walks(outline.sea, &going, 0, 0, &surfaces))
         FOR_LANES (lane) {
             Ray ray = get_ray(rays, lane);
             Walk walk = get_walk(walks, lane);
-            Gap gap = gap_at(coarse, ray, walk.rest, get_surface(&surfaces, lane));
+            Gap gap = gap_at(outline.sea, ray, walk.rest, get_surface(&surfaces, lane));
             gap.size -= outline.margin;
-            if (going[lane] && gap.size > 0.0f)
-                put_walk(walks, lane, walk_over_gap(coarse, ray, walk, hurried(gap, walk.steps), false));
-            going[lane] &= gap.size > 2.0f * outline.margin;
+            bool goes = !walk_is_over(get_walk(&going, lane));
+            if (goes && gap.size > 0.0f)
+                put_walk(walks, lane, walk_over_gap(outline.sea, ray, walk, hurried(gap, walk.steps), false));
+            put_walk(&going, lane, halted_unless(goes && gap.size > 2.0f * outline.margin, get_walk(walks, lane)));
         }
-    }
 }
 
 // Advances the walks that have just started from the eye.
-FN void approach_sea(Sea sea, WaveTable table, const RayLanes *rays, WalkLanes *walks) {
+FN void approach_sea(Sea sea, const RayLanes *rays, WalkLanes *walks) {
     int high[LANES];
     FOR_LANES (lane)
         high[lane] = get_walk(walks, lane).steps == 0;
     NO_UNROLL for (int i = 0; i < SEA_OUTLINES; i++) {
-        Outline outline = i == 0 ? sea.outlines[0] : sea.outlines[1];
+        SeaOutline outline = sea_outline(sea, i);
         if (outline.margin > 0.0f)
-            approach_outline(sea, outline, table, rays, walks, high);
+            approach_outline(outline, rays, walks, high);
     }
 }
 

@@ -4,7 +4,8 @@
 #ifndef TRACE_CUT_H
 #define TRACE_CUT_H
 
-#include "sea/waves.h"
+#include "sea/sea.h"
+#include "shared/view.h"
 
 #define KNOT_TOLERANCE 5e-4f // radians that the normal may turn between a knot and the cut
 #define KNOT_MAX_STEPS 12
@@ -36,14 +37,14 @@ FN float plane_miss(Camera camera, Plane plane, V2 rest, Surface surface) {
 STRUCT(Goal) {
     float ahead;
     float tolerance; // m
-    float bend;      // half the bound on the pinch's second derivative there
+    float curvature_bound; // half the bound on the pinch's second derivative there
 };
 
 FN Goal goal_at(Sea sea, float ahead) {
-    float inverse_range = fast_rcp(abs_f(ahead) + 1e-3f), pinch_bend = bend_at(sea.pinch_bend, inverse_range);
+    float inverse_range = fast_rcp(abs_f(ahead) + 1e-3f), pinch_curvature = curvature_at(sea.bounds.pinch_curvature, inverse_range);
     // The floor holds where nothing bends, and stays above a float's rounding far away.
-    float turning = bend_at(sea.height_bend, inverse_range) + pinch_bend + inverse_range;
-    Goal goal = {ahead, KNOT_TOLERANCE * fast_rcp(turning), 0.5f * pinch_bend};
+    float turning = curvature_at(sea.bounds.height_curvature, inverse_range) + pinch_curvature + inverse_range;
+    Goal goal = {ahead, KNOT_TOLERANCE * fast_rcp(turning), 0.5f * pinch_curvature};
     return goal;
 }
 
@@ -54,7 +55,7 @@ FN V2 step_to_knot(Camera camera, Plane plane, Goal goal, V2 rest, Surface surfa
     float stride = goal.ahead - dot2(rest, heading);
     float miss = plane_miss(camera, plane, rest, surface) + stride * dot2(gradient, heading);
     // Far from the cut a soft spot would throw the step, so it is stiffened in proportion.
-    float stiffness = max_f(dot2(gradient, plane.across), fast_sqrt(abs_f(miss) * goal.bend + 1e-6f));
+    float stiffness = max_f(dot2(gradient, plane.across), fast_sqrt(abs_f(miss) * goal.curvature_bound + 1e-6f));
     return along2(along2(rest, heading, stride), plane.across, -miss * fast_rcp(stiffness));
 }
 

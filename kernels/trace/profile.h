@@ -14,7 +14,7 @@
 
 // Uses what shading would, so that the compiler drops none of the search.
 FN V3 unshaded_colour(Hit hit) {
-    return along(add(hit.normal, hit.position), hit.look, hit.range + hit.froth);
+    return along(add(hit.normal, hit.position), hit.look, hit.range + hit.foam_amount);
 }
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef TRACE_PROFILE_TALLY_H
 #define TRACE_PROFILE_TALLY_H
 
-#include "sea/waves.h"
+#include "sea/sea.h"
 #include "shared/profile_log.h"
 #include "trace/profile.h"
 #include "util/canvas.h"
@@ -37,7 +37,7 @@ FN void tally_knot(GLOBAL Mean *means, Sea sea, Camera camera, float x, V2 rest,
                    int evaluations, int knot, U32 turn, int lane) {
     V3 point = v3(rest.x + surface.shift.x, surface.height - camera.height, rest.z + surface.shift.z);
     float depth = dot3(point, camera.forward);
-    bool shows = depth > 0.0f && edge_margin(sea, rest) >= 0.0f;
+    bool shows = depth > 0.0f && edge_margin(sea.bounds, rest) >= 0.0f;
     tally(means, v2(x, shows ? dot3(point, camera.up) / depth : TALLY_UNSEEN), length2(rest), evaluations,
           knot, turn, lane);
 }

@@ -4,7 +4,7 @@
 #define TRACE_SKYLINE_H
 
 #include "looks/looks.h"
-#include "sea/surface_lanes.h"
+#include "sea/sea_lanes.h"
 #include "shared/sweep_plan.h"
 #include "trace/cut.h"
 #include "trace/profile_tally.h"
@@ -72,7 +72,7 @@ FN Knot knot_of(Sea sea, Camera camera, Plane plane, V2 rest, Surface surface) {
     V3 normal = shading_normal(surface);
     KnotPlace place = {dot3(point, camera.forward), dot3(point, camera.up), normal.x, normal.z};
     Knot knot = {
-        place, {normal.y, squeeze_of(surface)}, edge_margin(sea, rest), screen_height(plane, point, place)};
+        place, {normal.y, squeeze_of(surface)}, edge_margin(sea.bounds, rest), screen_height(plane, point, place)};
     return knot;
 }
 
@@ -90,7 +90,7 @@ FN void store_knots(LOCAL Stretch *stretch, int column, int first, const KnotLan
 // Finds `count` knots of each column, from the one at screen position `left`. A lane solves a knot from
 // scratch and then follows it across RUN columns, where the last evaluation predicts the next so well that
 // one is enough.
-FN void find_knots(LOCAL Stretch *stretch, Sea sea, WaveTable table, Camera camera, float left, float pitch,
+FN void find_knots(LOCAL Stretch *stretch, Sea sea, Camera camera, float left, float pitch,
                    SweepPlan plan, int first_knot, int count, GLOBAL Mean *means) {
     for (U32 task = FIRST_LANE; task < KNOTS * (COLUMNS / RUN); task += GROUP_LANES) {
         int knot = (int)(task % KNOTS), first_column = (int)(task / KNOTS) * RUN;
@@ -108,7 +108,7 @@ FN void find_knots(LOCAL Stretch *stretch, Sea sea, WaveTable table, Camera came
                 along2(scale2(plane_heading(plane), goal.ahead), plane.across, plane.tilt * camera.height));
         }
         for (int column = first_column, steps = 1;; steps++) {
-            surfaces_at(sea, table, &rests, &surfaces);
+            sea_surfaces(sea, &rests, &surfaces);
             int astray = 0;
             FOR_LANES (lane)
                 astray |= abs_f(plane_miss(camera, plane, get_v2(&rests, lane),
@@ -211,7 +211,7 @@ FN Hit hit_under_skyline(LOCAL const Stretch *stretch, Camera camera, int column
                     weigh(weights, q0.normal_y, q1.normal_y, q2.normal_y, q3.normal_y),
                     weigh(weights, p0.normal_z, p1.normal_z, p2.normal_z, p3.normal_z));
     hit.rest = level_part(hit.position);
-    hit.froth = froth_of(weigh(weights, q0.squeeze, q1.squeeze, q2.squeeze, q3.squeeze));
+    hit.foam_amount = foam_amount_of(weigh(weights, q0.squeeze, q1.squeeze, q2.squeeze, q3.squeeze));
     return hit;
 }
 

@@ -2,7 +2,7 @@
 #ifndef UTIL_CANVAS_H
 #define UTIL_CANVAS_H
 
-#include "shared/frame.h"
+#include "shared/view.h"
 #include "util/lanes.h"
 
 // A kernel compiled with this set spends nothing on averaging.
@@ -33,11 +33,13 @@ FN V3 clamp_colour(V3 colour) {
     return v3(clamp01(colour.x), clamp01(colour.y), clamp01(colour.z));
 }
 
-// Red in the lowest byte. Adding 2^23 rounds into the low bits; the exponents then sum to an alpha of 255.
+#define OPAQUE_BIAS 46080.0f
+
+// Red in the lowest byte. With OPAQUE_BIAS, the floats' exponents sum to an alpha of 255.
 FN U32 pack_colour(V3 clamped) {
-    U32 red = float_bits(clamped.x * 255.0f + 8388608.0f),
-        green = float_bits(clamped.y * 255.0f + 8388608.0f);
-    return red + green * 256u + float_bits(clamped.z * 255.0f + (8388608.0f + 46080.0f)) * 65536u;
+    U32 red = float_bits(clamped.x * 255.0f + ROUND_UNSIGNED),
+        green = float_bits(clamped.y * 255.0f + ROUND_UNSIGNED);
+    return red + green * 256u + float_bits(clamped.z * 255.0f + (ROUND_UNSIGNED + OPAQUE_BIAS)) * 65536u;
 }
 
 FN int pixel_index(Canvas canvas, int column, int row) {
@@ -59,7 +61,7 @@ FN void store_samples(Canvas canvas, GLOBAL U32 *pixels, GLOBAL Mean *means, con
         Mean mean = {clamp_colour(get_v3(colours, lane)), 0.0f};
         if (canvas.taken > 0) {
             Mean earlier = means[indices[lane]];
-            mean.colour = blend3(earlier.colour, mean.colour, fast_rcp((float)(canvas.taken + 1)));
+            mean.colour = lerp3(earlier.colour, mean.colour, fast_rcp((float)(canvas.taken + 1)));
         }
         if (canvas.taken + 1 < canvas.samples)
             means[indices[lane]] = mean;

@@ -4,10 +4,9 @@
 
 #include "util/vector.h"
 
-// Adding 1.5 * 2^23 leaves a whole number in a float's low bits.
 FN U32 cell_hash(V2 cell) {
     U32 bits =
-        float_bits(cell.x + 12582912.0f) * 0x9e3779b1u + float_bits(cell.z + 12582912.0f) * 0x85ebca77u;
+        float_bits(cell.x + ROUND_SIGNED) * 0x9e3779b1u + float_bits(cell.z + ROUND_SIGNED) * 0x85ebca77u;
     return (bits ^ (bits >> 15)) * 0x2c1b3c6du;
 }
 
@@ -27,10 +26,10 @@ FN float cell_share(V2 cell, float x, float z) {
 // From -0.5 to 0.5, with one bump a unit.
 FN float smooth_noise(V2 point) {
     V2 cell = cell_of(point);
-    float across = ease(point.x - cell.x);
-    return blend(blend(cell_share(cell, 0.0f, 0.0f), cell_share(cell, 1.0f, 0.0f), across),
-                 blend(cell_share(cell, 0.0f, 1.0f), cell_share(cell, 1.0f, 1.0f), across),
-                 ease(point.z - cell.z)) -
+    float across = smoothstep01(point.x - cell.x);
+    return lerp(lerp(cell_share(cell, 0.0f, 0.0f), cell_share(cell, 1.0f, 0.0f), across),
+                 lerp(cell_share(cell, 0.0f, 1.0f), cell_share(cell, 1.0f, 1.0f), across),
+                 smoothstep01(point.z - cell.z)) -
            0.5f;
 }
 
@@ -41,7 +40,7 @@ FN V2 next_octave(V2 point, float factor) {
 
 // 1 where a pattern's cells are much larger than a pixel, and 0 where they would alias.
 FN float resolved(float cells_a_pixel) {
-    return ease_between(0.9f, 0.3f, cells_a_pixel);
+    return smoothstep_f(0.9f, 0.3f, cells_a_pixel);
 }
 
 // A net of rounded cells, one a unit: 0 inside one, 1/2 between two, and 2/3 where three meet.

@@ -1,6 +1,13 @@
-// Vectors and blends. A V2 lies in the level plane.
+// Vectors and interpolation. A V2 lies in the level plane.
 #ifndef UTIL_VECTOR_H
 #define UTIL_VECTOR_H
+
+#define PI 3.14159265f
+#define LOG2_E 1.44269504f
+#define LN_2 0.69314718f
+// Added to a float, these leave the nearest whole number in its low bits: one that is not negative, and any.
+#define ROUND_UNSIGNED 8388608.0f
+#define ROUND_SIGNED 12582912.0f
 
 #ifndef HAS_FUSED_STEPS
 #define add_if_below(sum, term, value, limit) ((value) < (limit) ? (sum) + (term) : (sum))
@@ -78,6 +85,10 @@ FN V3 along(V3 a, V3 b, float factor) {
     return v3(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor);
 }
 
+FN V3 mul3(V3 a, V3 b) {
+    return v3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
 FN float dot3(V3 a, V3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -86,26 +97,26 @@ FN float clamped_dot(V3 a, V3 b) {
     return ramp(a.z, b.z, a.x * b.x + a.y * b.y);
 }
 
-FN V3 unit(V3 a) {
+FN V3 normalize3(V3 a) {
     return scale(a, fast_rsqrt(dot3(a, a)));
 }
 
-FN float blend(float a, float b, float share) {
+FN float lerp(float a, float b, float share) {
     return a + (b - a) * share;
 }
 
-FN V3 blend3(V3 a, V3 b, float share) {
+FN V3 lerp3(V3 a, V3 b, float share) {
     return along(a, subtract(b, a), share);
 }
 
 // An S-curve from 0 to 1, for t in that range.
-FN float ease(float t) {
+FN float smoothstep01(float t) {
     return t * t * multiply_add(t, -2.0f, 3.0f);
 }
 
-// Smoothstep between two constants, in either order.
-FN float ease_between(float from, float to, float x) {
-    return ease(ramp(x, 1.0f / (to - from), from / (from - to)));
+// Between two constants, in either order.
+FN float smoothstep_f(float from, float to, float x) {
+    return smoothstep01(ramp(x, 1.0f / (to - from), from / (from - to)));
 }
 
 FN int min_i(int a, int b) {

@@ -57,7 +57,7 @@ static void expect_line(const Program *program, const char *pattern) {
 static void wrong_kernels_fail_without_naming_the_user(void **state) {
     Program *program = *state;
     copy_kernels(program);
-    alter(program, "kernels/looks/sky.h", "return 0.02f +", "return 0.06f +");
+    alter(program, "kernels/util/optics.h", "WATER_F0 0.02f", "WATER_F0 0.06f");
     alter(program, "kernels/sound/surf.h", "0.56f * plan.volume", "0.55f * plan.volume");
     program_write(program, "kernels/entry/probe.cl", "#error \"in /home/someone/notes\"\n");
     g_subprocess_launcher_setenv(program->launcher, "HOME", "/home/someone", TRUE);

@@ -1,6 +1,7 @@
 // `grid`: the Metal shader's frames, and what any rasterizer owes: no cracks, clipping, and repeatable bytes.
 #include "support/picture.h"
 
+#include "device/backend.h"
 #include "render/renderer.h"
 
 static const double LOW_TIME = 3; // s: the eye is over a trough
@@ -40,9 +41,10 @@ static void a_device_without_wide_atomics_draws_the_same(void **state) {
     for (guint i = 0; i < renderers->len; i++) {
         trc_renderer *renderer = renderers->pdata[i];
         g_autofree uint8_t *expected = render_by(&shot, TRC_METHOD_GRID, renderer);
-        renderer->grid.narrow_atomics = true;
+        DeviceLimits *limits = &renderer->device->limits, own = *limits;
+        limits->wide_atomics = false;
         g_autofree uint8_t *actual = render_by(&shot, TRC_METHOD_GRID, renderer);
-        renderer->grid.narrow_atomics = false;
+        *limits = own;
         const Agreement agreement = pictures_compare(expected, actual, shot_pixels(&shot));
         shot_report(&shot, renderer, &agreement);
         assert_true(agreement_is_exact(&agreement, true));
@@ -82,7 +84,7 @@ static void check_no_cracks(trc_renderer *renderer, const char *camera, int grid
     g_auto(Shot) shot = shot_new("ocean", 401, 301, 5);
     shot_set(&shot, "look=lit extent=open sun.elevation=-60 height=0.2 grid=%d %s", grid, camera);
     g_autofree uint8_t *rgba = render_by(&shot, TRC_METHOD_GRID, renderer);
-    const int haze = (int)(255 * renderer->light.haze.x);
+    const int haze = (int)(255 * renderer->prepared.light.kiln.haze.x);
     for (size_t pixel = 0; pixel < shot_pixels(&shot); pixel++)
         if (rgba[4 * pixel] > haze / 2)
             fail_msg("%s: pixel %zu is not water", shot.words->str, pixel);

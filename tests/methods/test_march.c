@@ -162,7 +162,7 @@ static void the_first_of_many_samples_cover_the_pixel(void **state) {
     for (shot.frame.samples = 1 << 16; shot.frame.samples <= TRC_MAX_SAMPLES; shot.frame.samples *= 4) {
         int quarters[2][2] = {0};
         for (int sample = 0; sample < FIRST; sample++) {
-            const Canvas canvas = view_canvas(scene_settings(shot.scene), &shot.frame, sample);
+            const Canvas canvas = sample_canvas(scene_settings(shot.scene), &shot.frame, sample);
             quarters[canvas.x_first > 0][canvas.y_first > 0]++;
         }
         for (int i = 0; i < 4; i++)

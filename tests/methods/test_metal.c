@@ -1,9 +1,9 @@
 // What Metal draws: the GPU's on a Mac, and elsewhere the stand-in's.
 #include "metal_table.h"
 #include "raster/backend.h"
-#include "render/renderer.h"
 #include "support/metal.h"
 #include "support/picture.h"
+#include "support/raster.h"
 #include "support/scratch.h"
 
 #include "measure.h"
@@ -84,7 +84,7 @@ static void tiles_and_passes_change_nothing(void **state G_GNUC_UNUSED) {
         g_auto(Shot) shot = small_shot(shaders[i % 2], "");
         shot.frame.samples = i < 2 ? 1 : 4;
         g_autofree uint8_t *whole = shot_render(&shot, renderer);
-        Raster *raster = renderer->raster, usual = *raster;
+        Raster *raster = raster_of(renderer), usual = *raster;
         raster->limits.side = 85;
         raster->pass_work = 1;
         bool same = draws(&shot, whole, false);

@@ -2,6 +2,7 @@
 #include "support/tracing.h"
 
 #include "render/path/caustics.h"
+#include "render/renderer.h"
 
 #include "kernels/looks/pond_bottom.h"
 #include "kernels/path/caustic_map.h"
@@ -39,16 +40,17 @@ static Bottom bottom_of(trc_renderer *renderer, Shot *shot, int maps) {
     trc_error error;
     Tracer tracer = {0};
     shot->frame.method = TRC_METHOD_PATH;
-    if (!renderer_prepare(renderer, shot->scene, &shot->frame, &error) ||
-        !tracer_prepare(&tracer, renderer, shot->scene, &shot->frame, &error))
+    assert_true(renderer_prepare(renderer, shot->scene, &shot->frame, NULL));
+    const DrawJob job = renderer_job(renderer, shot->frame.height);
+    if (!tracer_prepare(&tracer, renderer->memories[TRC_METHOD_PATH], &job, &error))
         fail_msg("%s\n%s", error.message, error.detail);
-    size_t count = 3 * (size_t)tracer.map.side * (size_t)tracer.map.side;
-    Bottom bottom = {tracer.map, g_new0(U32, count), scale(renderer->light.day.sunlight, (float)maps),
-                     renderer->state.waves[0]};
+    size_t count = 3 * (size_t)tracer.scene.look.pond.map.side * (size_t)tracer.scene.look.pond.map.side;
+    Bottom bottom = {tracer.scene.look.pond.map, g_new0(U32, count),
+                     scale(job.prepared->light.pond.day.sunlight, (float)maps), job.prepared->sea.waves[0]};
     g_autofree U32 *words = g_new0(U32, count);
     for (int map = 0; map < maps; map++) {
         assert_true(caustics_queue(&tracer, map * CAUSTIC_SAMPLES, NULL) &&
-                    buffer_read(renderer->path->caustics.words, 0, words, count * sizeof *words, NULL));
+                    buffer_read(tracer.caustics->words, 0, words, count * sizeof *words, NULL));
         for (size_t i = 0; i < count; i++)
             bottom.words[i] += words[i];
     }
@@ -175,7 +177,7 @@ static void the_bottom_dims_by_beers_law(void **state) {
         g_autofree trc_path_pixel *pixels = trace(*renderer, &shot, 32);
         for (int channel = 0; channel < 3; channel++)
             expect_near(&shot, mean_channel(&shot, pixels, channel),
-                        bottom_radiance((*renderer)->light.day, extinction(CLARITIES[i], channel) * DEPTHS[i],
+                        bottom_radiance((*renderer)->prepared.light.pond.day, extinction(CLARITIES[i], channel) * DEPTHS[i],
                                         channel),
                         0.01);
     }

@@ -2,7 +2,6 @@
 #include "support/picture.h"
 
 #include "render/path/sky.h"
-#include "render/view.h"
 
 #include "kernels/path/dielectric.h"
 #include "kernels/path/environment.h"
@@ -13,7 +12,7 @@ enum { DRAWS = 200000, BANDS = 24, SECTORS = 24, BINS = BANDS * SECTORS, POINTS 
 // Directions are binned by their angle from an axis, out to `reach` radians, and their turn round it.
 typedef struct Distribution {
     V3 (*draw)(const void *context, GRand *random);
-    float (*density)(const void *context, V3 direction);
+    float (*pdf)(const void *context, V3 direction);
     const void *context;
     V3 axis;
     double reach;
@@ -46,7 +45,7 @@ static double bin_chance(const Distribution *distribution, int bin) {
             double angle = (band * POINTS + out + 0.5) * step,
                    turn = (sector + (round + 0.5) / POINTS) / SECTORS;
             V3 direction = around(distribution->axis, (float)cos(angle), (float)sin(angle), (float)turn);
-            chance += distribution->density(distribution->context, direction) * sin(angle) * step;
+            chance += distribution->pdf(distribution->context, direction) * sin(angle) * step;
         }
     return chance * 2 * G_PI / SECTORS / POINTS;
 }
@@ -85,11 +84,12 @@ static V3 draw_boundary(const void *context, GRand *random) {
     Boundary boundary = *(const Boundary *)context;
     V2 pair = next_pair(random);
     V3 facet = sample_facet(boundary, pair, next(random));
-    return leave_facet(boundary, facet, next(random) >= fresnel(dot3(boundary.view, facet), boundary.index));
+    return leave_facet(boundary, facet,
+                       next(random) >= fresnel_dielectric(dot3(boundary.view, facet), boundary.index));
 }
 
 static float density_of_boundary(const void *context, V3 direction) {
-    return boundary_density(*(const Boundary *)context, direction);
+    return boundary_pdf(*(const Boundary *)context, direction);
 }
 
 static Boundary boundary_from(float cosine, float index, float roughness) {
@@ -97,22 +97,22 @@ static Boundary boundary_from(float cosine, float index, float roughness) {
 }
 
 static void facets_scatter_by_their_density(void **state G_GNUC_UNUSED) {
-    const Boundary cases[] = {boundary_from(0.9f, WATER_INDEX, 0.4f), boundary_from(0.3f, WATER_INDEX, 0.3f),
-                              boundary_from(0.02f, WATER_INDEX, 0.3f),
-                              boundary_from(0.9f, 1.0f / WATER_INDEX, 0.3f),
-                              boundary_from(0.4f, 1.0f / WATER_INDEX, 0.4f)};
+    const Boundary cases[] = {boundary_from(0.9f, WATER_IOR, 0.4f), boundary_from(0.3f, WATER_IOR, 0.3f),
+                              boundary_from(0.02f, WATER_IOR, 0.3f),
+                              boundary_from(0.9f, 1.0f / WATER_IOR, 0.3f),
+                              boundary_from(0.4f, 1.0f / WATER_IOR, 0.4f)};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         expect_fit((Distribution){draw_boundary, density_of_boundary, &cases[i], UP, G_PI}, "boundary", i);
 }
 
 static float density_of_rougher(const void *context, V3 direction) {
     const Boundary *boundary = context;
-    return boundary_density(boundary_from(boundary->view.y, boundary->index, 1.03f * boundary->roughness),
-                            direction);
+    return boundary_pdf(boundary_from(boundary->view.y, boundary->index, 1.03f * boundary->roughness),
+                        direction);
 }
 
 static void a_wrong_density_is_noticed(void **state G_GNUC_UNUSED) {
-    Boundary boundary = boundary_from(0.3f, WATER_INDEX, 0.3f);
+    Boundary boundary = boundary_from(0.3f, WATER_IOR, 0.3f);
     assert_true(misfit((Distribution){draw_boundary, density_of_rougher, &boundary, UP, G_PI}) > 3.5);
 }
 
@@ -125,7 +125,7 @@ static float density_of_cosine(const void *context, V3 direction) {
 }
 
 static void foam_scatters_by_the_cosine(void **state G_GNUC_UNUSED) {
-    V3 normal = unit(v3(0.3f, -0.8f, 0.5f));
+    V3 normal = normalize3(v3(0.3f, -0.8f, 0.5f));
     expect_fit((Distribution){draw_cosine, density_of_cosine, &normal, UP, G_PI}, "cosine", 0);
 }
 
@@ -150,8 +150,8 @@ static V3 draw_scatter(const void *context, GRand *random) {
 static float density_of_scatter(const void *context, V3 direction) {
     const Scatter *scatter = context;
     float natural = scatter->on_bed ? density_of_cosine(&UP, direction)
-                                    : phase_density(scatter->anisotropy, dot3(direction, INCOMING));
-    return blend(natural, guide_density(water_of(scatter), direction), scatter->share);
+                                    : phase_pdf(scatter->anisotropy, dot3(direction, INCOMING));
+    return lerp(natural, guide_pdf(water_of(scatter), direction), scatter->share);
 }
 
 static void water_scatters_by_its_density(void **state G_GNUC_UNUSED) {
@@ -167,9 +167,9 @@ static V3 draw_sky(const void *context, GRand *random) {
     return sample_sky(tables->sky, tables->cells, pair, picks.x, picks.z);
 }
 
-static float density_of_sky(const void *context, V3 direction) {
+static float light_pdf(const void *context, V3 direction) {
     const SkyTables *tables = context;
-    return direction.y > 0.0f ? sky_density(tables->sky, tables->cells, direction) : 0.0f;
+    return direction.y > 0.0f ? sky_pdf(tables->sky, tables->cells, direction) : 0.0f;
 }
 
 static void skies_are_drawn_by_their_density(void **state G_GNUC_UNUSED) {
@@ -177,12 +177,11 @@ static void skies_are_drawn_by_their_density(void **state G_GNUC_UNUSED) {
     for (size_t i = 0; i < G_N_ELEMENTS(SKIES); i++) {
         g_auto(Shot) shot = shot_new("ocean", 1, 1, 0);
         shot_set(&shot, "path.sky=%s sun.azimuth=70 sun.elevation=20", SKIES[i]);
-        Light light = view_light(scene_settings(shot.scene), 0);
         SkyTables tables = {0};
-        assert_true(sky_tables_build(&tables, scene_settings(shot.scene), &light, NULL));
+        assert_true(sky_tables_build(&tables, scene_settings(shot.scene), NULL));
         tables.sky.turn = 0.3f;
         bool sunny = tables.sky.sun_share > 0.0f;
-        expect_fit((Distribution){draw_sky, density_of_sky, &tables, sunny ? tables.sky.day.sun : UP,
+        expect_fit((Distribution){draw_sky, light_pdf, &tables, sunny ? tables.sky.day.sun : UP,
                                   sunny ? 2 * SUN_RADIUS : G_PI},
                    "sky", i);
         sky_tables_clear(&tables);

@@ -1,10 +1,9 @@
 // Follows the path tracer's rays as C on the host, and checks in double that each stays on its side.
 #include "support/picture.h"
 
-#include "render/frame_check.h"
 #include "render/path/sky.h"
 #include "render/path/water.h"
-#include "render/view.h"
+#include "render/prepared.h"
 
 #include "kernels/path/path.h"
 
@@ -13,7 +12,7 @@ static const double SLACK = 0.002;          // m
 static const float LONGEST_CHECKED = 40.0f; // m
 
 typedef struct World {
-    SeaState state;
+    PreparedFrame prepared;
     Sea sea;
     SkyTables tables;
     Water water;
@@ -28,7 +27,7 @@ static double height_over_water(const SeaState *state, V3 point, float detail) {
         double next_x = point.x, next_z = point.z;
         height = 0;
         for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
-            double fade = ease(wave_presence(*wave, detail < 0.0f ? (float)hypot(x, z) : detail));
+            double fade = smoothstep01(wave_presence(*wave, detail < 0.0f ? (float)hypot(x, z) : detail));
             double angle = wave->k.x * x + wave->k.z * z + wave->phase;
             height += fade * wave->amplitude * sin(angle);
             next_x -= fade * wave->pinch.x * cos(angle);
@@ -42,43 +41,42 @@ static double height_over_water(const SeaState *state, V3 point, float detail) {
     return point.y - height;
 }
 
-static void check_ray(World *world, Path path, Landing landing, GRand *random) {
-    double side = flies_shadow(path) ? 1 : path.side;
-    float length = MIN(landing.distance, LONGEST_CHECKED);
+static void check_ray(World *world, Path path, SegmentHit hit, GRand *random) {
+    double side = traces_shadow(path) ? 1 : path.side;
+    float length = MIN(hit.distance, LONGEST_CHECKED);
     bool wrong = false;
     for (int i = 0; i < CHECKS_A_RAY; i++) {
         // They crowd toward the start, where a ray that left wrongly shows.
         float share = powf(((float)i + (float)g_rand_double(random)) / CHECKS_A_RAY, 2.0f);
-        V3 point = along(path.position, flying_branch(path).direction, share * length);
-        wrong |= !(side * height_over_water(&world->state, point, path.detail) > -SLACK);
+        V3 point = along(path.position, traced_branch(path).direction, share * length);
+        wrong |= !(side * height_over_water(&world->prepared.sea, point, path.detail) > -SLACK);
     }
-    if (landing.on_surface)
-        wrong |= !(fabs(height_over_water(&world->state, landing.position, landing.detail)) < SLACK);
+    if (hit.on_surface)
+        wrong |= !(fabs(height_over_water(&world->prepared.sea, hit.position, hit.detail)) < SLACK);
     world->rays++;
     world->wrong += wrong;
 }
 
-static Landing fly_whole(const World *world, Path path) {
-    FlightLanes flights;
+static SegmentHit trace_whole(const World *world, Path path) {
+    SegmentLanes segments;
     SurfaceLanes surfaces;
-    put_flight(&flights, 0, flight_of(world->sea, world->water, path));
+    put_segment(&segments, 0, segment_of(world->sea, world->water, path));
     put_surface(&surfaces, 0, calm_surface());
-    fly(world->sea, NULL, &flights, &surfaces, WALK_MAX_STEPS + 1);
-    return landing_of(world->sea, get_flight(&flights, 0), flying_branch(path).direction,
-                      get_surface(&surfaces, 0));
+    trace_segments(world->sea, &segments, &surfaces, WALK_MAX_STEPS + 1);
+    return segment_hit(world->sea, get_segment(&segments, 0), traced_branch(path).direction,
+                       get_surface(&surfaces, 0));
 }
 
 static void follow(World *world, Path path, GRand *random) {
     while (path.stage != PATH_ENDED) {
-        Landing landing = fly_whole(world, path);
-        check_ray(world, path, landing, random);
-        int stage = stage_after(path, landing);
+        SegmentHit hit = trace_whole(world, path);
+        check_ray(world, path, hit, random);
+        int stage = stage_after(path, hit);
         if (stage == PATH_AT_SURFACE)
-            path = scatter_at_surface(world->tables.sky, world->tables.cells,
-                                      arrive(world->water, path, landing),
-                                      boundary_at(world->roughnesses, path, landing), 0.0f);
+            path = scatter_at_surface(world->tables.sky, world->tables.cells, arrive(world->water, path, hit),
+                                      boundary_at(world->roughnesses, path, hit), 0.0f);
         else if (stage == PATH_IN_WATER)
-            path = scatter_in_water(world->water, path, landing);
+            path = scatter_in_water(world->water, path, hit);
         else
             path = end_branch(path);
     }
@@ -90,22 +88,22 @@ static void expect_right_sides(const char *words) {
     shot.frame.method = TRC_METHOD_PATH;
     const Settings *settings = scene_settings(shot.scene);
     World world = {0};
-    Light light = view_light(settings, 0);
-    assert_true(frame_check(shot.scene, &shot.frame, &world.state, NULL));
-    assert_true(sky_tables_build(&world.tables, settings, &light, NULL));
-    world.sea = path_sea(&world.state);
-    path_roughnesses(settings, &world.state, world.roughnesses);
+    assert_true(frame_prepare(&world.prepared, shot.scene, &shot.frame, NULL));
+    assert_true(sky_tables_build(&world.tables, settings, NULL));
+    world.sea = host_sea(&world.prepared.sea);
+    world.sea.bounds.half_side = v2(VAST, VAST);
+    path_roughnesses(settings, &world.prepared.sea, world.roughnesses);
     world.water = path_water(settings, world.tables.sky, world.roughnesses[ROUGHNESS_ENTRIES - 1]);
 
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (U32 i = 0; world.rays < RAYS; i++)
         follow(&world,
-               path_from_eye(world.sea, view_camera(settings), v2(0.0f, 0.0f), (float)(2 / settings->zoom),
-                             world.state.clearance > 0 ? 1.0f : -1.0f, sampler_of(0, 0, i)),
+               path_from_eye(world.sea, world.prepared.camera, v2(0.0f, 0.0f), (float)(2 / settings->zoom),
+                             world.prepared.sea.clearance > 0 ? 1.0f : -1.0f, sampler_of(0, 0, i)),
                random);
     print_message("%zu of %zu rays strayed with %s\n", world.wrong, world.rays, words);
     sky_tables_clear(&world.tables);
-    sea_state_clear(&world.state);
+    prepared_frame_clear(&world.prepared);
     assert_true(world.wrong * 10000 < world.rays);
 }
 

@@ -1,9 +1,9 @@
 // `raster` on every rasterizer. Each test runs under Vulkan's validation layer, and fails on any message.
 #include "raster/backend.h"
-#include "render/renderer.h"
 #include "support/devices.h"
 #include "support/near.h"
 #include "support/picture.h"
+#include "support/raster.h"
 
 #include "measure.h"
 
@@ -47,7 +47,7 @@ static int close_renderer(void **state) {
 
 static void validation_notices_a_wrong_call(void **state) {
     trc_renderer *renderer = g_steal_pointer(state);
-    VulkanContext *context = renderer->raster->context;
+    VulkanContext *context = raster_of(renderer)->context;
     VkFenceCreateInfo wrong = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     VkFence fence = VK_NULL_HANDLE;
     context->vk.CreateFence(context->device, &wrong, NULL, &fence);
@@ -201,7 +201,7 @@ static void a_missing_sample_count_is_refused(void **state) {
 }
 
 static void tiles_and_passes_leave_no_seam(void **state) {
-    Raster *raster = ((trc_renderer *)*state)->raster;
+    Raster *raster = raster_of(*state);
     const Raster usual = *raster;
     g_auto(Shot) shot = raster_shot(301, 203, "grid=96");
     for (shot.frame.samples = 1; shot.frame.samples <= 4; shot.frame.samples *= 4) {
@@ -220,9 +220,9 @@ static void tiles_and_passes_leave_no_seam(void **state) {
 }
 
 static void check_culling(trc_renderer *renderer, const Shot *shot) {
-    renderer->raster->culls = false;
+    raster_of(renderer)->culls = false;
     g_autofree uint8_t *all = shot_render(shot, renderer);
-    renderer->raster->culls = true;
+    raster_of(renderer)->culls = true;
     g_autofree uint8_t *culled = shot_render(shot, renderer);
     if (memcmp(all, culled, 4 * shot_pixels(shot)) != 0)
         fail_msg("culling changes %s", shot->words->str);
@@ -285,7 +285,7 @@ static VkResult wrapping_ticks(VkDevice device G_GNUC_UNUSED, VkQueryPool pool G
 }
 
 static void ticks_become_seconds_even_where_the_counter_wraps(void **state) {
-    VulkanContext *context = ((trc_renderer *)*state)->raster->context;
+    VulkanContext *context = raster_of(*state)->context;
     context->vk.GetQueryPoolResults = wrapping_ticks;
     context->adapter.timestamp_bits = 36;
     context->adapter.properties.limits.timestampPeriod = 40; // ns
@@ -296,7 +296,7 @@ static void ticks_become_seconds_even_where_the_counter_wraps(void **state) {
 }
 
 static bool last_pipeline_rounds(const trc_renderer *renderer) {
-    const GArray *all = ((const VulkanContext *)renderer->raster->context)->pipelines;
+    const GArray *all = ((const VulkanContext *)raster_of(renderer)->context)->pipelines;
     return g_array_index(all, Pipelines, all->len - 1).variant.rounds_colour;
 }
 
@@ -320,7 +320,7 @@ static void note_share(void *user, double share_done) {
 }
 
 static void a_heavy_frame_tells_its_progress(void **state) {
-    Raster *raster = ((trc_renderer *)*state)->raster;
+    Raster *raster = raster_of(*state);
     g_auto(Shot) shot = raster_shot(64, 36, "grid=1024 camera.eye=0,60,0 camera.aim=0,0,-9");
     g_autofree uint8_t *unwatched = shot_render(&shot, *state), *watched = g_malloc0_n(shot_pixels(&shot), 4);
     if (raster->info.is_gpu)

@@ -1,6 +1,5 @@
 // Pictures of the pond and the open sea, and the mesh look.
-#include "render/mesh.h"
-#include "render/scenery.h"
+#include "render/prepared.h"
 #include "support/near.h"
 #include "support/picture.h"
 
@@ -186,13 +185,12 @@ static void calm_water_is_even_straight_under_a_high_camera(void **state) {
     }
 }
 
-static float froth_under_eye(Shot *shot, double time) {
-    SeaState state = {0};
+static float foam_under_eye(Shot *shot, double time) {
+    g_auto(PreparedFrame) prepared = {0};
     shot->frame.time = time;
-    sea_state_for_frame(&state, shot->scene, &shot->frame);
-    const float froth = whitecap_at(state.sea, state.waves + SEA_WAVES, v2(0, 0));
-    sea_state_clear(&state);
-    return froth;
+    frame_prepare_unchecked(&prepared, shot->scene, &shot->frame);
+    const Sea sea = host_sea(&prepared.sea);
+    return whitecap_amount(sea.sum, sea.table, v2(0, 0));
 }
 
 // One steep wave, of period 6.5 s, breaks at its crest alone.
@@ -201,18 +199,18 @@ static void foam_lingers_and_fades_behind_a_crest(void **state G_GNUC_UNUSED) {
     size_t count = 0;
     const trc_wave wave = *trc_scene_waves(shot.scene, &count);
     const double crest = (wave.phase - G_PI / 2) / wave.frequency;
-    const float fresh = froth_under_eye(&shot, crest);
+    const float fresh = foam_under_eye(&shot, crest);
     float last = fresh;
     for (int step = 1; step <= 100; step++) {
-        const float froth = froth_under_eye(&shot, crest + 0.04 * step);
-        assert_true(froth > 0 && froth <= last && froth > last - 0.03f);
-        last = froth;
+        const float foam_amount = foam_under_eye(&shot, crest + 0.04 * step);
+        assert_true(foam_amount > 0 && foam_amount <= last && foam_amount > last - 0.03f);
+        last = foam_amount;
     }
     assert_true(last < fresh / 3);
     shot_set(&shot, "loop=20");
-    assert_near(froth_under_eye(&shot, 23), froth_under_eye(&shot, 3), 1e-5);
+    assert_near(foam_under_eye(&shot, 23), foam_under_eye(&shot, 3), 1e-5);
     shot_set(&shot, "foam=0");
-    assert_true(froth_under_eye(&shot, crest) == 0);
+    assert_true(foam_under_eye(&shot, crest) == 0);
 }
 
 static void ripples_caustics_and_foam_come_round_in_a_loop(void **state) {
@@ -231,7 +229,7 @@ static void ripples_caustics_and_foam_come_round_in_a_loop(void **state) {
         }
 }
 
-static void expect_line(Light light, Hit hit, GridPlace place, int number) {
+static void expect_line(MeshLight light, Hit hit, GridPlace place, int number) {
     const float cover = line_cover(light, hit, hit.normal, place);
     if (number % 4 == 0 ? cover < 0.9f : cover > 0)
         fail_msg("line %d covers %g of its pixel", number, (double)cover);
@@ -242,16 +240,15 @@ static void the_mesh_look_draws_every_fourth_line(void **state G_GNUC_UNUSED) {
     for (size_t i = 0; i < G_N_ELEMENTS(EXTENTS); i++) {
         g_auto(Shot) shot = shot_of("ocean", "look=mesh grid=64", 1920, 1080);
         shot_set(&shot, "extent=%s", EXTENTS[i]);
-        SeaState sea = {0};
-        sea_state_for_frame(&sea, shot.scene, &shot.frame);
-        const Mesh mesh = mesh_of(scene_settings(shot.scene), &sea, &shot.frame);
-        const Light light = frame_light(scene_settings(shot.scene), &sea, &shot.frame);
+        g_auto(PreparedFrame) prepared = {0};
+        frame_prepare_unchecked(&prepared, shot.scene, &shot.frame);
+        const Mesh mesh = prepared.mesh;
+        const MeshLight light = prepared.light.mesh;
         const Hit hit = level_hit(light.scenery, v3(0, -1, 0), 2);
         for (int line = 1; line < 64; line++) {
             expect_line(light, hit, grid_column_at(light.scenery, mesh_rest(mesh, line, 21)), line);
             expect_line(light, hit, grid_row_at(light.scenery, light.lines, mesh_rest(mesh, 21, line)), line);
         }
-        sea_state_clear(&sea);
     }
 }
 

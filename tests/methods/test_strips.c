@@ -41,8 +41,8 @@ static void video_is_converted_in_strips(void **state) {
     shot.frame.method = TRC_METHOD_GRID;
     const size_t size = yuv_size(&shot.frame);
     g_autofree uint8_t *whole = g_malloc0(size), *pieced = g_malloc0(size);
-    assert_true(render_yuv(roomy, shot.scene, &shot.frame, whole, NULL));
-    assert_true(render_yuv(cramped, shot.scene, &shot.frame, pieced, NULL));
+    assert_true(render_yuv(roomy, shot.scene, &shot.frame, whole, (Progress){0}, NULL));
+    assert_true(render_yuv(cramped, shot.scene, &shot.frame, pieced, (Progress){0}, NULL));
     assert_int_equal(memcmp(whole, pieced, size), 0);
 }
 

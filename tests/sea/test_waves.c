@@ -30,7 +30,7 @@ static Survey survey(trc_renderer *renderer, const char *scene, int waves) {
     for (int i = 0; i < POINTS; i++) {
         sum.height += pow(water[i].y, 2);
         sum.slope += pow(water[i].normal[0], 2) + pow(water[i].normal[2], 2);
-        sum.foam += froth_of(water[i].squeeze);
+        sum.foam += foam_amount_of(water[i].squeeze);
     }
     return (Survey){sqrt(sum.height / POINTS), sqrt(sum.slope / POINTS), sum.foam / POINTS};
 }

@@ -48,7 +48,7 @@ static bool note_launch(void *context G_GNUC_UNUSED, const Launch *launch, trc_e
     g_hash_table_add(launched, g_strjoin(" ", spec->file, spec->entry, NULL));
     Launch part = *launch;
     // The photons of even the smallest frame would take a simulator many minutes.
-    if (g_str_equal(spec->entry, "shine") && strstr(device_info(renderer->device)->name, "Oclgrind"))
+    if (g_str_equal(spec->entry, "trace_photons") && strstr(device_info(renderer->device)->name, "Oclgrind"))
         part.groups[1] = 1;
     return device_launch(renderer->device, &part, launch_error);
 }
@@ -81,7 +81,7 @@ static void run_the_rest(void) {
     uint8_t planes[2 * PIXELS];
     float counts[PIXELS];
     double seconds = 0;
-    need(render_yuv(renderer, scene, &frame, planes, &error));
+    need(render_yuv(renderer, scene, &frame, planes, (Progress){0}, &error));
     need(trc_sound(renderer, scene, &(trc_sound_block){-5, 37, TRC_SOUND_RATE}, &error));
     need(trc_probe(renderer, scene, TRC_PROBE_WORLD, &(trc_probe_point){1, 2, 3}, 1, &(trc_surface_point){0},
                    &error));

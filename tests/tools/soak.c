@@ -73,9 +73,9 @@ static bool draw(trc_renderer *renderer, trc_scene *scene, int first, int end, t
 // Small writes would take thousands of frames to touch every page of the staging ring.
 static bool fill_staging(trc_renderer *renderer, trc_error *error) {
     static const char ZEROS[STAGING_SEGMENT_SIZE / 4];
-    bool filled = buffer_reserve(renderer->device, &renderer->planes, sizeof ZEROS, error);
+    bool filled = buffer_reserve(renderer->device, &renderer->pixels, sizeof ZEROS, error);
     for (int i = 0; filled && i < 8 * STAGING_SEGMENTS; i++)
-        filled = buffer_write(renderer->planes, 0, ZEROS, sizeof ZEROS, error);
+        filled = buffer_write(renderer->pixels, 0, ZEROS, sizeof ZEROS, error);
     return filled;
 }
 

@@ -117,7 +117,7 @@ static bool cuda_open(Device *device, trc_error *error) {
                        .local_memory = (size_t)attribute(cuda, CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK),
                        .buffer_size = total_memory(cuda),
                        .lanes = 1,
-                       .has_ptx = true,
+                       .wide_atomics = true, .has_ptx = true,
                        .crowds_groups = true};
     return true;
 }

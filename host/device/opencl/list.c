@@ -92,12 +92,13 @@ static bool describe_device(OpenclDevice *device) {
     trc_device_info *info = &device->info;
     *info =
         (trc_device_info){.is_gpu = type & CL_DEVICE_TYPE_GPU, .compute_units = (int)units, .memory = memory};
+    g_autofree char *extensions = opencl_device_text(id, CL_DEVICE_EXTENSIONS);
     device->limits = (DeviceLimits){.group_size = group,
                                     .local_memory = (size_t)local,
                                     .buffer_size = (size_t)buffer,
                                     .lanes = info->is_gpu || device->quirks.cuts_loops_short ? 1 : CPU_LANES,
                                     .is_cpu = !info->is_gpu,
-                                    .has_ptx = device->quirks.has_ptx,
+                                    .wide_atomics = strstr(extensions, "cl_khr_int64_extended_atomics") != NULL, .has_ptx = device->quirks.has_ptx,
                                     .crowds_groups = device->quirks.crowds_groups};
     g_autofree char *name = opencl_device_text(id, CL_DEVICE_NAME);
     g_autofree char *vendor = opencl_device_text(id, CL_DEVICE_VENDOR);

@@ -58,7 +58,7 @@ TRC_API bool trc_render(trc_renderer *renderer, const trc_scene *scene, const tr
                         trc_error *error);
 
 // The same, and now and then calls `progress` on the calling thread with the share done so far, which waits
-// for the device. `path` and `raster` report no shares; trc_path_refine serves the first.
+// for the device.
 TRC_API bool trc_render_watched(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                                 uint8_t *rgba, void (*progress)(void *user, double share_done), void *user,
                                 trc_error *error);

@@ -11,7 +11,7 @@ typedef struct Uniforms {
 static const double FRAME_RATE = 60; // that a user's shader is told of
 
 // setVertexBytes takes at most 4 KiB.
-G_STATIC_ASSERT(sizeof(Sea) <= 4096 && sizeof(Light) <= 4096 && sizeof(Tile) <= 4096);
+G_STATIC_ASSERT(sizeof(SeaConstants) <= 4096 && sizeof(Light) <= 4096 && sizeof(Tile) <= 4096);
 G_STATIC_ASSERT(sizeof(Uniforms) == 32);
 
 static void attach(const Runtime *runtime, Id attachment, Id texture, const RasterPass *pass,
@@ -49,7 +49,7 @@ static void bind_ours(const Runtime *runtime, Id encoder, const MetalSlot *slot,
     SlotData *data = SEND(runtime, slot->data, contents);
     memcpy(data->table, pass->table, pass->table_waves * sizeof(Wave));
     SEND(runtime, encoder, setVertexBuffer, slot->data, offsetof(SlotData, table), BINDING_LONG_TABLE);
-    SEND(runtime, encoder, setVertexBytes, pass->sea, sizeof(Sea), BINDING_SEA);
+    SEND(runtime, encoder, setVertexBytes, pass->sea, sizeof(SeaConstants), BINDING_SEA);
     SEND(runtime, encoder, setFragmentBytes, pass->light, sizeof(Light), BINDING_LIGHT);
     bind_to_both(runtime, encoder, &pass->tile, sizeof(Tile), BINDING_TILE);
 }

@@ -7,7 +7,7 @@ static const struct {
     VkDescriptorType type;
     size_t offset, size;
 } PLACES[BINDINGS] = {
-    [BINDING_SEA] = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, offsetof(Constants, sea), sizeof(Sea)},
+    [BINDING_SEA] = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, offsetof(Constants, sea), sizeof(SeaConstants)},
     [BINDING_LIGHT] = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, offsetof(Constants, light), sizeof(Light)},
     [BINDING_TILE] = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, offsetof(Constants, tile), sizeof(Tile)},
     [BINDING_SHORT_TABLE] = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, offsetof(Constants, table),

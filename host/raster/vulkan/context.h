@@ -34,7 +34,7 @@ typedef struct Pipelines {
 
 // What the stages read. 256 is the coarsest alignment that a device may ask of a binding.
 typedef struct Constants {
-    _Alignas(256) Sea sea;
+    _Alignas(256) SeaConstants sea;
     _Alignas(256) Light light;
     _Alignas(256) Tile tile;
     _Alignas(256) Wave table[MOST_TABLE_WAVES];

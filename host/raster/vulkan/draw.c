@@ -52,7 +52,7 @@ static bool fit_memory(VulkanContext *context, const RasterPass *pass, trc_error
 }
 
 static void write_constants(Constants *constants, const RasterPass *pass) {
-    memcpy(&constants->sea, pass->sea, sizeof(Sea));
+    memcpy(&constants->sea, pass->sea, sizeof(SeaConstants));
     memcpy(&constants->light, pass->light, sizeof(Light));
     memcpy(&constants->tile, &pass->tile, sizeof(Tile));
     memcpy(constants->table, pass->table, pass->table_waves * sizeof(Wave));

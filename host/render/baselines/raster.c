@@ -1,54 +1,58 @@
 #include "render/baselines/raster.h"
 
-#include "raster/raster.h"
-#include "render/baselines/user_shader.h"
-#include "render/mesh.h"
-#include "render/view.h"
+#include "render/methods.h"
 
-// Queues the prepared frame.
-static bool queue(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,
-                  double *seconds, trc_error *error) {
-    const Settings *settings = scene_settings(scene);
-    RasterFrame job = {.width = frame->width,
-                       .height = frame->height,
-                       .samples = frame->samples,
-                       .pitch = view_canvas(settings, frame, 0).pitch,
-                       .look = settings->look,
-                       .waves = renderer->state.count,
-                       .sea = &renderer->state.sea,
-                       .table = renderer->state.waves + SEA_WAVES,
-                       .light = &renderer->light,
-                       .camera = renderer->camera,
-                       .mesh = mesh_of(settings, &renderer->state, frame),
-                       .shader = user_shader_at(renderer->shader, frame->time),
-                       .rgba = rgba,
-                       .seconds = seconds,
-                       .progress = renderer->onlooker.tell,
-                       .user = renderer->onlooker.user};
-    if (job.shader)
-        job.mesh.columns = job.mesh.rows = settings->grid;
-    return raster_queue(renderer->raster, &job, error);
+static void *create(Device *device, trc_error *error) {
+    trc_device_info info;
+    RasterMemory memory = {0};
+    bool opened = device_find_rasterizer(device, raster_listing(), &info, error) &&
+                  (memory.raster = raster_open(&info, error));
+    return opened ? g_memdup2(&memory, sizeof memory) : NULL;
 }
 
-// Waits even after a failure, since queued passes hold the caller's pointers.
-static bool finish(const trc_renderer *renderer, bool queued, trc_error *error) {
-    return (!renderer->raster || raster_finish(renderer->raster, queued ? error : NULL)) && queued;
+static void destroy(void *kept) {
+    RasterMemory *memory = kept;
+    user_shader_free(memory->shader);
+    raster_close(memory->raster);
+    g_free(memory);
 }
 
-bool raster_render(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,
-                   trc_error *error) {
-    return user_shader_prepare(&renderer->shader, scene, error) &&
-           finish(renderer, queue(renderer, scene, frame, rgba, NULL, error), error);
+static bool queue(void *kept, const DrawJob *job, trc_error *error) {
+    RasterMemory *memory = kept;
+    const PreparedFrame *prepared = job->prepared;
+    if (!user_shader_prepare(&memory->shader, prepared->scene, error))
+        return false;
+    RasterFrame frame = {.width = prepared->frame.width,
+                         .height = prepared->frame.height,
+                         .samples = prepared->frame.samples,
+                         .pitch = prepared->canvas.pitch,
+                         .look = prepared->settings->look,
+                         .waves = sea_cost(&prepared->sea),
+                         .sea = &prepared->sea.constants,
+                         .table = host_sea(&prepared->sea).table,
+                         .table_rows = prepared->sea.rows,
+                         .light = &prepared->light,
+                         .camera = prepared->camera,
+                         .mesh = prepared->mesh,
+                         .shader = user_shader_at(memory->shader, prepared->frame.time),
+                         .rgba = job->rgba,
+                         .seconds = job->seconds,
+                         .progress = job->progress->tell,
+                         .user = job->progress->user};
+    if (frame.shader)
+        frame.mesh.columns = frame.mesh.rows = prepared->settings->grid;
+    return raster_queue(memory->raster, &frame, error);
 }
 
-bool raster_measure(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
-                    const double *times, size_t count, double *seconds, trc_error *error) {
-    trc_frame moment = *frame;
-    bool queued = user_shader_prepare(&renderer->shader, scene, error);
-    for (size_t i = 0; i < count && queued; i++) {
-        moment.time = times[i];
-        queued = renderer_prepare(renderer, scene, &moment, error) &&
-                 queue(renderer, scene, &moment, NULL, &seconds[i], error);
-    }
-    return finish(renderer, queued, error);
+static bool finish(void *memory, trc_error *error) {
+    return raster_finish(((RasterMemory *)memory)->raster, error);
 }
+
+static const trc_device_info *device(const void *memory) {
+    return raster_info(((const RasterMemory *)memory)->raster);
+}
+
+const Method raster_method = {"raster", METHOD_HAS_OWN_API | METHOD_TAKES_SHADER | METHOD_DRAWS_TRIANGLES,
+                              create,   destroy,
+                              queue,    finish,
+                              device};

@@ -1,12 +1,9 @@
-// `--method raster`: frames on the renderer's rasterizer.
+// What `raster` keeps with a renderer.
 #pragma once
 
-#include "render/renderer.h"
+#include "render/baselines/user_shader.h"
 
-// trc_render, for the prepared frame.
-bool raster_render(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, uint8_t *rgba,
-                   trc_error *error);
-
-// trc_measure_frames.
-bool raster_measure(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
-                    const double *times, size_t count, double *seconds, trc_error *error);
+typedef struct RasterMemory {
+    Raster *raster;     // on the same hardware as the renderer's device
+    UserShader *shader; // of the scene that it drew last, or NULL
+} RasterMemory;

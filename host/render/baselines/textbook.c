@@ -1,7 +1,6 @@
 #include "render/methods.h"
 
-#include "render/launch.h"
-#include "render/march/sweep_planner.h"
+#include "render/view.h"
 
 #include "kernels/shared/textbook_plan.h"
 
@@ -11,53 +10,58 @@ enum { GPU_GROUP = 128 };
 // Waves that one ray may evaluate in one launch. However few the rays, a GPU works through these in turn.
 enum { RAY_WORK = 1 << 17 };
 
-static bool queue_steps(trc_renderer *renderer, Kernel *kernel, Canvas part, TextbookPlan plan, int across,
+typedef struct Marcher {
+    const DrawJob *job;
+    Kernel *kernel;
+    int band; // rows that a group draws
+} Marcher;
+
+static bool queue_steps(const DrawJob *job, Kernel *kernel, Canvas part, TextbookPlan plan, int across,
                         int up, trc_error *error) {
     // A profile counts whole rays.
-    int steps =
-        renderer->profile ? TEXTBOOK_STEPS : RAY_WORK / ((TEXTBOOK_INVERSIONS + 1) * renderer->state.count);
+    int steps = job->profile ? TEXTBOOK_STEPS
+                             : RAY_WORK / ((TEXTBOOK_INVERSIONS + 1) * sea_cost(&job->prepared->sea));
     for (plan.first_step = 1; plan.first_step <= TEXTBOOK_STEPS; plan.first_step += steps) {
         plan.last_step = MIN(plan.first_step + steps - 1, TEXTBOOK_STEPS);
-        if (!launch_on_canvas(renderer, kernel, part, VALUE_ARGUMENT(plan), across, up, error))
+        if (!launch_on_canvas(job, kernel, part, VALUE_ARGUMENT(plan), across, up, error))
             return false;
     }
     return true;
 }
 
-static bool queue_sample(trc_renderer *renderer, Kernel *kernel, int band, Canvas canvas, trc_error *error) {
+static bool queue_sample(const void *context, Canvas canvas, trc_error *error) {
+    const Marcher *marcher = context;
+    const DrawJob *job = marcher->job;
+    int band = marcher->band;
     // Every compute unit gets many groups, however many waves there are.
-    double groups = MAX(launch_work(renderer) / RELATIVE_WORK / (band * TEXTBOOK_COLUMNS),
-                        8 * device_info(renderer->device)->compute_units);
+    double groups = MAX(launch_work(job) / RELATIVE_WORK / (band * TEXTBOOK_COLUMNS),
+                        8 * device_info(job->device)->compute_units);
     int all_across = groups_for(canvas.width, TEXTBOOK_COLUMNS), across = (int)MIN(groups, all_across);
     int rows = band * (int)MIN(groups / across, TRC_MAX_SIDE);
     for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {
         part.high_row = MIN(part.low_row + rows, canvas.high_row);
         for (int first = 0; first < all_across; first += across) {
-            TextbookPlan plan = {.first_column = first * TEXTBOOK_COLUMNS,
-                                 .sea_bands =
-                                     groups_for(horizon_row(renderer->camera, part) - part.low_row, band)};
-            if (!queue_steps(renderer, kernel, part, plan, MIN(across, all_across - first),
+            TextbookPlan plan = {
+                .first_column = first * TEXTBOOK_COLUMNS,
+                .sea_bands = groups_for(horizon_row(job->prepared->camera, part) - part.low_row, band)};
+            if (!queue_steps(job, marcher->kernel, part, plan, MIN(across, all_across - first),
                              groups_for(part.high_row - part.low_row, band), error))
                 return false;
         }
-        if (!tell_progress(renderer, canvas, share_under(canvas, part.high_row), error))
+        if (!tell_progress(job, canvas, share_under(canvas, part.high_row), error))
             return false;
     }
     return true;
 }
 
-bool textbook_queue(trc_renderer *renderer, const Strip *strip, trc_error *error) {
-    int lanes = device_lanes(renderer->device);
+static bool queue(void *memory G_GNUC_UNUSED, const DrawJob *job, trc_error *error) {
+    int lanes = device_lanes(job->device);
     KernelSpec spec = {
         .file = "entry/textbook.cl", .entry = "textbook", .group_size = lanes > 1 ? 1 : GPU_GROUP};
-    specialize_for_scene(&spec, renderer, strip->scene);
-    Kernel *kernel = device_kernel(renderer->device, &spec, error);
-    if (!kernel)
-        return false;
-    int band = spec.group_size * lanes / TEXTBOOK_COLUMNS;
-    for (int sample = 0; sample < strip->frame->samples; sample++)
-        if (!queue_sample(renderer, kernel, band, strip_canvas(strip, sample), error) ||
-            !pace_samples(renderer, sample, error))
-            return false;
-    return true;
+    specialize_kernel(&spec, job);
+    Marcher marcher = {job, device_kernel(job->device, &spec, error),
+                       spec.group_size * lanes / TEXTBOOK_COLUMNS};
+    return marcher.kernel && queue_samples(job, queue_sample, &marcher, error);
 }
+
+const Method textbook_method = {"textbook", METHOD_COUNTS_WORK, .queue = queue};

@@ -1,11 +1,15 @@
 #include "render/methods.h"
 
-#include "render/launch.h"
 #include "render/march/sweep_planner.h"
+#include "render/view.h"
+#include "sea/statistics.h"
 
 #include "kernels/shared/walk_plan.h"
 
+// A column is only nearly a vertical plane, so on steeper water a ray may hit nearer than the one under it.
 static const float MOST_RUN_SLOPE = 1.5f;
+// With room for more than four groups, an H100 spreads a frame's water unevenly and takes 15 % longer.
+enum { BALLAST_WORDS = 3200 };
 
 // How the two kernels are laid out on a device.
 typedef struct Shape {
@@ -16,7 +20,7 @@ typedef struct Shape {
 } Shape;
 
 typedef struct Marcher {
-    trc_renderer *renderer;
+    const DrawJob *job;
     Shape shape;
     Kernel *sweep, *walk;
 } Marcher;
@@ -47,8 +51,7 @@ static Shape shape_for(const Device *device, int look) {
                        .sky_rows = 256,
                        .walk_group = 64,
                        .walk_run = gpu_walk_run(look)};
-    // With room for more than four groups, an H100 spreads a frame's water unevenly and takes 15 % longer.
-    int ballast = g_str_equal(device_info(device)->vendor, "NVIDIA") ? 3200 : 0;
+    int ballast = limits->crowds_groups ? BALLAST_WORDS : 0;
     return (Shape){.sweep_group = 256,
                    .columns = 4,
                    .knots = 256,
@@ -60,19 +63,18 @@ static Shape shape_for(const Device *device, int look) {
 }
 
 // Room for a spectrum of 256 waves with its whitecaps, within the least local memory that OpenCL allows.
-static int shared_rows(const Marcher *marcher, const Strip *strip) {
+static int shared_rows(const DrawJob *job) {
     enum { ROOM = 320 };
-    Sea sea = marcher->renderer->state.sea;
-    bool gains =
-        scene_settings(strip->scene)->look == LOOK_DAYLIGHT && device_lanes(marcher->renderer->device) == 1;
-    return gains && sea.blocks > 0 && sea.rows <= ROOM ? ROOM : 0;
+    const SeaState *sea = &job->prepared->sea;
+    return sea->constants.sum.blocks > 0 && sea->rows <= ROOM && device_lanes(job->device) == 1 ? ROOM : 0;
 }
 
 // Both are compiled at once, so that moving a slider or the camera never waits for the other.
-static bool load_kernels(Marcher *marcher, const Strip *strip, trc_error *error) {
+static bool load_kernels(Marcher *marcher, trc_error *error) {
+    const DrawJob *job = marcher->job;
     Shape shape = marcher->shape;
     // A CPU would gain less from this than it spends compiling.
-    bool one_sample = strip->frame->samples == 1 && device_lanes(marcher->renderer->device) == 1;
+    bool one_sample = job->prepared->frame.samples == 1 && device_lanes(job->device) == 1;
     KernelSpec sweep = {.file = "entry/sweep.cl",
                         .entry = "sweep",
                         .group_size = shape.sweep_group,
@@ -84,17 +86,17 @@ static bool load_kernels(Marcher *marcher, const Strip *strip, trc_error *error)
     KernelSpec walk = {.file = "entry/walk.cl",
                        .entry = "walk",
                        .group_size = shape.walk_group,
-                       .defines = {{"SHARED_ROWS", shared_rows(marcher, strip)}}};
+                       .defines = {{"SHARED_ROWS", shared_rows(job)}}};
     // Fewer registers let a fifth group hide the waits on that memory.
     if (walk.defines[0].value > 0)
         walk.defines[1] = (KernelDefine){"RESIDENT_GROUPS", 5};
-    specialize_for_scene(&sweep, marcher->renderer, strip->scene);
-    specialize_for_scene(&walk, marcher->renderer, strip->scene);
-    marcher->walk = device_kernel(marcher->renderer->device, &walk, error);
-    // The other looks need each hit's rest point, and a truer normal than knots give.
-    if (!marcher->walk || scene_settings(strip->scene)->look > LOOK_OCEAN)
+    specialize_kernel(&sweep, job);
+    specialize_kernel(&walk, job);
+    marcher->walk = device_kernel(job->device, &walk, error);
+    // Knots give no rest point, and too rough a normal for the looks that want the exact one.
+    if (!marcher->walk || LOOK_HAS(job->prepared->settings->look, TRAIT_EXACT_NORMAL | TRAIT_REST_POINT))
         return marcher->walk != NULL;
-    marcher->sweep = device_kernel(marcher->renderer->device, &sweep, error);
+    marcher->sweep = device_kernel(job->device, &sweep, error);
     return marcher->sweep != NULL;
 }
 
@@ -102,62 +104,52 @@ static bool queue_sweep(const Marcher *marcher, Canvas canvas, SweepPlan plan, t
     int sky = canvas.high_row - plan.sky_row, sky_groups = groups_for(sky, marcher->shape.sky_rows);
     plan.sky_rows = groups_for(sky, MAX(sky_groups, 1));
     int knots = MAX(plan.end_knot - plan.first_knot, 1);
-    int most =
-        SKY_COLUMNS * (int)CLAMP(launch_work(marcher->renderer) / knots / SKY_COLUMNS, 1, TRC_MAX_SIDE);
+    int most = SKY_COLUMNS * (int)CLAMP(launch_work(marcher->job) / knots / SKY_COLUMNS, 1, TRC_MAX_SIDE);
     for (plan.first_column = 0; plan.first_column < canvas.width; plan.first_column += most) {
         int columns = MIN(canvas.width - plan.first_column, most);
         int groups = groups_for(columns, SKY_COLUMNS) * (SKY_COLUMNS / marcher->shape.columns);
-        if (!launch_on_canvas(marcher->renderer, marcher->sweep, canvas, VALUE_ARGUMENT(plan), groups,
+        if (!launch_on_canvas(marcher->job, marcher->sweep, canvas, VALUE_ARGUMENT(plan), groups,
                               1 + sky_groups, error) ||
-            !tell_progress(marcher->renderer, canvas, (double)(plan.first_column + columns) / canvas.width,
-                           error))
+            !tell_progress(marcher->job, canvas, (double)(plan.first_column + columns) / canvas.width, error))
             return false;
     }
     return true;
-}
-
-// A column is only nearly a vertical plane, so on steep water a ray may hit nearer than the one under it.
-static bool is_too_steep_for_runs(const SeaState *state) {
-    SineSum slope = {0};
-    for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++)
-        sine_sum_add(&slope, wave->amplitude * length2(wave->k));
-    return sine_sum_bound(slope, BEND_DEVIATIONS) > MOST_RUN_SLOPE;
 }
 
 static bool queue_walks(const Marcher *marcher, Canvas canvas, trc_error *error) {
-    trc_renderer *renderer = marcher->renderer;
+    const DrawJob *job = marcher->job;
     // Long runs save evaluations, but a small frame needs more lanes to fill the device.
-    int lanes = marcher->shape.walk_group * device_lanes(renderer->device);
+    int lanes = marcher->shape.walk_group * device_lanes(job->device);
     int room = canvas.width * (canvas.high_row - canvas.low_row) /
-               (8 * lanes * device_info(renderer->device)->compute_units);
-    int run = is_too_steep_for_runs(&renderer->state) ? 1 : CLAMP(room, 1, marcher->shape.walk_run);
+               (8 * lanes * device_info(job->device)->compute_units);
+    int run =
+        sea_slope_bound(&job->prepared->sea) > MOST_RUN_SLOPE ? 1 : CLAMP(room, 1, marcher->shape.walk_run);
     int band = run * lanes / WALK_COLUMNS;
-    int rows = band * (int)CLAMP(launch_work(renderer) / canvas.width / band, 1, TRC_MAX_SIDE);
+    int rows = band * (int)CLAMP(launch_work(job) / canvas.width / band, 1, TRC_MAX_SIDE);
     for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {
         part.high_row = MIN(part.low_row + rows, canvas.high_row);
-        WalkPlan plan = {run, groups_for(horizon_row(renderer->camera, part) - part.low_row, band)};
-        if (!launch_on_canvas(renderer, marcher->walk, part, VALUE_ARGUMENT(plan),
+        WalkPlan plan = {run, groups_for(horizon_row(job->prepared->camera, part) - part.low_row, band)};
+        if (!launch_on_canvas(job, marcher->walk, part, VALUE_ARGUMENT(plan),
                               groups_for(part.width, WALK_COLUMNS),
                               groups_for(part.high_row - part.low_row, band), error) ||
-            !tell_progress(renderer, canvas, share_under(canvas, part.high_row), error))
+            !tell_progress(job, canvas, share_under(canvas, part.high_row), error))
             return false;
     }
     return true;
 }
 
-bool march_queue(trc_renderer *renderer, const Strip *strip, trc_error *error) {
-    Marcher marcher = {.renderer = renderer,
-                       .shape = shape_for(renderer->device, scene_settings(strip->scene)->look)};
-    if (!load_kernels(&marcher, strip, error))
-        return false;
-    for (int sample = 0; sample < strip->frame->samples; sample++) {
-        Canvas canvas = strip_canvas(strip, sample);
-        SweepPlan plan;
-        bool queued = marcher.sweep && plan_sweep(&renderer->state, renderer->camera, canvas, &plan)
-                          ? queue_sweep(&marcher, canvas, plan, error)
-                          : queue_walks(&marcher, canvas, error);
-        if (!queued || !pace_samples(renderer, sample, error))
-            return false;
-    }
-    return true;
+static bool queue_sample(const void *context, Canvas canvas, trc_error *error) {
+    const Marcher *marcher = context;
+    const PreparedFrame *prepared = marcher->job->prepared;
+    SweepPlan plan;
+    return marcher->sweep && plan_sweep(&prepared->sea, prepared->camera, canvas, &plan)
+               ? queue_sweep(marcher, canvas, plan, error)
+               : queue_walks(marcher, canvas, error);
 }
+
+static bool queue(void *memory G_GNUC_UNUSED, const DrawJob *job, trc_error *error) {
+    Marcher marcher = {.job = job, .shape = shape_for(job->device, job->prepared->settings->look)};
+    return load_kernels(&marcher, error) && queue_samples(job, queue_sample, &marcher, error);
+}
+
+const Method march_method = {"march", METHOD_COUNTS_WORK, .queue = queue};

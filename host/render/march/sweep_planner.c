@@ -1,5 +1,8 @@
 #include "render/march/sweep_planner.h"
 
+#include "render/view.h"
+#include "sea/sine_sum.h"
+
 #include "kernels/trace/cut.h"
 #include "kernels/util/canvas.h"
 
@@ -20,11 +23,6 @@ static float level_at(Camera camera, float y) {
 
 static float rise_at(Camera camera, float y) {
     return camera.forward.y + y * camera.up.y;
-}
-
-int horizon_row(Camera camera, Canvas canvas) {
-    float row = (-camera.forward.y / MAX(camera.up.y, 1e-9f) - canvas.y_first) / canvas.pitch;
-    return (int)CLAMP(ceilf(row), (float)canvas.low_row, (float)canvas.high_row);
 }
 
 // How much the waves can slow a rest point's crossing of a column's plane, as a share.
@@ -53,10 +51,11 @@ static Softness softness_of(const SeaState *state, Camera camera, Canvas canvas)
 static bool stays_behind(const SeaState *state, Camera camera, V3 normal, V2 start, V2 end, float slack) {
     V2 way = along2(end, start, -1.0f);
     float length = length2(way) + 1e-6f, needed = 0.0f;
-    float bend = fabsf(normal.y) * state->sea.height_bend.most + state->sea.pinch_bend.most + 1e-6f;
+    float curvature = fabsf(normal.y) * state->constants.bounds.height_curvature.most +
+                      state->constants.bounds.pinch_curvature.most + 1e-6f;
     for (float along = 0.0f;;) {
         V2 rest = along2(start, way, along / length);
-        V3 point = surface_point(sea_state_surface(state, rest), rest, v2(0.0f, 0.0f));
+        V3 point = surface_point(sea_surface(host_sea(state), rest), rest, v2(0.0f, 0.0f));
         float gap = normal.y * camera.height - dot3(normal, point) - slack;
         if (gap <= MAX(needed, slack))
             return false;
@@ -64,11 +63,11 @@ static bool stays_behind(const SeaState *state, Camera camera, V3 normal, V2 sta
             return true;
         // Between samples this far apart, the water bulges by at most `needed`.
         needed = 0.125f * gap;
-        along = MIN(along + sqrtf(gap / bend), length);
+        along = MIN(along + sqrtf(gap / curvature), length);
     }
 }
 
-static float slab_along(Sea sea, V3 normal) {
+static float slab_along(SeaBounds sea, V3 normal) {
     return sea.crest * fabsf(normal.y) + sea.reach * length2(level_part(normal));
 }
 
@@ -82,23 +81,23 @@ static bool edge_may_show(const SeaState *state, Camera camera, Canvas canvas, V
     V3 sides[] = {along(camera.right, camera.forward, -screen_x(canvas, 0)),
                   along(scale(camera.right, -1.0f), camera.forward, screen_x(canvas, canvas.width))};
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
-        float at_start = calm_side(camera, sides[i], start) + slab_along(state->sea, sides[i]);
-        float at_end = calm_side(camera, sides[i], end) + slab_along(state->sea, sides[i]);
+        float at_start = calm_side(camera, sides[i], start) + slab_along(state->constants.bounds, sides[i]);
+        float at_end = calm_side(camera, sides[i], end) + slab_along(state->constants.bounds, sides[i]);
         if (at_start < 0.0f && at_end < 0.0f)
             return false;
         if (at_start < 0.0f || at_end < 0.0f)
             *(at_start < 0.0f ? &start : &end) =
                 along2(start, along2(end, start, -1.0f), at_start / (at_start - at_end));
     }
-    V3 floor = unit(along(camera.up, camera.forward, -screen_y(canvas, canvas.low_row)));
+    V3 floor = normalize3(along(camera.up, camera.forward, -screen_y(canvas, canvas.low_row)));
     float highest = MAX(calm_side(camera, floor, start), calm_side(camera, floor, end)) + slack;
-    return highest + slab_along(state->sea, floor) > 0.0f &&
+    return highest + slab_along(state->constants.bounds, floor) > 0.0f &&
            !stays_behind(state, camera, floor, start, end, slack);
 }
 
 // Rays that pass under such an edge see the water from below, which a skyline cannot describe.
 static bool near_edge_may_show(const SeaState *state, Camera camera, Canvas canvas, float slack) {
-    Sea sea = state->sea;
+    SeaBounds sea = state->constants.bounds;
     V2 outward = v2(0.0f, -1.0f);
     for (int i = 0; i < 4; i++, outward = rightward(outward)) {
         V2 middle = add2(sea.centre, v2(outward.x * sea.half_side.x, outward.z * sea.half_side.z));
@@ -130,11 +129,13 @@ static float span_for(Wave wave, float crowd, float range) {
 
 static void space_knots(const SeaState *state, Camera camera, Canvas canvas, float softness,
                         SweepPlan *plan) {
-    float nearest = MAX(MIN(5.0f, 4.0f * (float)state->clearance + 0.1f), camera.height - state->sea.crest);
+    float nearest =
+        MAX(MIN(5.0f, 4.0f * (float)state->clearance + 0.1f), camera.height - state->constants.bounds.crest);
     // A narrow view brings everything closer. Row 0 is at the edge of the frame.
     float closeness = MIN(1.0f, 1.5f * (fabsf(canvas.y_first) + canvas.pitch));
-    float crowd = crowd_of(state), bend = state->sea.height_bend.most + state->sea.pinch_bend.most;
-    plan->spacing = sqrtf(2.0f * (float)state->clearance / (bend + 1e-9f)) / NEAREST_KNOTS;
+    float crowd = crowd_of(state), curvature = state->constants.bounds.height_curvature.most +
+                                               state->constants.bounds.pinch_curvature.most;
+    plan->spacing = sqrtf(2.0f * (float)state->clearance / (curvature + 1e-9f)) / NEAREST_KNOTS;
     plan->growth = MOST_GROWTH;
     for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
         // A filter may have taken some of it, or all, right under the eye.
@@ -172,7 +173,7 @@ static void fill_last_batch(V2 range, SweepPlan *plan) {
 }
 
 // How far ahead, in rest space, the first (x) and last (z) visible water can be.
-static V2 visible_range(Sea sea, Camera camera, Canvas canvas) {
+static V2 visible_range(SeaBounds sea, Camera camera, Canvas canvas) {
     float low = screen_y(canvas, canvas.low_row), high = screen_y(canvas, canvas.high_row);
     float above = camera.height - sea.crest, first = 0.0f, last = MAX(sea.sight, sea.calm);
     if (above > 0.0f) {
@@ -197,11 +198,11 @@ bool plan_sweep(const SeaState *state, Camera camera, Canvas canvas, SweepPlan *
     if (softness.most > MOST_SOFTNESS)
         return false;
     space_knots(state, camera, canvas, softness.usual, plan);
-    V2 range = visible_range(state->sea, camera, canvas);
+    V2 range = visible_range(state->constants.bounds, camera, canvas);
     fill_last_batch(range, plan);
     float first = floorf(knot_number(*plan, range.x)) - 2.0f, end = ceilf(knot_number(*plan, range.z)) + 3.0f;
     int horizon = horizon_row(camera, canvas);
-    plan->sky_row = camera.height > state->sea.crest ? horizon : canvas.high_row;
+    plan->sky_row = camera.height > state->constants.bounds.crest ? horizon : canvas.high_row;
     // A knot costs about half of what a walked pixel does.
     if (!(end - first <= 2.0f * (float)(horizon - canvas.low_row)))
         return false;

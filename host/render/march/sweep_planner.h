@@ -7,6 +7,3 @@
 
 // False when the view needs a walk for every ray, or is drawn sooner by one. Leaves `sky_rows` unset.
 bool plan_sweep(const SeaState *state, Camera camera, Canvas canvas, SweepPlan *plan);
-
-// The first row of a canvas that looks above the horizon, or its high_row.
-int horizon_row(Camera camera, Canvas canvas);

@@ -1,22 +1,23 @@
 #include "render/path/caustics.h"
 
+static const CausticMap *map_of(const Tracer *tracer) {
+    return &tracer->scene.look.pond.map;
+}
+
 static size_t groups_in_row(const Tracer *tracer) {
-    return (size_t)(tracer->map.side / kernel_spec(tracer->trace_photons)->group_size /
-                    device_lanes(tracer->renderer->device));
+    return (size_t)(map_of(tracer)->side / kernel_spec(tracer->trace_photons)->group_size /
+                    device_lanes(tracer->job.device));
 }
 
 static bool queue_layer(Tracer *tracer, int layer, trc_error *error) {
-    trc_renderer *renderer = tracer->renderer;
-    int side = tracer->map.side, rows = (int)CLAMP(tracer->launch_paths / side, 1, side);
+    int side = map_of(tracer)->side, rows = (int)CLAMP(tracer->launch_paths / side, 1, side);
     for (PhotonPlan plan = {tracer->plan.seed, (U32)layer, 0}; plan.first_row < side;
          plan.first_row += rows) {
         KernelArgument arguments[] = {VALUE_ARGUMENT(tracer->sea),
-                                      VALUE_ARGUMENT(tracer->light),
-                                      VALUE_ARGUMENT(tracer->water),
-                                      VALUE_ARGUMENT(tracer->map),
+                                      BUFFER_ARGUMENT(tracer->job.table),
+                                      VALUE_ARGUMENT(tracer->scene),
                                       VALUE_ARGUMENT(plan),
-                                      BUFFER_ARGUMENT(renderer->table),
-                                      BUFFER_ARGUMENT(renderer->path->roughnesses),
+                                      BUFFER_ARGUMENT(tracer->memory->roughnesses),
                                       BUFFER_ARGUMENT(tracer->caustics->words)};
         Launch launch = {tracer->trace_photons,
                          {groups_in_row(tracer), (size_t)MIN(rows, side - plan.first_row)},
@@ -35,20 +36,22 @@ static bool holds_run(const Caustics *caustics, int run) {
 double caustics_photons(const Tracer *tracer, int first, int end) {
     int run = first / CAUSTIC_SAMPLES;
     int maps = (end - 1) / CAUSTIC_SAMPLES - run + !holds_run(tracer->caustics, run);
-    return (double)maps * CAUSTIC_LAYERS * tracer->map.side * tracer->map.side;
+    return !tracer->trace_photons
+               ? 0
+               : (double)maps * CAUSTIC_LAYERS * map_of(tracer)->side * map_of(tracer)->side;
 }
 
 bool caustics_queue(Tracer *tracer, int sample, trc_error *error) {
     Caustics *caustics = tracer->caustics;
-    Device *device = tracer->renderer->device;
+    Device *device = tracer->job.device;
     int run = sample / CAUSTIC_SAMPLES;
     if (!tracer->trace_photons || holds_run(caustics, run))
         return true;
     caustics->ready = false;
-    size_t side = (size_t)tracer->map.side;
+    size_t side = (size_t)map_of(tracer)->side;
     if (!buffer_reserve(device, &caustics->words, 3 * side * side * sizeof(U32), error))
         return false;
-    KernelArgument arguments[] = {VALUE_ARGUMENT(tracer->map), BUFFER_ARGUMENT(caustics->words)};
+    KernelArgument arguments[] = {VALUE_ARGUMENT(*map_of(tracer)), BUFFER_ARGUMENT(caustics->words)};
     Launch clear = {
         tracer->clear_caustics, {3 * groups_in_row(tracer), side}, arguments, G_N_ELEMENTS(arguments)};
     bool queued = device_launch(device, &clear, error);

@@ -1,5 +1,6 @@
 #include "render/path/path.h"
 
+#include "render/light.h"
 #include "render/path/water.h"
 
 // Samples times waves in one launch, for each compute unit. A path's shading counts as this many waves.
@@ -8,110 +9,96 @@ static const double LAUNCH_WORK = 1 << 23, SHADING_WAVES = 24;
 enum { LEAST_GPU_PASS = 16, LEAST_CPU_PASS = 2, MOST_PASS = 256 };
 enum { GPU_GROUP = 64 };
 
-void path_memory_free(PathMemory *memory) {
-    if (!memory)
-        return;
-    sky_tables_clear(&memory->sky);
-    buffer_free(memory->texels);
-    buffer_free(memory->cells);
-    buffer_free(memory->roughnesses);
-    buffer_free(memory->film);
-    buffer_free(memory->caustics.words);
-    g_free(memory);
-}
-
-static bool send(Device *device, Buffer **buffer, const void *data, size_t size, trc_error *error) {
-    return size == 0 ||
-           (buffer_reserve(device, buffer, size, error) && buffer_write(*buffer, 0, data, size, error));
-}
-
-static bool send_sky(trc_renderer *renderer, const Settings *settings, trc_error *error) {
-    PathMemory *memory = renderer->path;
+static bool send_sky(Device *device, PathMemory *memory, const Settings *settings, trc_error *error) {
     SkyTables *tables = &memory->sky;
     if (memory->sky_sent && sky_tables_match(tables, settings))
         return true;
     memory->sky_sent =
-        sky_tables_build(tables, settings, &renderer->light, error) &&
-        send(renderer->device, &memory->texels, tables->texels,
-             (size_t)tables->sky.map_width * (size_t)tables->sky.map_height * sizeof(V3), error) &&
-        send(renderer->device, &memory->cells, tables->cells,
-             (size_t)tables->sky.cell_columns * (size_t)tables->sky.cell_rows * sizeof(SkyCell), error);
+        sky_tables_build(tables, settings, error) &&
+        buffer_fill(device, &memory->texels, tables->texels,
+                    (size_t)tables->sky.map_width * (size_t)tables->sky.map_height * sizeof(V3), error) &&
+        buffer_fill(device, &memory->cells, tables->cells,
+                    (size_t)tables->sky.cell_columns * (size_t)tables->sky.cell_rows * sizeof(SkyCell),
+                    error);
     return memory->sky_sent;
 }
 
 // Silent waves pad a short table, so that one kernel serves every count up to eight.
 static bool load_kernels(Tracer *tracer, const Settings *settings, trc_error *error) {
-    Device *device = tracer->renderer->device;
-    bool cloudy = tracer->renderer->path->sky.sky.kind == SKY_IS_DAYLIGHT && settings->look >= LOOK_POND &&
+    Device *device = tracer->job.device;
+    bool cloudy = tracer->scene.sky.kind == SKY_IS_DAYLIGHT && LOOK_HAS(settings->look, TRAIT_DAY_SKY) &&
                   settings->clouds > 0;
     bool pond = settings->look == LOOK_POND;
     KernelSpec trace = {
         .file = "entry/path.cl",
         .entry = "trace",
         .group_size = device_lanes(device) > 1 ? 1 : GPU_GROUP,
-        .defines = {{"MORE_WAVES", tracer->sea.blocks > 0},
-                    {"CLOUDS", cloudy},
-                    {"LOOK", settings->look == LOOK_DAYLIGHT ? LOOK_IS_DAYLIGHT
-                             : pond                          ? LOOK_IS_POND
-                                                             : LOOK_IS_OCEAN},
-                    {"WAVES", pond && tracer->renderer->state.count <= POND_WAVES ? POND_WAVES : SEA_WAVES}}};
-    KernelSpec tonemap = {
-        .file = "entry/path_develop.cl", .entry = "develop", .group_size = trace.group_size};
+        .defines = {
+            {"MORE_WAVES", tracer->sea.sum.blocks > 0},
+            {"CLOUDS", cloudy},
+            {"LOOK", LOOK_HAS(settings->look, TRAIT_KILN) ? LOOK_OCEAN : settings->look},
+            {"WAVES", pond && sea_cost(&tracer->job.prepared->sea) <= POND_WAVES ? POND_WAVES : SEA_WAVES}}};
+    KernelSpec tonemap = {.file = "entry/tonemap.cl", .entry = "tonemap", .group_size = trace.group_size};
     KernelSpec photons = trace;
     photons.file = "entry/caustics.cl";
-    photons.entry = "shine";
+    photons.entry = "trace_photons";
     KernelSpec clear = photons;
-    clear.entry = "darken";
+    clear.entry = "clear_caustics";
     return (tracer->trace = device_kernel(device, &trace, error)) &&
            (tracer->tonemap = device_kernel(device, &tonemap, error)) &&
            (!pond || ((tracer->trace_photons = device_kernel(device, &photons, error)) &&
                       (tracer->clear_caustics = device_kernel(device, &clear, error))));
 }
 
-static void prepare_pond(Tracer *tracer, const Settings *settings, const trc_frame *frame) {
-    const SkyTables *tables = &tracer->renderer->path->sky;
-    if (tables->sky.kind != SKY_IS_DAYLIGHT) {
-        tracer->light.day.sunlight = v3(0.0f, 0.0f, 0.0f);
-        tracer->light.day.skylight = tables->skylight;
+static void prepare_pond(Tracer *tracer, const PreparedFrame *prepared) {
+    PathScene *scene = &tracer->scene;
+    const PondLight *light = &prepared->light.pond;
+    if (scene->sky.kind != SKY_IS_DAYLIGHT) {
+        scene->sky.day.sunlight = v3(0.0f, 0.0f, 0.0f);
+        scene->sky.day.skylight = tracer->memory->sky.skylight;
     }
-    tracer->water = pond_water(settings, &tracer->light);
+    scene->water = pond_water(prepared->settings, light);
+    scene->look.pond =
+        (PondExtras){light->pond.ripples, light->pond.clock,
+                     pond_caustic_map(prepared->settings, &prepared->frame, prepared->camera, scene->water,
+                                      tracer->sea.bounds.crest, scene->sky.day.sunlight)};
     // Passes divide a run of samples, so that none is split.
     while (CAUSTIC_SAMPLES % tracer->pass_samples != 0)
         tracer->pass_samples--;
-    tracer->map = pond_caustic_map(settings, frame, tracer->renderer->camera, tracer->water,
-                                   tracer->sea.crest, tracer->light.day.sunlight);
 }
 
-bool tracer_prepare(Tracer *tracer, trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
-                    trc_error *error) {
-    const Settings *settings = scene_settings(scene);
-    if (!renderer->path)
-        renderer->path = g_new0(PathMemory, 1);
+bool tracer_prepare(Tracer *tracer, PathMemory *memory, const DrawJob *job, trc_error *error) {
+    const PreparedFrame *prepared = job->prepared;
+    const Settings *settings = prepared->settings;
     float roughnesses[ROUGHNESS_ENTRIES];
-    path_roughnesses(settings, &renderer->state, roughnesses);
-    if (!send_sky(renderer, settings, error) ||
-        !send(renderer->device, &renderer->path->roughnesses, roughnesses, sizeof roughnesses, error))
+    path_roughnesses(settings, &prepared->sea, roughnesses);
+    if (!send_sky(job->device, memory, settings, error) ||
+        !buffer_fill(job->device, &memory->roughnesses, roughnesses, sizeof roughnesses, error))
         return false;
-    Sky sky = renderer->path->sky.sky;
-    int least = device_lanes(renderer->device) > 1 ? LEAST_CPU_PASS : LEAST_GPU_PASS;
+    int least = device_lanes(job->device) > 1 ? LEAST_CPU_PASS : LEAST_GPU_PASS;
     double launch_paths =
-        LAUNCH_WORK * device_info(renderer->device)->compute_units / (renderer->state.count + SHADING_WAVES);
+        LAUNCH_WORK * device_info(job->device)->compute_units / (sea_cost(&prepared->sea) + SHADING_WAVES);
     *tracer = (Tracer){
-        .renderer = renderer,
-        .caustics = &renderer->path->caustics,
-        .sea = path_sea(&renderer->state),
-        .light = renderer->light,
-        .water = path_water(settings, sky, roughnesses[ROUGHNESS_ENTRIES - 1]),
-        .plan = {.seed = (U32)settings->seed, .eye_side = renderer->state.clearance > 0 ? 1.0f : -1.0f},
-        .development = {.gain = (float)exp2(settings->path.exposure),
+        .job = *job,
+        .memory = memory,
+        .caustics = &memory->caustics,
+        .sea = prepared->sea.constants,
+        .scene = {.sky = memory->sky.sky,
+                  .water = path_water(settings, memory->sky.sky, roughnesses[ROUGHNESS_ENTRIES - 1]),
+                  .scenery = scenery_of(prepared)},
+        .plan = {.seed = (U32)settings->seed, .eye_side = prepared->sea.clearance > 0 ? 1.0f : -1.0f},
+        .tonemapping = {.gain = (float)exp2(settings->path.exposure),
                         .clips = settings->path.tone == TONE_CLIP},
         .launch_paths = launch_paths,
-        .pass_samples = (int)CLAMP(launch_paths / frame->width / frame->height, least, MOST_PASS)};
-    if (settings->look != LOOK_OCEAN && settings->look != LOOK_DAYLIGHT)
-        tracer->light.foam = 0.0f;
+        .pass_samples =
+            (int)CLAMP(launch_paths / prepared->frame.width / prepared->frame.height, least, MOST_PASS)};
+    tracer->sea.bounds.centre = v2(0.0f, 0.0f);
+    tracer->sea.bounds.half_side = v2(VAST, VAST);
     tracer->caustics->ready = false;
+    if (LOOK_HAS(settings->look, TRAIT_FOAM))
+        tracer->scene.look.foam = foam_of(settings, prepared->frame.time);
     if (settings->look == LOOK_POND)
-        prepare_pond(tracer, settings, frame);
+        prepare_pond(tracer, prepared);
     return load_kernels(tracer, settings, error);
 }
 
@@ -121,7 +108,7 @@ int tracer_pass(const Tracer *tracer, int taken, int most) {
 }
 
 bool tracer_launch(Tracer *tracer, const Launch *launch, double paths, trc_error *error) {
-    Device *device = tracer->renderer->device;
+    Device *device = tracer->job.device;
     PathWatcher *watcher = &tracer->watcher;
     watcher->done += paths;
     return device_launch(device, launch, error) &&

@@ -1,8 +1,8 @@
 // The path tracer, made ready for a frame: its kernels and their arguments.
 #pragma once
 
+#include "render/job.h"
 #include "render/path/sky.h"
-#include "render/renderer.h"
 
 // Each run of this many samples has a caustic map of its own, which depends only on the run's number.
 enum { CAUSTIC_SAMPLES = 16 };
@@ -19,11 +19,9 @@ typedef struct PathMemory {
     SkyTables sky;
     bool sky_sent; // whether the buffers hold it
     Buffer *texels, *cells, *roughnesses;
-    Buffer *film;      // of PathPixel, for path_queue
+    Buffer *film;      // of PathPixel, for frames that are drawn at once
     Caustics caustics; // likewise
 } PathMemory;
-
-void path_memory_free(PathMemory *memory); // which may be NULL
 
 // Hears the share of the work that is done, and ends the work by failing.
 typedef struct PathWatcher {
@@ -34,24 +32,22 @@ typedef struct PathWatcher {
 
 // The prepared frame, ready to launch.
 typedef struct Tracer {
-    trc_renderer *renderer;
+    DrawJob job;
+    PathMemory *memory;
     Kernel *trace, *tonemap;
-    Sea sea;
-    Light light;
-    Water water;
+    SeaConstants sea; // without edges
+    PathScene scene;
     PathPlan plan;
-    Development development;
+    Tonemap tonemapping;
     double launch_paths; // how many one launch may trace
     int pass_samples;    // how many a pixel takes at a time
     PathWatcher watcher;
     // Only for the pond:
     Kernel *clear_caustics, *trace_photons;
-    CausticMap map;
-    Caustics *caustics; // the renderer's, unless the caller keeps its own from pass to pass
+    Caustics *caustics; // the memory's, unless the caller keeps its own from pass to pass
 } Tracer;
 
-bool tracer_prepare(Tracer *tracer, trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
-                    trc_error *error);
+bool tracer_prepare(Tracer *tracer, PathMemory *memory, const DrawJob *job, trc_error *error);
 
 // How many samples the pass after `taken` has, of at most `most`. No pass needs two caustic maps.
 int tracer_pass(const Tracer *tracer, int taken, int most);

@@ -4,6 +4,7 @@
 #include "common/error.h"
 #include "render/path/caustics.h"
 #include "render/path/film.h"
+#include "render/renderer.h"
 
 G_STATIC_ASSERT(sizeof(trc_path_pixel) == sizeof(PathPixel));
 
@@ -22,23 +23,25 @@ struct trc_path {
 
 // The renderer may have drawn something else since the last call.
 static bool prepare(trc_path *path, Tracer *tracer, trc_error *error) {
-    return renderer_prepare(path->renderer, path->scene, &path->frame, error) &&
-           tracer_prepare(tracer, path->renderer, path->scene, &path->frame, error);
+    if (!renderer_prepare(path->renderer, path->scene, &path->frame, error))
+        return false;
+    DrawJob job = renderer_job(path->renderer, path->frame.height);
+    return tracer_prepare(tracer, path->renderer->memories[TRC_METHOD_PATH], &job, error);
 }
 
 // The index of the film's first pixel in the frame.
-static size_t first_pixel(const Film *film) {
-    return (size_t)film->rows.frame->width * (size_t)(film->rows.frame->height - film->rows.high_row);
+static size_t first_pixel(const trc_path *path, const Film *film) {
+    return (size_t)film->width * (size_t)(path->frame.height - film->high_row);
 }
 
 static bool reserve_films(trc_path *path, trc_error *error) {
     for (int row = path->frame.height; row > 0;) {
         path->films = g_renew(Film, path->films, (size_t)path->film_count + 1);
         Film *film = &path->films[path->film_count++];
-        *film = film_over(renderer_strip(path->renderer, path->scene, &path->frame, row), G_MAXINT);
+        *film = (Film){path->frame.width, renderer_job(path->renderer, row).low_row, row, NULL};
         if (!buffer_reserve(path->renderer->device, &film->pixels, film_bytes(film), error))
             return false;
-        row = film->rows.low_row;
+        row = film->low_row;
     }
     return true;
 }
@@ -59,8 +62,8 @@ trc_path *trc_path_new(trc_renderer *renderer, const trc_scene *scene, const trc
 void trc_path_free(trc_path *path) {
     if (!path)
         return;
-    FOR_FILMS(film, path)
-    buffer_free(film->pixels);
+    FOR_FILMS (film, path)
+        buffer_free(film->pixels);
     buffer_free(path->caustics.words);
     g_free(path->films);
     trc_scene_free(path->scene);
@@ -94,9 +97,9 @@ bool trc_path_refine_watched(trc_path *path, int most, bool (*progress)(void *us
                                    .total = (double)path->frame.width * path->frame.height * samples +
                                             caustics_photons(&tracer, taken, taken + samples)};
     path->taken = 0; // the pixels' counts differ until the pass ends
-    FOR_FILMS(film, path)
-    if (!film_add_samples(film, &tracer, taken, samples, error))
-        return false;
+    FOR_FILMS (film, path)
+        if (!film_add_samples(film, &tracer, taken, samples, error))
+            return false;
     path->taken = taken + samples;
     return device_finish(path->renderer->device, error);
 }
@@ -121,11 +124,11 @@ bool trc_path_picture(trc_path *path, uint8_t *rgba, trc_error *error) {
     Tracer tracer;
     if (!check_begun(path, error) || !prepare(path, &tracer, error))
         return false;
-    FOR_FILMS(film, path) {
+    FOR_FILMS (film, path) {
         size_t size = (size_t)film_pixel_count(film) * sizeof(U32);
         if (!buffer_reserve(renderer->device, &renderer->pixels, size, error) ||
-            !film_tonemap(film, &tracer, 0, error) ||
-            !buffer_read(renderer->pixels, 0, rgba + first_pixel(film) * sizeof(U32), size, error))
+            !film_tonemap(film, &tracer, renderer->pixels, 0, error) ||
+            !buffer_read(renderer->pixels, 0, rgba + first_pixel(path, film) * sizeof(U32), size, error))
             return false;
     }
     return true;
@@ -134,9 +137,9 @@ bool trc_path_picture(trc_path *path, uint8_t *rgba, trc_error *error) {
 bool trc_path_read(trc_path *path, trc_path_pixel *pixels, trc_error *error) {
     if (!check_begun(path, error))
         return false;
-    FOR_FILMS(film, path)
-    if (!buffer_read(film->pixels, 0, pixels + first_pixel(film), film_bytes(film), error))
-        return false;
+    FOR_FILMS (film, path)
+        if (!buffer_read(film->pixels, 0, pixels + first_pixel(path, film), film_bytes(film), error))
+            return false;
     return true;
 }
 
@@ -145,9 +148,9 @@ bool trc_path_restore(trc_path *path, const trc_path_pixel *pixels, int samples,
         return fail(error, TRC_ERROR_INPUT, "%d samples is out of range: give from 1 to %d", samples,
                     TRC_MAX_SAMPLES);
     path->taken = 0;
-    FOR_FILMS(film, path)
-    if (!buffer_write(film->pixels, 0, pixels + first_pixel(film), film_bytes(film), error))
-        return false;
+    FOR_FILMS (film, path)
+        if (!buffer_write(film->pixels, 0, pixels + first_pixel(path, film), film_bytes(film), error))
+            return false;
     path->taken = samples;
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "common/error.h"
 #include "media/exr_file.h"
+#include "render/light.h"
 
 #include "kernels/path/environment.h"
 
@@ -24,7 +25,7 @@ static SkySource source_of(const Settings *settings) {
         }
         return source;
     }
-    SkyChoice usual = settings->look <= LOOK_OCEAN ? SKY_KILN : SKY_DAYLIGHT;
+    SkyChoice usual = LOOK_HAS(settings->look, TRAIT_KILN) ? SKY_KILN : SKY_DAYLIGHT;
     source.choice = settings->path.sky == SKY_AUTO ? usual : (SkyChoice)settings->path.sky;
     source.sun_azimuth = settings->sun_azimuth;
     source.sun_elevation = settings->sun_elevation;
@@ -52,7 +53,7 @@ static double cell_solid_angle(Sky sky, int cell) {
 }
 
 // The mean radiance of a cell, without the sun, from `points` squared directions.
-static V3 cell_radiance(const SkyTables *tables, const Light *light, int cell, int points) {
+static V3 cell_radiance(const SkyTables *tables, int cell, int points) {
     Sky sky = tables->sky;
     int row = cell / sky.cell_columns, column = cell % sky.cell_columns;
     float top = cell_edge(sky, row), bottom = cell_edge(sky, row + 1);
@@ -61,8 +62,8 @@ static V3 cell_radiance(const SkyTables *tables, const Light *light, int cell, i
         for (int across = 0; across < points; across++) {
             V3 direction = map_direction(
                 sky, ((float)column + ((float)across + 0.5f) / (float)points) / (float)sky.cell_columns,
-                blend(top, bottom, ((float)down + 0.5f) / (float)points));
-            sum = add(sum, sky.kind == SKY_IS_KILN       ? kiln_radiance(*light, direction)
+                lerp(top, bottom, ((float)down + 0.5f) / (float)points));
+            sum = add(sum, sky.kind == SKY_IS_KILN       ? kiln_radiance(sky, direction)
                            : sky.kind == SKY_IS_DAYLIGHT ? daylight_sky(sky.day, direction)
                                                          : map_radiance(sky, tables->texels, direction));
         }
@@ -89,7 +90,7 @@ static void pair_cells(SkyCell *cells, double *odds, int *waiting, int count) {
     }
 }
 
-static bool build_cells(SkyTables *tables, const Light *light, trc_error *error) {
+static bool build_cells(SkyTables *tables, trc_error *error) {
     Sky *sky = &tables->sky;
     sky->cell_columns = CLAMP(sky->map_width, SMOOTH_COLUMNS, MAP_COLUMNS);
     sky->cell_rows = sky->cell_columns / 4;
@@ -101,7 +102,7 @@ static bool build_cells(SkyTables *tables, const Light *light, trc_error *error)
         return fail(error, TRC_ERROR_MEMORY, "not enough memory for the sky; use a smaller path.sky_file");
     double total = 0, logarithms = 0;
     for (int i = 0; i < count; i++) {
-        V3 radiance = cell_radiance(tables, light, i, points);
+        V3 radiance = cell_radiance(tables, i, points);
         float top = cell_edge(*sky, i / sky->cell_columns),
               bottom = cell_edge(*sky, i / sky->cell_columns + 1);
         tables->skylight =
@@ -111,7 +112,7 @@ static bool build_cells(SkyTables *tables, const Light *light, trc_error *error)
         logarithms += log(brightness) * area;
     }
     for (int i = 0; i < count; i++) {
-        tables->cells[i].density = (float)(odds[i] / total / cell_solid_angle(*sky, i));
+        tables->cells[i].pdf = (float)(odds[i] / total / cell_solid_angle(*sky, i));
         odds[i] *= count / total;
     }
     pair_cells(tables->cells, odds, waiting, count);
@@ -122,7 +123,7 @@ static bool build_cells(SkyTables *tables, const Light *light, trc_error *error)
     return true;
 }
 
-bool sky_tables_build(SkyTables *tables, const Settings *settings, const Light *light, trc_error *error) {
+bool sky_tables_build(SkyTables *tables, const Settings *settings, trc_error *error) {
     sky_tables_clear(tables);
     SkySource source = source_of(settings);
     memcpy(&tables->source, &source, sizeof source);
@@ -130,7 +131,8 @@ bool sky_tables_build(SkyTables *tables, const Settings *settings, const Light *
     sky->kind = source.choice == SKY_KILN       ? SKY_IS_KILN
                 : source.choice == SKY_DAYLIGHT ? SKY_IS_DAYLIGHT
                                                 : SKY_IS_MAP;
-    sky->day = daylight_of(unit(light->sun));
+    sky->day = daylight_for(settings);
+    sky->kiln = kiln_sky_of(settings);
     sky->turn = (float)(source.turn / 360);
     if (source.file[0]) {
         tables->texels = read_exr_sky(source.file, &sky->map_width, &sky->map_height, error);
@@ -140,5 +142,5 @@ bool sky_tables_build(SkyTables *tables, const Settings *settings, const Light *
         tables->texels = g_memdup2((const float[]){1.0f, 1.0f, 1.0f}, sizeof(V3));
         sky->map_width = sky->map_height = 1;
     }
-    return build_cells(tables, light, error);
+    return build_cells(tables, error);
 }

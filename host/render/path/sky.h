@@ -1,7 +1,7 @@
 // The path tracer's sky, and the table that directions toward it are drawn from.
 #pragma once
 
-#include "render/shared.h"
+#include "common/kernel_types.h"
 #include "scene/scene.h"
 
 #include "kernels/shared/path_data.h"
@@ -24,6 +24,6 @@ typedef struct SkyTables {
     V3 skylight; // as in Daylight
 } SkyTables;
 
-bool sky_tables_build(SkyTables *tables, const Settings *settings, const Light *light, trc_error *error);
+bool sky_tables_build(SkyTables *tables, const Settings *settings, trc_error *error);
 bool sky_tables_match(const SkyTables *tables, const Settings *settings);
 void sky_tables_clear(SkyTables *tables);

@@ -1,5 +1,7 @@
 #include "render/path/water.h"
 
+#include "sea/statistics.h"
+
 #include "kernels/path/pond.h"
 
 // Smoother facets would be lost in rounding.
@@ -9,21 +11,11 @@ static const float GUIDE_SHARE = 0.6f;
 // Texels along the caustic map's side. Every group's lanes divide the step.
 enum { SIDE_STEP = 64, LEAST_SIDE = 256, MOST_SIDE = 2048 };
 
-Sea path_sea(const SeaState *state) {
-    Sea sea = state->sea;
-    sea.centre = v2(0.0f, 0.0f);
-    sea.half_side = v2(1e30f, 1e30f);
-    return sea;
-}
-
 void path_roughnesses(const Settings *settings, const SeaState *state, float roughnesses[ROUGHNESS_ENTRIES]) {
     for (int entry = 0; entry < ROUGHNESS_ENTRIES; entry++) {
         float range = exp2f(ROUGHNESS_FIRST + (float)entry / ROUGHNESS_STEPS);
-        double variance = settings->path.roughness * settings->path.roughness;
-        for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
-            float fade = ease(wave_presence(*wave, range));
-            variance += 0.5 * (1 - fade * fade) * wave->amplitude * wave->amplitude * dot2(wave->k, wave->k);
-        }
+        double variance =
+            settings->path.roughness * settings->path.roughness + sea_lost_slope_variance(state, range);
         roughnesses[entry] = MAX((float)sqrt(variance), LEAST_ROUGHNESS);
     }
 }
@@ -31,8 +23,8 @@ void path_roughnesses(const Settings *settings, const SeaState *state, float rou
 // Sunlight enters mostly through the slopes that face it.
 static V3 sun_from_below(V3 sun, float deviation) {
     float rise = MAX(sun.y, 0.0f), tilt = deviation * deviation / (rise + 0.8f * deviation);
-    V3 toward = unit(v3(sun.x, rise + 1e-3f, sun.z));
-    return scale(refracted(toward, unit(v3(tilt * sun.x, 1.0f, tilt * sun.z)), WATER_INDEX), -1.0f);
+    V3 toward = normalize3(v3(sun.x, rise + 1e-3f, sun.z));
+    return scale(refracted(toward, normalize3(v3(tilt * sun.x, 1.0f, tilt * sun.z)), WATER_IOR), -1.0f);
 }
 
 // Deep water returns about a third of what it scatters back, over what it absorbs; a bed shows through.
@@ -48,12 +40,11 @@ Water path_water(const Settings *settings, Sky sky, float slope) {
     float deviation = hypotf(slope, (float)path->blur) * (float)G_SQRT2 / 2;
     // Refraction turns a ray by about this share of the surface's tilt, and more under a low sun.
     float width = MIN(deviation * (0.55f - 0.25f * MAX(sky.day.sun.y, 0.0f)) + SUN_RADIUS, 0.2f);
-    return (Water){.absorption =
-                       v3((float)path->absorption[0], (float)path->absorption[1], (float)path->absorption[2]),
+    return (Water){.absorption = narrowed3(path->absorption),
                    .scattering = (float)path->scattering,
                    .anisotropy = (float)path->anisotropy,
                    .depth = (float)settings->depth,
-                   .bed = v3((float)path->bed[0], (float)path->bed[1], (float)path->bed[2]),
+                   .bed = narrowed3(path->bed),
                    .body = v3(body_albedo(settings, 0), body_albedo(settings, 1), body_albedo(settings, 2)),
                    .blur = (float)path->blur,
                    .guide = sun_from_below(sky.day.sun, deviation),
@@ -61,7 +52,7 @@ Water path_water(const Settings *settings, Sky sky, float slope) {
                    .guide_sharpness = 1.0f / (width * width)};
 }
 
-Water pond_water(const Settings *settings, const Light *light) {
+Water pond_water(const Settings *settings, const PondLight *light) {
     V3 absorption = pond_extinction(light->pond), sand = sand_albedo(v2(0.0f, 0.0f), 1.0f);
     Settings own = *settings;
     memcpy(own.path.absorption, (double[]){absorption.x, absorption.y, absorption.z},
@@ -81,7 +72,7 @@ CausticMap pond_caustic_map(const Settings *settings, const trc_frame *frame, Ca
     float fall = CLAMP(-camera.forward.y, MIN(0.5f / zoom, 0.7f), 1.0f);
     V2 heading = v2(-camera.right.z, camera.right.x), level = scale2(heading, sine_of(fall));
     V3 look = v3(level.x, -fall, level.z);
-    V3 sunk = camera.height > 0.0f ? bend_into_pond(look, v3(0.0f, 1.0f, 0.0f)) : look;
+    V3 sunk = camera.height > 0.0f ? refracted_into_pond(look, v3(0.0f, 1.0f, 0.0f)) : look;
     float in_air = MAX(camera.height, 0.0f) / fall;
     float in_water = MAX(depth + MIN(camera.height, 0.0f), 0.0f) / -sunk.y;
     float half_view = (in_air + in_water) * (float)pixels / (float)frame->height / zoom;
@@ -92,5 +83,5 @@ CausticMap pond_caustic_map(const Settings *settings, const trc_frame *frame, Ca
         .reach = MAX(half_view, 0.5f * depth + crest),
         .side = CLAMP((pixels + SIDE_STEP - 1) / SIDE_STEP * SIDE_STEP, LEAST_SIDE, MOST_SIDE),
         .shortest = shortest,
-        .sunlight = tint(sunlight, transmitted(extinction_of(water), shortest))};
+        .sunlight = mul3(sunlight, transmitted(extinction_of(water), shortest))};
 }

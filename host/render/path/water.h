@@ -2,11 +2,9 @@
 #pragma once
 
 #include "sea/state.h"
+#include "trochoid/render.h"
 
 #include "kernels/shared/path_data.h"
-
-// The frame's sea, without edges.
-Sea path_sea(const SeaState *state);
 
 // The RMS slope of the facets at each range: that of the ripples, and of all that the waves have lost there.
 void path_roughnesses(const Settings *settings, const SeaState *state, float roughnesses[ROUGHNESS_ENTRIES]);
@@ -15,7 +13,7 @@ void path_roughnesses(const Settings *settings, const SeaState *state, float rou
 Water path_water(const Settings *settings, Sky sky, float slope);
 
 // That of the `pond` look, whose `clarity` and sand take the place of water.absorption and water.bed.
-Water pond_water(const Settings *settings, const Light *light);
+Water pond_water(const Settings *settings, const PondLight *light);
 
 // Its bottom's map. At the middle of the view, a texel is about as wide as a pixel.
 CausticMap pond_caustic_map(const Settings *settings, const trc_frame *frame, Camera camera, Water water,

@@ -1,8 +1,42 @@
-// The part of a frame's Light that only the looks from LOOK_IS_MESH on read. Shared with the host.
-#ifndef SHARED_SCENERY_H
-#define SHARED_SCENERY_H
+// What each look needs of a frame.
+#ifndef SHARED_LIGHT_H
+#define SHARED_LIGHT_H
 
-#include "util/vector.h"
+#include "looks/daylight.h"
+#include "shared/look.h"
+
+STRUCT(Palette) {
+    V3 colours[4]; // where each of its stretches starts
+    V3 changes[4]; // and how far it goes
+};
+
+STRUCT(KilnSky) {
+    Palette palette;
+    V3 sun;     // a direction
+    float heat; // the horizon's place on the palette
+};
+
+// Where one size of foam noise has its grid under the eye.
+STRUCT(NoiseGrid) {
+    V2 cell, within;
+};
+
+STRUCT(Foam) {
+    NoiseGrid grids[3];
+    float strength;
+};
+
+#define KILN_SIGHT 64.0f // m, by which its haze has hidden the water
+
+// For the Metal shader's looks.
+STRUCT(KilnLight) {
+    KilnSky sky;
+    Foam foam;
+    V3 lamp; // the direction that lights the `lit` look
+    V3 deep, glint, through, foam_colour, haze;
+    float lit_heat;    // a shift along the palette
+    float crest_scale; // 1/m
+};
 
 #define MESH_IS_SHEET 0     // the Metal shader's: columns run along +x, and rows along +z
 #define MESH_IS_RINGS 1     // columns run round the eye, and rows out from under it
@@ -21,7 +55,7 @@ STRUCT(Scenery) {
     int shape;        // of the water's mesh
     float eye_height; // m
     float pixel;      // rad
-    float sight;      // m, as in Sea
+    float sight;      // m, as in SeaBounds
     float clouds;     // from 0 to 1
 };
 
@@ -50,6 +84,32 @@ STRUCT(Pond) {
 // As in Mesh.
 STRUCT(GridLines) {
     float squares, ring_scale, ring_growth;
+};
+
+STRUCT(MeshLight) {
+    Scenery scenery;
+    V3 lamp;
+    GridLines lines;
+};
+
+STRUCT(PondLight) {
+    Scenery scenery;
+    Daylight day;
+    Pond pond;
+};
+
+STRUCT(OpenSeaLight) {
+    Scenery scenery;
+    Daylight day;
+    Roughness roughness;
+    float crest_scale; // 1/m
+};
+
+UNION(Light) {
+    KilnLight kiln;
+    MeshLight mesh;
+    PondLight pond;
+    OpenSeaLight open_sea;
 };
 
 #endif

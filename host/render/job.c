@@ -1,0 +1,77 @@
+#include "render/job.h"
+
+#include "render/view.h"
+
+// Pixels times waves in one launch, for each compute unit. It keeps a slow GPU's launch under 50 ms.
+static const double LAUNCH_WORK = 1 << 24;
+// Samples queued between waits, which bounds the driver's queue.
+enum { QUEUED_SAMPLES = 256 };
+// µs. Waits for progress grow rarer until they are this far apart, and so cost a fast device nothing.
+enum { PROGRESS_GAP = 50000 };
+
+void specialize_kernel(KernelSpec *spec, const DrawJob *job) {
+    const SeaState *sea = &job->prepared->sea;
+    KernelDefine *define = spec->defines;
+    while (define->name)
+        define++;
+    define[0] = (KernelDefine){"WAVES", MIN(sea->count, SEA_WAVES)};
+    define[1] = (KernelDefine){"MORE_WAVES", sea->constants.sum.blocks > 0};
+    define[2] = (KernelDefine){"LOOK", job->prepared->settings->look};
+    if (job->profile)
+        define[3] = (KernelDefine){"PROFILE", job->profile};
+}
+
+double launch_work(const DrawJob *job) {
+    return LAUNCH_WORK * device_info(job->device)->compute_units / sea_cost(&job->prepared->sea);
+}
+
+bool queue_samples(const DrawJob *job, bool (*queue)(const void *context, Canvas canvas, trc_error *error),
+                   const void *context, trc_error *error) {
+    const trc_frame *frame = &job->prepared->frame;
+    for (int sample = 0; sample < frame->samples; sample++) {
+        Canvas canvas = sample_canvas(job->prepared->settings, frame, sample);
+        canvas.low_row = job->low_row;
+        canvas.high_row = job->high_row;
+        canvas.first_line_row = job->high_row - 1;
+        if (!queue(context, canvas, error) || !pace_samples(job, sample, error))
+            return false;
+    }
+    return true;
+}
+
+bool launch_on_canvas(const DrawJob *job, Kernel *kernel, Canvas canvas, KernelArgument plan, int across,
+                      int up, trc_error *error) {
+    KernelArgument arguments[] = {SEA_ARGUMENTS_OF(job),
+                                  VALUE_ARGUMENT(job->prepared->camera),
+                                  VALUE_ARGUMENT(job->prepared->light),
+                                  VALUE_ARGUMENT(canvas),
+                                  plan,
+                                  BUFFER_ARGUMENT(job->pixels),
+                                  BUFFER_ARGUMENT(job->means)};
+    Launch launch = {kernel, {(size_t)across, (size_t)up}, arguments, G_N_ELEMENTS(arguments)};
+    return device_launch(job->device, &launch, error);
+}
+
+bool pace_samples(const DrawJob *job, int sample, trc_error *error) {
+    return sample % QUEUED_SAMPLES != QUEUED_SAMPLES - 1 || device_finish(job->device, error);
+}
+
+bool tell_progress(const DrawJob *job, Canvas canvas, double share, trc_error *error) {
+    Progress *progress = job->progress;
+    if (!progress->tell || ++progress->unseen < progress->interval)
+        return true;
+    if (!device_finish(job->device, error))
+        return false;
+    gint64 now = g_get_monotonic_time();
+    progress->interval =
+        now - progress->waited < PROGRESS_GAP ? 2 * progress->interval : (progress->interval + 1) / 2;
+    progress->unseen = 0;
+    progress->waited = now;
+    progress->tell(progress->user,
+                   progress->before + progress->during * (canvas.taken + share) / canvas.samples);
+    return true;
+}
+
+double share_under(Canvas canvas, int row) {
+    return (double)(row - canvas.low_row) / (canvas.high_row - canvas.low_row);
+}

@@ -1,0 +1,64 @@
+// What a method is handed to draw, and what the methods that run kernels do alike with it.
+#pragma once
+
+#include "device/device.h"
+#include "render/prepared.h"
+
+// Who hears how far a frame has come.
+typedef struct Progress {
+    void (*tell)(void *user, double share_done); // NULL for nobody
+    void *user;
+    double before, during; // the frame's shares above the job's rows, and in them
+    int unseen, interval;  // launches since the last wait for the device, and between such waits
+    gint64 waited;         // µs
+} Progress;
+
+typedef struct DrawJob {
+    const PreparedFrame *prepared;
+    int low_row, high_row; // counted up from the bottom; few enough for one buffer
+    Progress *progress;
+    Device *device;
+    Buffer *table;  // the sea's
+    Buffer *pixels; // for the rows' RGBA bytes, top line first
+    Buffer *means;  // for their samples so far
+    int profile;    // which variant of the kernels runs, as in kernels/trace/profile.h
+    // A method with its own API draws every row, and fills these instead by the time it finishes. Either may
+    // be NULL.
+    uint8_t *rgba;
+    double *seconds; // by the device's clock
+} DrawJob;
+
+static inline size_t job_pixels(const DrawJob *job) {
+    return (size_t)job->prepared->frame.width * (size_t)(job->high_row - job->low_row);
+}
+
+// How many groups hold that many items.
+static inline int groups_for(int items, int group) {
+    return (items + group - 1) / group;
+}
+
+// A kernel's SEA_ARGUMENTS.
+#define SEA_ARGUMENTS_OF(job) VALUE_ARGUMENT((job)->prepared->sea.constants), BUFFER_ARGUMENT((job)->table)
+
+// Adds WAVES, MORE_WAVES and LOOK to a kernel's defines.
+void specialize_kernel(KernelSpec *spec, const DrawJob *job);
+
+// How many times one launch may evaluate the sea, and still be short on a slow GPU.
+double launch_work(const DrawJob *job);
+
+// Calls `queue` with the canvas of each of the job's samples.
+bool queue_samples(const DrawJob *job, bool (*queue)(const void *context, Canvas canvas, trc_error *error),
+                   const void *context, trc_error *error);
+
+// Launches a kernel whose arguments are the sea's, the Camera, Light, Canvas, a plan, pixels and means.
+bool launch_on_canvas(const DrawJob *job, Kernel *kernel, Canvas canvas, KernelArgument plan, int across,
+                      int up, trc_error *error);
+
+// Call after queueing each sample. It waits now and then, which bounds the driver's queue.
+bool pace_samples(const DrawJob *job, int sample, trc_error *error);
+
+// Call after a launch, with the share of the canvas's sample that is now queued.
+bool tell_progress(const DrawJob *job, Canvas canvas, double share, trc_error *error);
+
+// The share of the canvas's rows that lie under `row`.
+double share_under(Canvas canvas, int row);

@@ -1,0 +1,13 @@
+// What the looks need of a frame.
+#pragma once
+
+#include "render/prepared.h"
+
+// These two read all of the frame but its light.
+Light light_of(const PreparedFrame *prepared);
+Scenery scenery_of(const PreparedFrame *prepared);
+
+// The parts that the path tracer may combine with any look.
+KilnSky kiln_sky_of(const Settings *settings);
+Daylight daylight_for(const Settings *settings);
+Foam foam_of(const Settings *settings, double time);

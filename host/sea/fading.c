@@ -1,0 +1,36 @@
+#include "sea/fading.h"
+
+#include <glib.h>
+#include <math.h>
+
+// A wave fades while its length falls from the first of these many footprints to the second.
+static const double WHOLE_FOOTPRINTS = 5.5, GONE_FOOTPRINTS = 2.2;
+// m. A lower eye sees the faces of the waves, which lean toward it, no more obliquely than this one.
+static const double LEAST_HEIGHT = 3;
+
+// A pixel covers water that is pixel * range wide, and range / height times as long. Its footprint is the
+// side of a square as large.
+static double range_of_footprint(const SeaView *view, double footprint) {
+    double wide_enough = footprint / view->pixel;
+    return MIN(wide_enough, cbrt(wide_enough * wide_enough * MAX(view->height, LEAST_HEIGHT)));
+}
+
+trc_wave faded_wave(const SeaView *view, trc_wave wave) {
+    if (!view->fades)
+        wave.fade_start = wave.fade_end = INFINITY;
+    if (view->pixel == 0)
+        return wave;
+    double length = 2 * G_PI / wave.wavenumber, height = view->height;
+    double whole = range_of_footprint(view, length / WHOLE_FOOTPRINTS);
+    double gone = range_of_footprint(view, length / GONE_FOOTPRINTS);
+    // Fades go by level distance. A wave may have begun to fade, or have gone, right under the eye.
+    double start = -1, end = 0;
+    if (gone > height) {
+        end = sqrt(gone * gone - height * height);
+        start =
+            whole > height ? sqrt(whole * whole - height * height) : end * (whole - height) / (gone - height);
+    }
+    wave.fade_start = MIN(wave.fade_start, start);
+    wave.fade_end = MIN(wave.fade_end, end);
+    return wave;
+}

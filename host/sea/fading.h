@@ -1,0 +1,16 @@
+// How a view fades the sea's waves with their distance.
+#pragma once
+
+#include "trochoid/scene.h"
+
+// All zeros is the sea as it is in the world, with places measured from the origin.
+typedef struct SeaView {
+    double eye[3];
+    bool fades;    // whether waves keep the scene's own fade
+    double pixel;  // rad: waves too small for it are filtered out; 0 filters nothing
+    double height; // m: of the eye, as the filter takes it
+    bool skims;    // whether every ray starts at the eye
+} SeaView;
+
+// A filtered wave's fade may start, or end, at 0 or before.
+trc_wave faded_wave(const SeaView *view, trc_wave wave);

@@ -1,0 +1,104 @@
+// The sea as a sum of Gerstner waves. They are in order of length, so once one has faded, so have the rest.
+#ifndef SEA_SUM_H
+#define SEA_SUM_H
+
+#include "sea/surface.h"
+#include "shared/sea_data.h"
+
+// Blocks that are tested, and summed, together while none of their waves has begun to fade.
+#define WHOLE_BLOCKS 2
+
+// A GPU reads the table faster from its group's own memory. This is the room for it there, or 0.
+#ifndef SHARED_ROWS
+#define SHARED_ROWS 0
+#endif
+#if SHARED_ROWS > 0
+#define SeaTable LOCAL const Wave *
+#else
+#define SeaTable WaveTable
+#endif
+
+// Falls to 0 where the wave is gone, `range` metres from the eye.
+FN float wave_presence(Wave wave, float range) {
+    return ramp(range, wave.fade_slope, wave.fade_bias);
+}
+
+FN float wave_angle(Wave wave, V2 rest) {
+    return wave.k.x * rest.x + (wave.k.z * rest.z + wave.phase);
+}
+
+FN float wave_fade(Wave wave, float range) {
+    return smoothstep01(wave_presence(wave, range));
+}
+
+FN float pinch_share(Wave wave, float fade) {
+    return fade * clamp01(fade * wave.amplitude * (1.0f / STURDY_AMPLITUDE));
+}
+
+// All but the Jacobian. `lift` and `pinch` are the shares of its amplitude and pinch that the wave has left.
+FN Surface add_movement(Surface surface, Wave wave, float sine, float cosine, float lift, float pinch) {
+    float amplitude = lift * wave.amplitude;
+    surface.height += amplitude * sine;
+    surface.slope = along2(surface.slope, wave.k, amplitude * cosine);
+    surface.shift = along2(surface.shift, wave.pinch, pinch * cosine);
+    return surface;
+}
+
+FN Surface add_wave(Surface surface, Wave wave, Squash squash, float angle, float range) {
+    float fade = wave_fade(wave, range), pinch = pinch_share(wave, fade), sine = fast_sin(angle);
+    surface = add_movement(surface, wave, sine, fast_cos(angle), fade, pinch);
+    surface.jxx -= pinch * sine * squash.xx;
+    surface.jxz -= pinch * sine * squash.xz;
+    surface.jzz -= pinch * sine * squash.zz;
+    return surface;
+}
+
+// A GPU waits on loading the table's waves, so they come without a Squash.
+FN Surface add_table_wave(Surface surface, Wave wave, V2 rest, float lift, float pinch) {
+    float angle = wave_angle(wave, rest), sine = fast_sin(angle);
+    V2 sway = scale2(wave.pinch, pinch * sine);
+    surface = add_movement(surface, wave, sine, fast_cos(angle), lift, pinch);
+    surface.jxx -= sway.x * wave.k.x;
+    surface.jxz -= sway.x * wave.k.z;
+    surface.jzz -= sway.z * wave.k.z;
+    return surface;
+}
+
+FN Surface sum_longest(WaveSum sum, V2 rest, float range) {
+    Surface surface = calm_surface();
+    bool present = true;
+    UNROLL for (int i = 0; i < WAVES; i++) {
+        if (ON_CPU == 0 && i >= 4 && i % 2 == 0)
+            present = wave_presence(sum.longest[i], range) > 0.0f;
+        if (present)
+            surface = add_wave(surface, sum.longest[i], sum.squashes[i], wave_angle(sum.longest[i], rest), range);
+    }
+    return surface;
+}
+
+FN bool blocks_are_whole(WaveSum sum, SeaTable table, int block, float range) {
+    int end = block + WHOLE_BLOCKS;
+    return MORE_WAVES != 0 && end <= sum.sturdy_blocks && wave_presence(WAVE_AT(table, end * WAVE_BLOCK - 1), range) >= 1.0f;
+}
+
+FN Surface add_whole_blocks(Surface surface, SeaTable table, int block, V2 rest) {
+    UNROLL for (int i = 0; i < WHOLE_BLOCKS * WAVE_BLOCK; i++) {
+        surface = add_table_wave(surface, WAVE_AT(table, block * WAVE_BLOCK + i), rest, 1.0f, 1.0f);
+    }
+    return surface;
+}
+
+FN bool block_is_present(WaveSum sum, SeaTable table, int block, float range) {
+    return MORE_WAVES != 0 && block < sum.blocks && wave_presence(WAVE_AT(table, block * WAVE_BLOCK), range) > 0.0f;
+}
+
+FN Surface add_fading_block(Surface surface, SeaTable table, int block, V2 rest, float range) {
+    UNROLL for (int i = 0; i < WAVE_BLOCK; i++) {
+        Wave wave = WAVE_AT(table, block * WAVE_BLOCK + i);
+        float fade = wave_fade(wave, range);
+        surface = add_table_wave(surface, wave, rest, fade, pinch_share(wave, fade));
+    }
+    return surface;
+}
+
+#endif
