@@ -3,7 +3,7 @@
 #include "common/kernel_text.h"
 
 #include "common/embedded.h"
-#include "common/error.h"
+#include "failure.h"
 
 #include <string.h>
 
@@ -81,10 +81,11 @@ bool kernel_text_append(GString *text, const char *name, const char *source, trc
     Assembly assembly = {text, folder && folder[0] ? folder : NULL, done};
     g_autofree char *contents = source ? g_strdup(source) : read_source(&assembly, name);
     if (!contents && assembly.folder)
-        return fail(error, TRC_ERROR_INPUT,
-                    "cannot read %s in %s; point TROCHOID_KERNEL_DIR at kernels/, or unset it", name, folder);
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "cannot read %s in %s; point TROCHOID_KERNEL_DIR at kernels/, or unset it", name,
+                        folder);
     if (!contents)
-        return fail(error, TRC_ERROR_COMPILE, "this build has no kernel file %s", name);
+        return trc_fail(error, TRC_ERROR_COMPILE, "this build has no kernel file %s", name);
     append_file(&assembly, name, contents, true);
     return true;
 }

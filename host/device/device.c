@@ -1,6 +1,6 @@
 // An open device: the checks that all back ends share, buffers and timers.
-#include "common/error.h"
 #include "device/backend.h"
+#include "failure.h"
 
 #include <string.h>
 
@@ -70,7 +70,7 @@ static bool check_size(const Device *device, size_t size, trc_error *error) {
     if (!device_check_computes(device, error))
         return false;
     return size <= device->limits.buffer_size ||
-           fail(
+           trc_fail(
                error, TRC_ERROR_MEMORY,
                "the job needs a buffer of %zu MiB, and %s allows %zu MiB; ask for less or use another device",
                size >> 20, device->info.id, device->limits.buffer_size >> 20);
@@ -123,8 +123,8 @@ void pinned_free(Pinned *pinned) {
 static bool check_range(const Buffer *buffer, size_t offset, size_t size, trc_error *error) {
     if (offset <= buffer->size && size <= buffer->size - offset)
         return true;
-    return fail(error, TRC_ERROR_INPUT, "%zu bytes at offset %zu do not fit in a buffer of %zu", size, offset,
-                buffer->size);
+    return trc_fail(error, TRC_ERROR_INPUT, "%zu bytes at offset %zu do not fit in a buffer of %zu", size,
+                    offset, buffer->size);
 }
 
 static bool next_segment(Device *device, trc_error *error) {
@@ -194,8 +194,8 @@ bool device_launch(Device *device, const Launch *launch, trc_error *error) {
         return launch_watched(device, launch, error);
     const char *entry = launch->kernel->spec.entry;
     if (launch->argument_count > KERNEL_MAX_ARGUMENTS)
-        return fail(error, TRC_ERROR_INPUT, "kernel %s was given %zu arguments; the limit is %d", entry,
-                    launch->argument_count, KERNEL_MAX_ARGUMENTS);
+        return trc_fail(error, TRC_ERROR_INPUT, "kernel %s was given %zu arguments; the limit is %d", entry,
+                        launch->argument_count, KERNEL_MAX_ARGUMENTS);
     bool foreign = launch->kernel->device != device;
     size_t bytes = 0;
     for (size_t i = 0; i < launch->argument_count; i++) {
@@ -203,14 +203,14 @@ bool device_launch(Device *device, const Launch *launch, trc_error *error) {
         bytes += launch->arguments[i].size ? launch->arguments[i].size : sizeof(uint64_t);
     }
     if (bytes > KERNEL_MAX_ARGUMENT_BYTES)
-        return fail(error, TRC_ERROR_INPUT, "kernel %s was given %zu bytes of arguments; the limit is %d",
-                    entry, bytes, KERNEL_MAX_ARGUMENT_BYTES);
+        return trc_fail(error, TRC_ERROR_INPUT, "kernel %s was given %zu bytes of arguments; the limit is %d",
+                        entry, bytes, KERNEL_MAX_ARGUMENT_BYTES);
     if (foreign)
-        return fail(error, TRC_ERROR_INPUT, "kernel %s or one of its buffers belongs to another device",
-                    entry);
+        return trc_fail(error, TRC_ERROR_INPUT, "kernel %s or one of its buffers belongs to another device",
+                        entry);
     if (launch->groups[0] > MAX_GROUPS_X || launch->groups[1] > MAX_GROUPS_Y)
-        return fail(error, TRC_ERROR_INPUT, "kernel %s was given %zu x %zu groups; the limit is %d x %d",
-                    entry, launch->groups[0], launch->groups[1], MAX_GROUPS_X, MAX_GROUPS_Y);
+        return trc_fail(error, TRC_ERROR_INPUT, "kernel %s was given %zu x %zu groups; the limit is %d x %d",
+                        entry, launch->groups[0], launch->groups[1], MAX_GROUPS_X, MAX_GROUPS_Y);
     return !launch->groups[0] || !launch->groups[1] ||
            device->backend->launch(device->context, launch, error);
 }
@@ -240,8 +240,8 @@ void timer_free(Timer *timer) {
 bool timer_start(Timer *timer, trc_error *error) {
     Device *device = timer->device;
     if (device->open_timer)
-        return fail(error, TRC_ERROR_INPUT, "a timer is already running on %s; stop it first",
-                    device->info.id);
+        return trc_fail(error, TRC_ERROR_INPUT, "a timer is already running on %s; stop it first",
+                        device->info.id);
     timer->stopped = false;
     if (!device->backend->timer_start(timer, error))
         return false;
@@ -251,7 +251,7 @@ bool timer_start(Timer *timer, trc_error *error) {
 
 bool timer_stop(Timer *timer, trc_error *error) {
     if (timer->device->open_timer != timer)
-        return fail(error, TRC_ERROR_INPUT, "the timer is not running; start it first");
+        return trc_fail(error, TRC_ERROR_INPUT, "the timer is not running; start it first");
     timer->device->open_timer = NULL;
     timer->stopped = timer->device->backend->timer_stop(timer, error);
     return timer->stopped;
@@ -259,6 +259,6 @@ bool timer_stop(Timer *timer, trc_error *error) {
 
 bool timer_seconds(Timer *timer, double *seconds, trc_error *error) {
     if (!timer->stopped)
-        return fail(error, TRC_ERROR_INPUT, "the timer has no reading; start and stop it first");
+        return trc_fail(error, TRC_ERROR_INPUT, "the timer has no reading; start and stop it first");
     return timer->device->backend->timer_seconds(timer, seconds, error);
 }

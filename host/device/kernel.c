@@ -1,8 +1,8 @@
 // Finding a kernel: in memory, on disk, or by compiling it.
-#include "common/error.h"
 #include "device/backend.h"
 #include "device/cache.h"
 #include "device/source.h"
+#include "failure.h"
 
 void kernel_free(Kernel *kernel) {
     kernel->device->backend->unload(kernel->device->context, kernel);
@@ -42,9 +42,9 @@ static bool load_or_compile(Kernel *kernel, const char *source, trc_error *error
 static bool check_group(const Device *device, const KernelSpec *spec, size_t largest, trc_error *error) {
     if (spec->group_size >= 1 && (size_t)spec->group_size <= largest)
         return true;
-    return fail(error, TRC_ERROR_DEVICE,
-                "kernel %s needs groups of %d, and %s runs it in 1 to %zu; use another device", spec->entry,
-                spec->group_size, device->info.id, largest);
+    return trc_fail(error, TRC_ERROR_DEVICE,
+                    "kernel %s needs groups of %d, and %s runs it in 1 to %zu; use another device",
+                    spec->entry, spec->group_size, device->info.id, largest);
 }
 
 static Kernel *new_kernel(Device *device, const KernelSpec *spec, trc_error *error) {

@@ -1,6 +1,6 @@
 // Listing the devices of every API, and choosing among them.
-#include "common/error.h"
 #include "device/backend.h"
+#include "failure.h"
 
 #include <string.h>
 
@@ -159,15 +159,16 @@ static bool fail_to_match(const trc_device_list *list, const char *selector, trc
     for (size_t i = 0; i < list->absent_count; i++) {
         const trc_absent_api *absent = &list->absent[i];
         if (names_api(selector, absent->api))
-            return fail(error, TRC_ERROR_INPUT, "there is no device '%.64s': %s", selector, absent->reason);
+            return trc_fail(error, TRC_ERROR_INPUT, "there is no device '%.64s': %s", selector,
+                            absent->reason);
         g_string_append_printf(reasons, "%s%s", i ? ". " : "", absent->reason);
     }
     if (is_word(selector, "cpu"))
-        return fail(error, TRC_ERROR_NO_DEVICE, "%s", NO_CPU_RUNTIME);
+        return trc_fail(error, TRC_ERROR_NO_DEVICE, "%s", NO_CPU_RUNTIME);
     if (!list->count)
-        return fail(error, TRC_ERROR_NO_DEVICE, "this machine has no compute device: %s", reasons->str);
+        return trc_fail(error, TRC_ERROR_NO_DEVICE, "this machine has no compute device: %s", reasons->str);
     g_autofree char *known = describe_devices(list);
-    return fail(error, TRC_ERROR_INPUT, "there is no device '%.64s'; choose from %s", selector, known);
+    return trc_fail(error, TRC_ERROR_INPUT, "there is no device '%.64s'; choose from %s", selector, known);
 }
 
 // Keeps the best matching entry of each piece of hardware.
@@ -201,9 +202,9 @@ static bool choose_from(Search search, const char *selector, Device *choice, trc
         return false;
     if (selector && kept.count > 1) {
         g_autofree char *candidates = describe_devices(&kept);
-        return fail(error, TRC_ERROR_INPUT,
-                    "'%.64s' names %zu devices, and this job takes one; choose from %s", selector, kept.count,
-                    candidates);
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "'%.64s' names %zu devices, and this job takes one; choose from %s", selector,
+                        kept.count, candidates);
     }
     const trc_device_info *computer = twin_of(list, &kept.devices[0], false);
     choice->named = kept.devices[0];
@@ -250,18 +251,18 @@ bool device_find_rasterizer(const Device *device, const Listing *raster, trc_dev
         return true;
     }
     if (!other)
-        return fail(error, TRC_ERROR_NO_DEVICE, "%s (%s) cannot run --method raster: %s", named->id,
-                    named->name, list->absent[list->absent_count - 1].reason);
+        return trc_fail(error, TRC_ERROR_NO_DEVICE, "%s (%s) cannot run --method raster: %s", named->id,
+                        named->name, list->absent[list->absent_count - 1].reason);
     if (g_str_equal(raster->api, "metal"))
-        return fail(error, TRC_ERROR_NO_DEVICE,
-                    "Metal does not offer %s (%s); choose --method grid or --device %s (%s)", named->id,
-                    named->name, other->id, other->name);
-    return fail(error, TRC_ERROR_NO_DEVICE,
-                "%s (%s) cannot run --method raster, since no %s driver offers it; install %s, or choose "
-                "--method grid or --device %s (%s)",
-                named->id, named->name, raster->api,
-                named->is_gpu ? "the GPU's graphics driver" : "lavapipe (mesa-vulkan-drivers)", other->id,
-                other->name);
+        return trc_fail(error, TRC_ERROR_NO_DEVICE,
+                        "Metal does not offer %s (%s); choose --method grid or --device %s (%s)", named->id,
+                        named->name, other->id, other->name);
+    return trc_fail(error, TRC_ERROR_NO_DEVICE,
+                    "%s (%s) cannot run --method raster, since no %s driver offers it; install %s, or choose "
+                    "--method grid or --device %s (%s)",
+                    named->id, named->name, raster->api,
+                    named->is_gpu ? "the GPU's graphics driver" : "lavapipe (mesa-vulkan-drivers)", other->id,
+                    other->name);
 }
 
 bool device_check_computes(const Device *device, trc_error *error) {
@@ -269,10 +270,11 @@ bool device_check_computes(const Device *device, trc_error *error) {
     if (device->backend)
         return true;
     // Jobs of any method may need kernels, to measure, convert or compare their frames.
-    return fail(error, TRC_ERROR_NO_DEVICE,
-                "%s (%s) has no compute runtime, which this job needs; install %s%s. Without one, "
-                "`render --method raster` still works",
-                info->id, info->name,
-                info->is_gpu ? vendor_runtime(info->vendor) : "PoCL (pocl-opencl-icd on Debian and Ubuntu)",
-                info->is_gpu ? ", or choose --device cpu" : "");
+    return trc_fail(error, TRC_ERROR_NO_DEVICE,
+                    "%s (%s) has no compute runtime, which this job needs; install %s%s. Without one, "
+                    "`render --method raster` still works",
+                    info->id, info->name,
+                    info->is_gpu ? vendor_runtime(info->vendor)
+                                 : "PoCL (pocl-opencl-icd on Debian and Ubuntu)",
+                    info->is_gpu ? ", or choose --device cpu" : "");
 }

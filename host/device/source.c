@@ -1,7 +1,7 @@
 #include "device/source.h"
 
-#include "common/error.h"
 #include "common/kernel_text.h"
+#include "failure.h"
 
 char *source_assemble(const KernelSpec *spec, const char *dialect, const DeviceLimits *target,
                       trc_error *error) {
@@ -19,8 +19,8 @@ char *source_assemble(const KernelSpec *spec, const char *dialect, const DeviceL
 bool fail_to_compile(trc_error *error, const char *file, const char *log) {
     g_autofree char *start = g_strndup(log, sizeof error->detail - 1);
     g_autofree char *valid = g_utf8_make_valid(start, -1);
-    fail(error, TRC_ERROR_COMPILE, "the driver could not compile %s; update it, or choose another device",
-         file);
+    trc_fail(error, TRC_ERROR_COMPILE, "the driver could not compile %s; update it, or choose another device",
+             file);
     if (error)
         g_strlcpy(error->detail, g_strchomp(valid), sizeof error->detail);
     return false;

@@ -1,5 +1,5 @@
 // The machine, and where a GPU sits in it.
-#include "common/error.h"
+#include "failure.h"
 #include "measure.h"
 
 #include <errno.h>
@@ -19,8 +19,8 @@ trc_topology *trc_topology_open(trc_error *error) {
         hwloc_topology_set_type_filter(machine, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_IMPORTANT) !=
             0 ||
         hwloc_topology_load(machine) != 0) {
-        fail(error, TRC_ERROR_DEVICE, "hwloc could not describe this machine (%s); try its lstopo",
-             g_strerror(errno));
+        trc_fail(error, TRC_ERROR_DEVICE, "hwloc could not describe this machine (%s); try its lstopo",
+                 g_strerror(errno));
         if (machine)
             hwloc_topology_destroy(machine);
         return NULL;

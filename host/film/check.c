@@ -1,8 +1,8 @@
 #include "film/check.h"
 
 #include "cleanups.h"
-#include "common/error.h"
 #include "effects.h"
+#include "failure.h"
 #include "render/prepared.h"
 
 // How far a sweep may hurry or slow a wave: by this share of its frequency, and this many rad/s besides.
@@ -49,10 +49,11 @@ static bool check_pace(const trc_film *film, int64_t index, const trc_scene *bef
     g_autoptr(GString) keys = g_string_new(NULL);
     for (size_t i = 0; i < film->sweep_count; i++)
         g_string_append_printf(keys, "%s%s", i ? " with " : "", film->sweeps[i].parameter->key);
-    return fail(error, TRC_ERROR_INPUT,
-                "sweeping %s would take waves by the camera off their pace, since it shifts each one's phase "
-                "differently; try a narrower range, or a start nearer time 0",
-                keys->str);
+    return trc_fail(
+        error, TRC_ERROR_INPUT,
+        "sweeping %s would take waves by the camera off their pace, since it shifts each one's phase "
+        "differently; try a narrower range, or a start nearer time 0",
+        keys->str);
 }
 
 static bool check_step(const trc_film *film, int64_t index, trc_error *error) {
@@ -89,28 +90,28 @@ static bool check_sweep_ends(const trc_scene *scene, const trc_sweep *sweep, trc
     // A spectrum picks other waves for another seed or count, and when its swell or wind sea appears.
     bool may_cut = sweep->parameter->type == TRC_PARAMETER_INTEGER || g_str_has_suffix(key, ".hs");
     if (may_cut && !every_wave_has(same_crests, first, last))
-        return fail(error, TRC_ERROR_INPUT, "sweeping %s would cut to another sea on the way; %s", key,
-                    g_str_has_suffix(key, ".hs") ? "keep it above 0" : "make a film for each value");
+        return trc_fail(error, TRC_ERROR_INPUT, "sweeping %s would cut to another sea on the way; %s", key,
+                        g_str_has_suffix(key, ".hs") ? "keep it above 0" : "make a film for each value");
     return scene_settings(scene)->loop == 0 ||
            (!g_str_equal(key, "speed") && every_wave_has(same_frequency, first, last)) ||
-           fail(error, TRC_ERROR_INPUT,
-                "a loop cannot sweep %s: its waves would jump from one frequency to the next; leave "
-                "out the loop or the sweep",
-                key);
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "a loop cannot sweep %s: its waves would jump from one frequency to the next; leave "
+                    "out the loop or the sweep",
+                    key);
 }
 
 static bool check_sweep(const trc_film *film, size_t index, trc_error *error) {
     const trc_parameter *parameter = film->sweeps[index].parameter;
     if (parameter->count != 1 || parameter->type == TRC_PARAMETER_CHOICE ||
         g_str_equal(parameter->key, "loop"))
-        return fail(error, TRC_ERROR_INPUT, "%s cannot be swept; choose a single number, such as height",
-                    parameter->key);
+        return trc_fail(error, TRC_ERROR_INPUT, "%s cannot be swept; choose a single number, such as height",
+                        parameter->key);
     if (g_str_equal(parameter->key, "time_offset"))
-        return fail(error, TRC_ERROR_INPUT,
-                    "sweeping time_offset would take the waves off their pace; set or sweep speed");
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "sweeping time_offset would take the waves off their pace; set or sweep speed");
     for (size_t i = 0; i < index; i++)
         if (film->sweeps[i].parameter == parameter)
-            return fail(error, TRC_ERROR_INPUT, "%s is swept twice; name it once", parameter->key);
+            return trc_fail(error, TRC_ERROR_INPUT, "%s is swept twice; name it once", parameter->key);
     return check_sweep_ends(film->scene, &film->sweeps[index], error);
 }
 
@@ -121,20 +122,20 @@ static bool check_effects(const trc_film *film, unsigned results, trc_error *err
         const trc_parameter *parameter = film->sweeps[i].parameter;
         Effect effect = scene_effect(scene, parameter);
         if (!(effect.results & results) && !g_str_equal(parameter->key, "volume"))
-            return fail(error, TRC_ERROR_INPUT, "sweeping %s would show nothing here; it needs %s",
-                        parameter->key, effect.needs);
+            return trc_fail(error, TRC_ERROR_INPUT, "sweeping %s would show nothing here; it needs %s",
+                            parameter->key, effect.needs);
     }
     return scene != NULL;
 }
 
 bool trc_film_check_timeline(const trc_film *film, trc_error *error) {
     if (film->fps_numerator < 1 || film->fps_denominator < 1 || !(film->seconds > 0))
-        return fail(error, TRC_ERROR_INPUT, "the length and the frame rate must be above 0");
+        return trc_fail(error, TRC_ERROR_INPUT, "the length and the frame rate must be above 0");
     if (!(film->frame.time >= -TRC_MAX_TIME && film->frame.time + film->seconds <= TRC_MAX_TIME))
-        return fail(error, TRC_ERROR_INPUT, "the start and the end must lie from -%d to %d seconds",
-                    TRC_MAX_TIME, TRC_MAX_TIME);
+        return trc_fail(error, TRC_ERROR_INPUT, "the start and the end must lie from -%d to %d seconds",
+                        TRC_MAX_TIME, TRC_MAX_TIME);
     if (film->sweep_count > TRC_MAX_SWEEPS)
-        return fail(error, TRC_ERROR_INPUT, "a film can sweep %d parameters at most", TRC_MAX_SWEEPS);
+        return trc_fail(error, TRC_ERROR_INPUT, "a film can sweep %d parameters at most", TRC_MAX_SWEEPS);
     for (size_t i = 0; i < film->sweep_count; i++)
         if (!check_sweep(film, i, error))
             return false;
@@ -158,7 +159,7 @@ static bool check_frames(const trc_film *film, int64_t count, bool (*progress)(v
         valid = scene && frame_prepare(&prepared, scene, &frame, error) &&
                 (!before || check_pace(film, i, before, scene, error)) &&
                 (!progress || progress(user, (double)(i + 1) / (double)count) ||
-                 fail(error, TRC_ERROR_CANCELLED, "the film was cancelled"));
+                 trc_fail(error, TRC_ERROR_CANCELLED, "the film was cancelled"));
         clears_every_crest =
             !film->sweep_count && scene_settings(film->scene)->eye[1] > prepared.sea.constants.bounds.crest;
     }
@@ -170,9 +171,10 @@ bool film_check_start(const trc_film *film, trc_error *error) {
         return false;
     int64_t count = trc_film_frame_count(film);
     if (count > TRC_MAX_FILM_FRAMES)
-        return fail(error, TRC_ERROR_INPUT,
-                    "the film has %" G_GINT64_FORMAT " frames and the limit is %d; make it in shorter parts",
-                    (gint64)count, TRC_MAX_FILM_FRAMES);
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "the film has %" G_GINT64_FORMAT
+                        " frames and the limit is %d; make it in shorter parts",
+                        (gint64)count, TRC_MAX_FILM_FRAMES);
     return check_frames(film, 1, NULL, NULL, error) &&
            check_effects(film, picture_results(film->frame.method), error);
 }

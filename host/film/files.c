@@ -1,7 +1,7 @@
 // A film's sound and pictures, written to files.
 #include "trochoid/film.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "film/check.h"
 #include "media/audio.h"
 #include "media/png_file.h"
@@ -33,7 +33,7 @@ static bool stream_sound(const trc_film *film, const trc_crew *crew, int rate, S
     int step = film->sweep_count ? MAX(1, rate / SWEEP_STEPS_A_SECOND) : BLOCK_SAMPLES;
     for (int64_t done = 0; done < count; done += step) {
         if (crew->progress && !crew->progress(crew->user, (double)done / (double)count))
-            return fail(error, TRC_ERROR_CANCELLED, "the sound was cancelled");
+            return trc_fail(error, TRC_ERROR_CANCELLED, "the sound was cancelled");
         trc_sound_block block = {first + done, (int)MIN(step, count - done), rate};
         if (!pass_block(film, crew->renderers[0], &block, write, target, error))
             return false;
@@ -48,7 +48,7 @@ static bool write_to_file(void *file, const float *samples, size_t count, trc_er
 bool trc_film_write_sound(const trc_film *film, const trc_crew *crew, trc_audio_format format, int rate,
                           trc_output *output, trc_error *error) {
     if (!crew->count)
-        return fail(error, TRC_ERROR_INPUT, "sound needs a renderer");
+        return trc_fail(error, TRC_ERROR_INPUT, "sound needs a renderer");
     if (!trc_film_check_timeline(film, error))
         return false;
     AudioFile *file = audio_open(output, format, rate, sample_count(film, rate), error);
@@ -127,7 +127,7 @@ static bool encode(Soundtrack *track, const trc_crew *crew, trc_error *error) {
 
 bool trc_film_write_mp4(const trc_film *film, const trc_crew *crew, trc_output *output, trc_error *error) {
     if (!crew->count)
-        return fail(error, TRC_ERROR_INPUT, "a film needs a renderer");
+        return trc_fail(error, TRC_ERROR_INPUT, "a film needs a renderer");
     if (!film_check_start(film, error))
         return false;
     Soundtrack track = {.film = film,

@@ -2,7 +2,7 @@
 // drawers, each with a queue of its own, so that one frame is read back while the next is drawn.
 #include "trochoid/film.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "film/check.h"
 #include "film/yuv.h"
 
@@ -76,7 +76,7 @@ static uint8_t *slot_bytes(Slot *slot, trc_error *error) {
         return pinned_reserve(device, &slot->pinned, slot->picture.size, error) ? pinned_bytes(slot->pinned)
                                                                                 : NULL;
     if (!slot->plain && !(slot->plain = g_try_malloc(slot->picture.size)))
-        fail(error, TRC_ERROR_MEMORY, "not enough memory for a frame; ask for a smaller size");
+        trc_fail(error, TRC_ERROR_MEMORY, "not enough memory for a frame; ask for a smaller size");
     return slot->plain;
 }
 
@@ -217,7 +217,7 @@ static void supervise(Pipeline *pipeline, const trc_crew *crew) {
         g_mutex_unlock(&pipeline->lock);
         trc_error cancelled;
         bool goes_on = !crew->progress || crew->progress(crew->user, frames / (double)pipeline->count) ||
-                       fail(&cancelled, TRC_ERROR_CANCELLED, "the film was cancelled");
+                       trc_fail(&cancelled, TRC_ERROR_CANCELLED, "the film was cancelled");
         g_mutex_lock(&pipeline->lock);
         if (!goes_on)
             stop(pipeline, &cancelled);
@@ -242,7 +242,8 @@ static void run_threads(Pipeline *pipeline, const trc_crew *crew) {
 
 bool trc_film_draw(const trc_film *film, const trc_crew *crew, const trc_film_sink *sink, trc_error *error) {
     if (!crew->count || sink->shard < 0 || sink->shard >= sink->shards)
-        return fail(error, TRC_ERROR_INPUT, "a film needs a renderer, and a shard from 0 to below `shards`");
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "a film needs a renderer, and a shard from 0 to below `shards`");
     if (!film_check_start(film, error))
         return false;
     size_t rgba_size = (size_t)film->frame.width * (size_t)film->frame.height * sizeof(U32);

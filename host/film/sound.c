@@ -1,6 +1,6 @@
 #include "trochoid/sound.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "render/timed_waves.h"
 #include "render/view.h"
 #include "sea/statistics.h"
@@ -26,15 +26,15 @@ static void destroy(void *kept) {
 
 static bool check_block(const trc_sound_block *block, trc_error *error) {
     if (block->rate < 1 || block->rate > TRC_MAX_SOUND_RATE)
-        return fail(error, TRC_ERROR_INPUT, "sample rate %d is out of range: give from 1 to %d", block->rate,
-                    TRC_MAX_SOUND_RATE);
+        return trc_fail(error, TRC_ERROR_INPUT, "sample rate %d is out of range: give from 1 to %d",
+                        block->rate, TRC_MAX_SOUND_RATE);
     if (block->count < 1 || block->count > TRC_MAX_SOUND_BLOCK)
-        return fail(error, TRC_ERROR_INPUT, "a block of %d samples is out of range: give from 1 to %d",
-                    block->count, TRC_MAX_SOUND_BLOCK);
+        return trc_fail(error, TRC_ERROR_INPUT, "a block of %d samples is out of range: give from 1 to %d",
+                        block->count, TRC_MAX_SOUND_BLOCK);
     int64_t limit = (int64_t)TRC_MAX_TIME * block->rate;
     return (block->first >= -limit && block->first <= limit - block->count + 1) ||
-           fail(error, TRC_ERROR_INPUT, "the sound is out of range: keep it from -%d to %d seconds",
-                TRC_MAX_TIME, TRC_MAX_TIME);
+           trc_fail(error, TRC_ERROR_INPUT, "the sound is out of range: keep it from -%d to %d seconds",
+                    TRC_MAX_TIME, TRC_MAX_TIME);
 }
 
 // The rumble follows the Metal shader's `height`, which is about its sea's significant height in metres.

@@ -2,7 +2,7 @@
 #include "trochoid/film.h"
 
 #include "cleanups.h"
-#include "common/error.h"
+#include "failure.h"
 #include "scene/scene.h"
 
 #include <math.h>
@@ -62,8 +62,8 @@ static bool keep_clock(const trc_film *film, trc_scene *scene, double elapsed, t
         stretch * (given->speed * start + given->time_offset + 2 * elapsed * mean_speed / (1 + stretch));
     double offset = sea_time - now->speed * (start + elapsed);
     return trc_scene_set_numbers(scene, "time_offset", &offset, 1, NULL) ||
-           fail(error, TRC_ERROR_INPUT,
-                "sweeping wavelength or speed would take time_offset out of range; start nearer time 0");
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "sweeping wavelength or speed would take time_offset out of range; start nearer time 0");
 }
 
 static bool turns_or_stretches_waves(const Settings *settings, const char *key) {

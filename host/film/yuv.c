@@ -1,6 +1,6 @@
 #include "film/yuv.h"
 
-#include "common/error.h"
+#include "failure.h"
 
 static void destroy(void *kept) {
     buffer_free(*(Buffer **)kept);
@@ -49,8 +49,9 @@ static bool render_through_host(trc_renderer *renderer, Kernel *kernel, const tr
     size_t line = (size_t)frame->width * sizeof(U32);
     g_autofree uint8_t *rgba = g_try_malloc(line * (size_t)frame->height);
     if (!rgba)
-        return fail(error, TRC_ERROR_MEMORY, "not enough memory for a frame of %dx%d; ask for a smaller size",
-                    frame->width, frame->height);
+        return trc_fail(error, TRC_ERROR_MEMORY,
+                        "not enough memory for a frame of %dx%d; ask for a smaller size", frame->width,
+                        frame->height);
     bool done = trc_render_watched(renderer, scene, frame, rgba, progress.tell, progress.user, error);
     int band = 2 * groups_for(MIN(renderer_rows_at_once(renderer), frame->height), 2);
     for (int top = 0; done && top < frame->height; top += band) {

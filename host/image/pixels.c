@@ -1,5 +1,5 @@
 // A frame's pixels in PNG and EXR files.
-#include "common/error.h"
+#include "failure.h"
 #include "image/record.h"
 #include "media/srgb_levels.h"
 
@@ -23,8 +23,8 @@ bool trc_image_write_exr(trc_output *output, const trc_scene *scene, const trc_f
     size_t pixels = (size_t)frame->width * (size_t)frame->height;
     g_autofree float *light = g_try_malloc_n(pixels, 3 * sizeof(float));
     if (!light)
-        return fail(error, TRC_ERROR_MEMORY, "not enough memory for an EXR of %dx%d; give a smaller size",
-                    frame->width, frame->height);
+        return trc_fail(error, TRC_ERROR_MEMORY, "not enough memory for an EXR of %dx%d; give a smaller size",
+                        frame->width, frame->height);
     float levels[SRGB_LEVELS];
     srgb_linear_levels(levels);
     for (size_t i = 0; i < 3 * pixels; i++)

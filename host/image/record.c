@@ -1,6 +1,6 @@
 #include "image/record.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "scene/scene.h"
 #include "scene/values.h"
 
@@ -71,8 +71,8 @@ static const char *text_field(GHashTable *texts, const char *key) {
 }
 
 static bool refuse_field(const char *key, trc_error *error) {
-    return fail(error, TRC_ERROR_INPUT, "its %s is missing or damaged; use the image as trochoid wrote it",
-                key);
+    return trc_fail(error, TRC_ERROR_INPUT,
+                    "its %s is missing or damaged; use the image as trochoid wrote it", key);
 }
 
 static bool count_field(GHashTable *texts, const char *key, int maximum, int *count, trc_error *error) {
@@ -86,13 +86,13 @@ static bool count_field(GHashTable *texts, const char *key, int maximum, int *co
 static bool check_record_format(GHashTable *texts, trc_error *error) {
     int format = 0;
     if (!g_hash_table_contains(texts, FIELD("format")))
-        return fail(error, TRC_ERROR_INPUT, "it records no scene; give an image as trochoid wrote it");
+        return trc_fail(error, TRC_ERROR_INPUT, "it records no scene; give an image as trochoid wrote it");
     if (!count_field(texts, FIELD("format"), G_MAXINT, &format, error))
         return false;
     return format <= RECORD_FORMAT ||
-           fail(error, TRC_ERROR_INPUT,
-                "its record's format %d is newer than the %d that trochoid %s reads; upgrade trochoid",
-                format, RECORD_FORMAT, trc_version());
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "its record's format %d is newer than the %d that trochoid %s reads; upgrade trochoid",
+                    format, RECORD_FORMAT, trc_version());
 }
 
 static bool parse_frame(GHashTable *texts, trc_frame *frame, trc_error *error) {
@@ -134,5 +134,5 @@ bool trc_image_read_record(const char *path, trc_image_record *record, trc_error
     if (!texts)
         return false;
     return parse_record(texts, record, error) ||
-           (error && fail(error, error->status, "%s: %s", path, error->message));
+           (error && trc_fail(error, error->status, "%s: %s", path, error->message));
 }

@@ -1,6 +1,6 @@
 #include "trochoid/metrics.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "measure/metrics_filters.h"
 #include "media/srgb_levels.h"
 #include "psnr.h"
@@ -115,9 +115,9 @@ static bool remember(trc_reference *reference, const uint8_t *rgba, trc_error *e
     if (band_count(reference) > KEPT_BANDS) {
         size_t size = (size_t)reference->width * (size_t)reference->height * PIXEL_BYTES;
         if (!(reference->rgba = g_try_malloc(size)))
-            return fail(error, TRC_ERROR_MEMORY,
-                        "not enough memory to compare %dx%d pixels; use a smaller size", reference->width,
-                        reference->height);
+            return trc_fail(error, TRC_ERROR_MEMORY,
+                            "not enough memory to compare %dx%d pixels; use a smaller size", reference->width,
+                            reference->height);
         memcpy(reference->rgba, rgba, size);
     }
     return device_finish(reference->device, error);
@@ -134,8 +134,8 @@ static size_t group_size_on(const Device *device) {
 trc_reference *trc_reference_new(trc_renderer *renderer, const uint8_t *rgba, int width, int height,
                                  trc_error *error) {
     if (width < 1 || height < 1 || width > TRC_MAX_SIDE || height > TRC_MAX_SIDE) {
-        fail(error, TRC_ERROR_INPUT, "cannot compare %dx%d pixels; each side must be from 1 to %d", width,
-             height, TRC_MAX_SIDE);
+        trc_fail(error, TRC_ERROR_INPUT, "cannot compare %dx%d pixels; each side must be from 1 to %d", width,
+                 height, TRC_MAX_SIDE);
         return NULL;
     }
     size_t padded_width = divide_up((size_t)width, FLIP_SPAN) * FLIP_SPAN;

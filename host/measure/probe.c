@@ -1,6 +1,6 @@
 #include "trochoid/probe.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "render/timed_waves.h"
 #include "sea/folds.h"
 
@@ -28,9 +28,10 @@ static bool check_points(const trc_probe_point *points, size_t count, trc_error 
     for (size_t i = 0; i < count; i++)
         if (!(fabs(points[i].x) <= TRC_MAX_COORDINATE && fabs(points[i].z) <= TRC_MAX_COORDINATE &&
               fabs(points[i].time) <= TRC_MAX_TIME))
-            return fail(error, TRC_ERROR_INPUT,
-                        "point %zu is out of range: x and z must be within %d m of 0, and time within %d s",
-                        i + 1, TRC_MAX_COORDINATE, TRC_MAX_TIME);
+            return trc_fail(
+                error, TRC_ERROR_INPUT,
+                "point %zu is out of range: x and z must be within %d m of 0, and time within %d s", i + 1,
+                TRC_MAX_COORDINATE, TRC_MAX_TIME);
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "media/audio.h"
 
-#include "common/error.h"
+#include "failure.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -35,9 +35,9 @@ static bool move_to(AudioFile *file, sf_count_t position) {
     if (fseeko(stream, (off_t)position, SEEK_SET) == 0)
         return true;
     if (errno == ESPIPE)
-        return fail(&file->error, TRC_ERROR_INPUT, "'%s' is a pipe, and WAV and FLAC need a file; name one",
-                    path);
-    return fail(&file->error, TRC_ERROR_IO, "writing '%s' failed: %s", path, g_strerror(errno));
+        return trc_fail(&file->error, TRC_ERROR_INPUT,
+                        "'%s' is a pipe, and WAV and FLAC need a file; name one", path);
+    return trc_fail(&file->error, TRC_ERROR_IO, "writing '%s' failed: %s", path, g_strerror(errno));
 }
 
 static sf_count_t on_seek(sf_count_t offset, int whence, void *data) {
@@ -67,9 +67,9 @@ static sf_count_t on_write(const void *bytes, sf_count_t size, void *data) {
 // Reports the file's own failure, or else libsndfile's `problem`, which may be NULL.
 static bool check(const AudioFile *file, const char *problem, trc_error *error) {
     if (file->failed)
-        return fail(error, file->error.status, "%s", file->error.message);
+        return trc_fail(error, file->error.status, "%s", file->error.message);
     return !problem ||
-           fail(error, TRC_ERROR_IO, "writing '%s' failed: %s", trc_output_path(file->output), problem);
+           trc_fail(error, TRC_ERROR_IO, "writing '%s' failed: %s", trc_output_path(file->output), problem);
 }
 
 static int sndfile_format(trc_audio_format format, int64_t count) {
@@ -86,11 +86,11 @@ static bool check_rate(trc_audio_format format, int rate, trc_error *error) {
                : format == TRC_AUDIO_FLAC ? MAX_FLAC_RATE
                                           : TRC_MAX_SOUND_RATE;
     if (rate < 1 || rate > most)
-        return fail(error, TRC_ERROR_INPUT, "this format cannot hold %d samples a second; give from 1 to %d",
-                    rate, most);
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "this format cannot hold %d samples a second; give from 1 to %d", rate, most);
     if (format == TRC_AUDIO_FLAC && rate > UINT16_MAX && rate % 10)
-        return fail(error, TRC_ERROR_INPUT, "FLAC's rates above %d are multiples of 10; give one, or use WAV",
-                    UINT16_MAX);
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "FLAC's rates above %d are multiples of 10; give one, or use WAV", UINT16_MAX);
     return true;
 }
 

@@ -1,7 +1,7 @@
 #include "trochoid/output.h"
 
-#include "common/error.h"
 #include "common/leftovers.h"
+#include "failure.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -89,8 +89,8 @@ trc_output *trc_output_open(const char *path, trc_error *error) {
     int cause = errno;
     if (descriptor >= 0)
         close(descriptor);
-    fail(error, cause == ENOSPC ? TRC_ERROR_IO : TRC_ERROR_INPUT, "cannot write '%s': %s; %s", path,
-         g_strerror(cause), cause == ENOENT ? "make its folder first" : "choose another path");
+    trc_fail(error, cause == ENOSPC ? TRC_ERROR_IO : TRC_ERROR_INPUT, "cannot write '%s': %s; %s", path,
+             g_strerror(cause), cause == ENOENT ? "make its folder first" : "choose another path");
     trc_output_abort(output);
     return NULL;
 }
@@ -114,8 +114,8 @@ const char *trc_output_leftover(const trc_output *output) {
 }
 
 static bool fail_writing(const trc_output *output, int cause, trc_error *error) {
-    return fail(error, TRC_ERROR_IO, "writing '%s' failed: %s%s", output->path, g_strerror(cause),
-                cause == ENOSPC || cause == EDQUOT ? "; free some space or choose another disk" : "");
+    return trc_fail(error, TRC_ERROR_IO, "writing '%s' failed: %s%s", output->path, g_strerror(cause),
+                    cause == ENOSPC || cause == EDQUOT ? "; free some space or choose another disk" : "");
 }
 
 bool trc_output_write(trc_output *output, const void *bytes, size_t size, trc_error *error) {

@@ -1,6 +1,6 @@
 #include "media/png_file.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "trochoid/pixels.h"
 
 #include <png.h>
@@ -18,7 +18,7 @@ typedef struct Job {
 
 static void on_error(png_structp png, png_const_charp message) {
     const Job *job = png_get_error_ptr(png);
-    fail(job->error, TRC_ERROR_IO, "writing '%s' failed: %s", job->path, message);
+    trc_fail(job->error, TRC_ERROR_IO, "writing '%s' failed: %s", job->path, message);
     png_longjmp(png, 1);
 }
 
@@ -70,7 +70,7 @@ static bool run_writing(Job job, const Picture *picture) {
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, &job, on_write, on_flush);
     bool written = info ? try_encode(png, info, picture)
-                        : fail(job.error, TRC_ERROR_MEMORY, "out of memory writing '%s'", job.path);
+                        : trc_fail(job.error, TRC_ERROR_MEMORY, "out of memory writing '%s'", job.path);
     png_destroy_write_struct(&png, &info);
     return written;
 }

@@ -1,5 +1,5 @@
 // Reading PNG files, which may be strangers': their pixels, or only their texts.
-#include "common/error.h"
+#include "failure.h"
 #include "media/png_file.h"
 #include "media/png_read_colour.h"
 #include "trochoid/render.h"
@@ -28,8 +28,8 @@ struct trc_png {
 };
 
 static bool refuse_damaged(const trc_png *png, const char *cause) {
-    return fail(png->error, TRC_ERROR_INPUT, "'%s' is not a whole PNG (%s); use an undamaged copy", png->path,
-                cause);
+    return trc_fail(png->error, TRC_ERROR_INPUT, "'%s' is not a whole PNG (%s); use an undamaged copy",
+                    png->path, cause);
 }
 
 static void on_error(png_structp decoder, png_const_charp message) {
@@ -60,10 +60,10 @@ static bool open_file(trc_png *png) {
     png->file = fopen(png->path, "rb");
     bool has_start = png->file && fread(start, sizeof start, 1, png->file) == 1;
     if (!png->file || ferror(png->file))
-        return fail(png->error, TRC_ERROR_INPUT, "cannot read '%s': %s; check the path", png->path,
-                    g_strerror(errno));
+        return trc_fail(png->error, TRC_ERROR_INPUT, "cannot read '%s': %s; check the path", png->path,
+                        g_strerror(errno));
     return (has_start && png_sig_cmp(start, 0, sizeof start) == 0) ||
-           fail(png->error, TRC_ERROR_INPUT, "'%s' is not a PNG; export the image as PNG", png->path);
+           trc_fail(png->error, TRC_ERROR_INPUT, "'%s' is not a PNG; export the image as PNG", png->path);
 }
 
 // Steps from chunk to chunk to the last, since inflating a large image would find a cut only after seconds.
@@ -90,7 +90,7 @@ static bool run_decoder(trc_png *png, void (*read)(trc_png *png)) {
         png_create_read_struct_2(PNG_LIBPNG_VER_STRING, png, on_error, on_warning, NULL, allocate, release);
     png->chunks = png_create_info_struct(png->decoder);
     if (!png->chunks)
-        return fail(png->error, TRC_ERROR_MEMORY, "out of memory reading '%s'", png->path);
+        return trc_fail(png->error, TRC_ERROR_MEMORY, "out of memory reading '%s'", png->path);
     if (setjmp(png_jmpbuf(png->decoder)))
         return false;
     png_init_io(png->decoder, png->file);
@@ -119,15 +119,16 @@ static void read_header(trc_png *png) {
 
 static bool check_size(const trc_png *png) {
     return (png->info.width <= TRC_MAX_SIDE && png->info.height <= TRC_MAX_SIDE) ||
-           fail(png->error, TRC_ERROR_INPUT, "'%s' is %dx%d, and a side may be at most %d; crop or scale it",
-                png->path, png->info.width, png->info.height, TRC_MAX_SIDE);
+           trc_fail(png->error, TRC_ERROR_INPUT,
+                    "'%s' is %dx%d, and a side may be at most %d; crop or scale it", png->path,
+                    png->info.width, png->info.height, TRC_MAX_SIDE);
 }
 
 static bool read_colour_tags(trc_png *png) {
     trc_error cause;
     return conversion_init(&png->conversion, png->decoder, png->chunks, png->profile_warning, &png->info,
                            &cause) ||
-           fail(png->error, cause.status, "%s: %s", png->path, cause.message);
+           trc_fail(png->error, cause.status, "%s: %s", png->path, cause.message);
 }
 
 trc_png *trc_png_open(const char *path, trc_error *error) {
@@ -166,8 +167,8 @@ static bool decode(trc_png *png) {
     size_t line = png_get_rowbytes(png->decoder, png->chunks), height = (size_t)png->info.height;
     png->pixels = g_try_malloc0_n(height, line);
     if (!png->pixels)
-        return fail(png->error, TRC_ERROR_MEMORY, "not enough memory for the %dx%d pixels of '%s'",
-                    png->info.width, png->info.height, png->path);
+        return trc_fail(png->error, TRC_ERROR_MEMORY, "not enough memory for the %dx%d pixels of '%s'",
+                        png->info.width, png->info.height, png->path);
     for (size_t row = 0; row < height * (size_t)passes; row++)
         png_read_row(png->decoder, png->pixels + row % height * line, NULL);
     png_read_end(png->decoder, NULL);

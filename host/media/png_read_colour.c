@@ -1,7 +1,7 @@
 // Of a file's tags, the first of iCCP, cICP, sRGB and gAMA with cHRM decides. With none, it is sRGB.
 #include "media/png_read_colour.h"
 
-#include "common/error.h"
+#include "failure.h"
 
 #include <glib.h>
 #include <math.h>
@@ -76,7 +76,8 @@ static bool convert_from(Conversion *conversion, cmsHPROFILE source, png_structp
         cmsCloseProfile(srgb);
         cmsCloseProfile(source);
     }
-    return conversion->transform || fail(error, TRC_ERROR_INPUT, "its colour profile is damaged; %s", MEND);
+    return conversion->transform ||
+           trc_fail(error, TRC_ERROR_INPUT, "its colour profile is damaged; %s", MEND);
 }
 
 static cmsHPROFILE profile_of(cmsContext context, const Space *space) {
@@ -113,8 +114,9 @@ static bool cicp_space(const png_byte *cicp, Space *space, trc_error *error) {
     *space = cicp[0] == PRIMARIES_P3 ? DISPLAY_P3 : SRGB;
     return ((cicp[0] == PRIMARIES_BT709 || cicp[0] == PRIMARIES_P3) &&
             (cicp[1] == TRANSFER_SRGB || cicp[1] == TRANSFER_BT709 || cicp[1] == TRANSFER_BT601)) ||
-           fail(error, TRC_ERROR_INPUT, "its colour space (cICP %d/%d) is not one that trochoid reads; %s",
-                cicp[0], cicp[1], MEND);
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "its colour space (cICP %d/%d) is not one that trochoid reads; %s", cicp[0], cicp[1],
+                    MEND);
 }
 
 bool conversion_init(Conversion *conversion, png_structp png, png_infop info, const char *profile_warning,
@@ -122,7 +124,7 @@ bool conversion_init(Conversion *conversion, png_structp png, png_infop info, co
     *conversion = (Conversion){.context = cmsCreateContext(NULL, NULL)};
     const png_byte *cicp = find_cicp(png, info);
     if (cicp && (cicp[1] == TRANSFER_PQ || cicp[1] == TRANSFER_HLG))
-        return fail(error, TRC_ERROR_INPUT, "it has a high dynamic range; %s", MEND);
+        return trc_fail(error, TRC_ERROR_INPUT, "it has a high dynamic range; %s", MEND);
     if (png_get_valid(png, info, PNG_INFO_iCCP))
         return convert_from(conversion, embedded_profile(conversion->context, png, info, description), png,
                             info, error);
@@ -133,8 +135,8 @@ bool conversion_init(Conversion *conversion, png_structp png, png_infop info, co
     } else if (!png_get_valid(png, info, PNG_INFO_sRGB)) {
         // Editors leave a colour profile on an image that they turn grey, and viewers pass it over.
         if (*profile_warning && !is_grey(png, info))
-            return fail(error, TRC_ERROR_INPUT, "its colour profile is damaged (%s); %s", profile_warning,
-                        MEND);
+            return trc_fail(error, TRC_ERROR_INPUT, "its colour profile is damaged (%s); %s", profile_warning,
+                            MEND);
         if (*profile_warning)
             g_strlcpy(description->conversion, "read as sRGB, since its profile is not one for a grey image",
                       sizeof description->conversion);

@@ -1,7 +1,7 @@
 #define _GNU_SOURCE // for F_SETPIPE_SZ
 #include "media/video.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "trochoid/film.h"
 
 #include <errno.h>
@@ -98,7 +98,7 @@ static bool spawn(Encoder *encoder, trc_output *output, int sound_rate, trc_erro
     g_autoptr(GError) problem = NULL;
     int sound[2], frames = -1, messages = -1;
     if (!g_unix_open_pipe(sound, FD_CLOEXEC, &problem))
-        return fail(error, TRC_ERROR_IO, "cannot make a pipe to ffmpeg: %s", problem->message);
+        return trc_fail(error, TRC_ERROR_IO, "cannot make a pipe to ffmpeg: %s", problem->message);
     g_auto(GStrv) arguments = ffmpeg_arguments(sound_rate);
     int ours[] = {sound[0], fileno(trc_output_stream(output))},
         theirs[] = {SOUND_DESCRIPTOR, FILE_DESCRIPTOR};
@@ -109,10 +109,10 @@ static bool spawn(Encoder *encoder, trc_output *output, int sound_rate, trc_erro
     close(sound[0]);
     if (!started) {
         close(sound[1]);
-        return fail(error, TRC_ERROR_NO_DEVICE,
-                    "MP4 needs ffmpeg, which %s; install it, or write .y4m or numbered frames",
-                    g_error_matches(problem, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT) ? "is not on the PATH"
-                                                                                 : "cannot be run");
+        return trc_fail(error, TRC_ERROR_NO_DEVICE,
+                        "MP4 needs ffmpeg, which %s; install it, or write .y4m or numbered frames",
+                        g_error_matches(problem, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT) ? "is not on the PATH"
+                                                                                     : "cannot be run");
     }
     encoder->listener = g_thread_new("ffmpeg", read_messages, GINT_TO_POINTER(messages));
     encoder->frames = open_pipe(frames, error);
@@ -122,8 +122,8 @@ static bool spawn(Encoder *encoder, trc_output *output, int sound_rate, trc_erro
 
 Encoder *encoder_start(trc_output *output, VideoShape shape, int sound_rate, trc_error *error) {
     if (shape.width % 2 || shape.height % 2) {
-        fail(error, TRC_ERROR_INPUT, "MP4 needs even sides, and %dx%d has an odd one; use %dx%d", shape.width,
-             shape.height, shape.width + shape.width % 2, shape.height + shape.height % 2);
+        trc_fail(error, TRC_ERROR_INPUT, "MP4 needs even sides, and %dx%d has an odd one; use %dx%d",
+                 shape.width, shape.height, shape.width + shape.width % 2, shape.height + shape.height % 2);
         return NULL;
     }
     Encoder *encoder = g_new0(Encoder, 1);
@@ -144,8 +144,8 @@ Encoder *encoder_start(trc_output *output, VideoShape shape, int sound_rate, trc
 }
 
 static bool fail_feeding(const Encoder *encoder, trc_error *error) {
-    return fail(error, TRC_ERROR_IO, "ffmpeg stopped reading before the end of '%s'; check that it works",
-                encoder->path);
+    return trc_fail(error, TRC_ERROR_IO, "ffmpeg stopped reading before the end of '%s'; check that it works",
+                    encoder->path);
 }
 
 bool encoder_write_frame(Encoder *encoder, const uint8_t *planes, size_t size, trc_error *error) {
@@ -182,9 +182,9 @@ bool encoder_finish(Encoder *encoder, trc_error *error) {
                              : WIFSIGNALED(status) ? g_strdup(g_strsignal(WTERMSIG(status)))
                                                    : g_strdup_printf("exit status %d", WEXITSTATUS(status));
     if (!finished)
-        fail(error, TRC_ERROR_IO,
-             "ffmpeg failed to write '%s' (%s); mend that, or write .y4m or numbered frames", encoder->path,
-             cause);
+        trc_fail(error, TRC_ERROR_IO,
+                 "ffmpeg failed to write '%s' (%s); mend that, or write .y4m or numbered frames",
+                 encoder->path, cause);
     g_free(encoder);
     return finished;
 }

@@ -1,5 +1,5 @@
 // What all raster back ends share: the checks, the index order, and the division of a frame into passes.
-#include "common/error.h"
+#include "failure.h"
 #include "raster/backend.h"
 #include "raster/cull.h"
 #include "raster/metal/runtime.h"
@@ -9,9 +9,10 @@ static const RasterBackend *const other_backend = &vulkan_backend;
 #else
 static void list_nothing(GArray *devices, trc_error *why) {
     (void)devices;
-    fail(why, TRC_ERROR_NO_DEVICE,
-         "this build has no Vulkan; install its headers and glslang (libvulkan-dev, glslang-tools) and build "
-         "again, or choose --method grid");
+    trc_fail(
+        why, TRC_ERROR_NO_DEVICE,
+        "this build has no Vulkan; install its headers and glslang (libvulkan-dev, glslang-tools) and build "
+        "again, or choose --method grid");
 }
 
 // With no device to open, the rest of its table is never reached.
@@ -40,9 +41,10 @@ const Listing *raster_listing(void) {
 }
 
 bool raster_takes_shaders(trc_error *error) {
-    return system_backend() == &metal_backend || fail(error, TRC_ERROR_INPUT,
-                                                      "only a Mac can draw a Metal shader; leave out "
-                                                      "--shader to draw the scene's sea by --method raster");
+    return system_backend() == &metal_backend ||
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "only a Mac can draw a Metal shader; leave out "
+                    "--shader to draw the scene's sea by --method raster");
 }
 
 Raster *raster_open(const trc_device_info *info, trc_error *error) {
@@ -73,7 +75,7 @@ static bool check_samples(const Raster *raster, int samples, trc_error *error) {
     for (unsigned count = 1; count <= offered; count *= 2)
         if (count & offered)
             g_string_append_printf(counts, "%s%u", counts->len ? ", " : "", count);
-    return fail(
+    return trc_fail(
         error, TRC_ERROR_INPUT,
         "%s (%s) cannot rasterize with %d samples; give --samples one of %s, or choose another --method",
         raster->info.id, raster->info.name, samples, counts->str);
@@ -81,12 +83,12 @@ static bool check_samples(const Raster *raster, int samples, trc_error *error) {
 
 static bool check_frame(const Raster *raster, const RasterFrame *frame, trc_error *error) {
     if (frame->table_rows > MOST_TABLE_WAVES)
-        return fail(error, TRC_ERROR_INPUT, "%d waves are too many to rasterize; give at most %d",
-                    frame->waves, MOST_TABLE_WAVES);
+        return trc_fail(error, TRC_ERROR_INPUT, "%d waves are too many to rasterize; give at most %d",
+                        frame->waves, MOST_TABLE_WAVES);
     if (frame->seconds && !raster->limits.has_timer)
-        return fail(error, TRC_ERROR_DEVICE,
-                    "%s (%s) has no timestamps to time a frame by; choose another --device", raster->info.id,
-                    raster->info.name);
+        return trc_fail(error, TRC_ERROR_DEVICE,
+                        "%s (%s) has no timestamps to time a frame by; choose another --device",
+                        raster->info.id, raster->info.name);
     return (!frame->shader || raster_takes_shaders(error)) && check_samples(raster, frame->samples, error);
 }
 

@@ -1,6 +1,6 @@
 #include "render/methods.h"
 
-#include "common/error.h"
+#include "failure.h"
 
 static const Method *const METHODS[TRC_METHOD_COUNT] = {
     [TRC_METHOD_MARCH] = &march_method,       [TRC_METHOD_PATH] = &path_method,
@@ -14,7 +14,7 @@ const Method *method_of(trc_method method) {
 
 bool method_check(trc_method method, trc_error *error) {
     return trc_method_name(method) ||
-           fail(error, TRC_ERROR_INPUT, "method %d is not a trc_method", (int)method);
+           trc_fail(error, TRC_ERROR_INPUT, "method %d is not a trc_method", (int)method);
 }
 
 bool method_has(trc_method method, Capability capability) {
@@ -39,5 +39,5 @@ bool trc_method_parse(const char *name, trc_method *method, trc_error *error) {
         }
         g_string_append_printf(names, "%s%s", i ? ", " : "", METHODS[i]->name);
     }
-    return fail(error, TRC_ERROR_INPUT, "unknown method '%s': choose from %s", name, names->str);
+    return trc_fail(error, TRC_ERROR_INPUT, "unknown method '%s': choose from %s", name, names->str);
 }

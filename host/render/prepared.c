@@ -1,6 +1,6 @@
 #include "render/prepared.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "raster/raster.h"
 #include "render/light.h"
 #include "render/methods.h"
@@ -25,14 +25,14 @@ bool trc_can_draw_shaders(trc_error *error) {
 
 bool frame_check_limits(const trc_frame *frame, trc_error *error) {
     if (MIN(frame->width, frame->height) < 1 || MAX(frame->width, frame->height) > TRC_MAX_SIDE)
-        return fail(error, TRC_ERROR_INPUT, "size %dx%d is out of range: each side must be from 1 to %d",
-                    frame->width, frame->height, TRC_MAX_SIDE);
+        return trc_fail(error, TRC_ERROR_INPUT, "size %dx%d is out of range: each side must be from 1 to %d",
+                        frame->width, frame->height, TRC_MAX_SIDE);
     if (frame->samples < 1 || frame->samples > TRC_MAX_SAMPLES)
-        return fail(error, TRC_ERROR_INPUT, "%d samples is out of range: give from 1 to %d", frame->samples,
-                    TRC_MAX_SAMPLES);
+        return trc_fail(error, TRC_ERROR_INPUT, "%d samples is out of range: give from 1 to %d",
+                        frame->samples, TRC_MAX_SAMPLES);
     if (!(fabs(frame->time) <= TRC_MAX_TIME))
-        return fail(error, TRC_ERROR_INPUT, "the time is out of range: give one from -%d to %d seconds",
-                    TRC_MAX_TIME, TRC_MAX_TIME);
+        return trc_fail(error, TRC_ERROR_INPUT, "the time is out of range: give one from -%d to %d seconds",
+                        TRC_MAX_TIME, TRC_MAX_TIME);
     return method_check(frame->method, error);
 }
 
@@ -41,7 +41,7 @@ static bool refuse_submerged_eye(const Settings *settings, const trc_frame *fram
     char time[G_ASCII_DTOSTR_BUF_SIZE], water[G_ASCII_DTOSTR_BUF_SIZE], crest[G_ASCII_DTOSTR_BUF_SIZE];
     bool beside = settings->extent == EXTENT_BASIN && (fabs(settings->eye[0]) > settings->basin[0] / 2 ||
                                                        fabs(settings->eye[2]) > settings->basin[1] / 2);
-    return fail(
+    return trc_fail(
         error, TRC_ERROR_INPUT,
         "the camera is %s: at time %s %s at height %s; "
         "raise camera.eye above %s to clear every crest, or use --method path",
@@ -61,12 +61,12 @@ static bool check_settings(const trc_scene *scene, const trc_frame *frame, trc_e
     const Settings *settings = scene_settings(scene);
     const double *eye = settings->eye, *aim = settings->aim;
     if (eye[0] == aim[0] && eye[1] == aim[1] && eye[2] == aim[2])
-        return fail(error, TRC_ERROR_INPUT,
-                    "camera.aim is at camera.eye: move one, so that it has a direction");
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "camera.aim is at camera.eye: move one, so that it has a direction");
     if (method_has(frame->method, METHOD_TRACES_PATHS) && settings->look == LOOK_MESH)
-        return fail(error, TRC_ERROR_INPUT,
-                    "look=mesh draws a grid's lines, and path traces only light; use --method march, or "
-                    "another look");
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "look=mesh draws a grid's lines, and path traces only light; use --method march, or "
+                        "another look");
     return method_has(frame->method, METHOD_DRAWS_TRIANGLES) || sea_check_unfolded(scene, error);
 }
 

@@ -1,6 +1,6 @@
 #include "scene/document.h"
 
-#include "common/error.h"
+#include "failure.h"
 
 #include <string.h>
 #include <yaml.h>
@@ -23,11 +23,11 @@ typedef struct Reader {
 } Reader;
 
 bool fail_at(trc_error *error, const char *origin, size_t line) {
-    return error && fail(error, error->status, "%s:%zu: %s", origin, line, error->message);
+    return error && trc_fail(error, error->status, "%s:%zu: %s", origin, line, error->message);
 }
 
 static bool refuse(const Reader *reader, yaml_mark_t mark, const char *reason) {
-    fail(reader->error, TRC_ERROR_INPUT, "%s", reason);
+    trc_fail(reader->error, TRC_ERROR_INPUT, "%s", reason);
     return fail_at(reader->error, reader->origin, mark.line + 1);
 }
 
@@ -44,15 +44,16 @@ static const char *syntax_mend(const Reader *reader, const yaml_parser_t *parser
 
 static bool refuse_syntax(const Reader *reader, const yaml_parser_t *parser) {
     if (parser->error == YAML_MEMORY_ERROR)
-        return fail(reader->error, TRC_ERROR_MEMORY, "%s: out of memory", reader->origin);
+        return trc_fail(reader->error, TRC_ERROR_MEMORY, "%s: out of memory", reader->origin);
     if (parser->error == YAML_READER_ERROR)
-        return fail(reader->error, TRC_ERROR_INPUT, "%s: not YAML text (%s at byte %zu); save it as UTF-8",
-                    reader->origin, parser->problem, parser->problem_offset);
+        return trc_fail(reader->error, TRC_ERROR_INPUT,
+                        "%s: not YAML text (%s at byte %zu); save it as UTF-8", reader->origin,
+                        parser->problem, parser->problem_offset);
     g_autofree char *context =
         parser->context ? g_strdup_printf(" %s from line %zu", parser->context, parser->context_mark.line + 1)
                         : g_strdup("");
-    fail(reader->error, TRC_ERROR_INPUT, "broken YAML: %s%s; %s", parser->problem, context,
-         syntax_mend(reader, parser));
+    trc_fail(reader->error, TRC_ERROR_INPUT, "broken YAML: %s%s; %s", parser->problem, context,
+             syntax_mend(reader, parser));
     return fail_at(reader->error, reader->origin, parser->problem_mark.line + 1);
 }
 
@@ -217,8 +218,8 @@ static void clear_entry(void *item) {
 static bool add_root(Reader *reader) {
     const yaml_node_t *root = yaml_document_get_root_node(reader->document);
     if (!root || (root->type == YAML_SCALAR_NODE && root->data.scalar.length == 0))
-        return fail(reader->error, TRC_ERROR_INPUT, "%s: the scene is empty; start it with `base: ocean`",
-                    reader->origin);
+        return trc_fail(reader->error, TRC_ERROR_INPUT, "%s: the scene is empty; start it with `base: ocean`",
+                        reader->origin);
     if (root->type != YAML_MAPPING_NODE)
         return refuse(reader, root->start_mark,
                       "a scene is lines of `key: value`, with a space after the colon");
@@ -231,7 +232,7 @@ GArray *document_read(const char *origin, const char *text, size_t size, trc_err
     g_auto(yaml_document_t) document = {0};
     Reader reader = {origin, text, size, error, &document, entries, 0, 0};
     if (size > MAX_SCENE_BYTES) {
-        fail(error, TRC_ERROR_INPUT, "%s: larger than the 1 MiB that a scene file may be", origin);
+        trc_fail(error, TRC_ERROR_INPUT, "%s: larger than the 1 MiB that a scene file may be", origin);
         return NULL;
     }
     if (!check_limits(&reader))

@@ -1,7 +1,7 @@
 // Finding a scene's text, and following its chain of bases.
 #include "common/embedded.h"
-#include "common/error.h"
 #include "common/nearest.h"
+#include "failure.h"
 #include "scene/document.h"
 #include "scene/values.h"
 #include "scene/wave_list.h"
@@ -74,7 +74,7 @@ static Layer *layer_from_builtin(const char *name, trc_error *error) {
     while (file->name && !g_str_equal(file->name, file_name))
         file++;
     if (!file->name)
-        fail(error, TRC_ERROR_IO, "this build lacks scenes/%s; build it again", file_name);
+        trc_fail(error, TRC_ERROR_IO, "this build lacks scenes/%s; build it again", file_name);
     Layer *layer = layer_from_text(name, file->text, file->size, error);
     layer->is_root = name == BUILTINS[0];
     return layer;
@@ -91,10 +91,10 @@ static void refuse_missing(const char *path, trc_error *error) {
     }
     const char *meant = g_file_test(with_extension, G_FILE_TEST_EXISTS) ? with_extension : nearest.name;
     if (meant)
-        fail(error, TRC_ERROR_INPUT, "no scene or file is named '%s'; did you mean '%s'?", path, meant);
+        trc_fail(error, TRC_ERROR_INPUT, "no scene or file is named '%s'; did you mean '%s'?", path, meant);
     else
-        fail(error, TRC_ERROR_INPUT, "no scene or file is named '%.300s'; give a YAML file or one of %s",
-             path, names->str);
+        trc_fail(error, TRC_ERROR_INPUT, "no scene or file is named '%.300s'; give a YAML file or one of %s",
+                 path, names->str);
 }
 
 // Reads one byte past the limit at most, since the path may be a pipe or a device without end.
@@ -108,8 +108,8 @@ static char *read_bounded(const char *path, size_t *size, trc_error *error) {
     if (cause == ENOENT)
         refuse_missing(path, error);
     else if (cause)
-        fail(error, TRC_ERROR_INPUT, "cannot read the scene '%s': %s; give a readable YAML file", path,
-             g_strerror(cause));
+        trc_fail(error, TRC_ERROR_INPUT, "cannot read the scene '%s': %s; give a readable YAML file", path,
+                 g_strerror(cause));
     return cause ? NULL : g_steal_pointer(&text);
 }
 
@@ -147,12 +147,12 @@ static bool check_format(const Layer *layer, trc_error *error) {
     if (!entry)
         return true;
     if (!number_parse(entry->value, &format) || format < 1 || format != floor(format))
-        fail(error, TRC_ERROR_INPUT, "format is the file's version, such as %d, not '%.60s'", SCENE_FORMAT,
-             entry->value);
+        trc_fail(error, TRC_ERROR_INPUT, "format is the file's version, such as %d, not '%.60s'",
+                 SCENE_FORMAT, entry->value);
     else if (format > SCENE_FORMAT)
-        fail(error, TRC_ERROR_INPUT,
-             "format %.60s is newer than the %d that trochoid %s reads; upgrade trochoid", entry->value,
-             SCENE_FORMAT, trc_version());
+        trc_fail(error, TRC_ERROR_INPUT,
+                 "format %.60s is newer than the %d that trochoid %s reads; upgrade trochoid", entry->value,
+                 SCENE_FORMAT, trc_version());
     else
         return true;
     return fail_at(error, layer->origin, entry->line);
@@ -162,15 +162,15 @@ static bool check_format(const Layer *layer, trc_error *error) {
 static bool add_base(GPtrArray *chain, const char *source, trc_error *error) {
     const Layer *last = chain->pdata[chain->len - 1];
     if (!*source)
-        return fail(error, TRC_ERROR_INPUT, "base has no value; give a scene, or leave the key out");
+        return trc_fail(error, TRC_ERROR_INPUT, "base has no value; give a scene, or leave the key out");
     Layer *base = layer_open(source, last->folder, error);
     g_ptr_array_add(chain, base);
     if (!base->entries || !base->identity)
         return base->entries != NULL;
     for (guint i = 0; i + 1 < chain->len; i++)
         if (g_strcmp0(((const Layer *)chain->pdata[i])->identity, base->identity) == 0)
-            return fail(error, TRC_ERROR_INPUT, "base '%s' makes a cycle; end the chain at a built-in scene",
-                        source);
+            return trc_fail(error, TRC_ERROR_INPUT,
+                            "base '%s' makes a cycle; end the chain at a built-in scene", source);
     return true;
 }
 
@@ -186,8 +186,8 @@ static bool follow_bases(GPtrArray *chain, trc_error *error) {
         links += base && !scene_is_builtin(last->origin);
         bool added = links <= MAX_BASE_LINKS
                          ? add_base(chain, base ? base->value : BUILTINS[0], error)
-                         : fail(error, TRC_ERROR_INPUT, "more than %d base links; merge some of the files",
-                                MAX_BASE_LINKS);
+                         : trc_fail(error, TRC_ERROR_INPUT,
+                                    "more than %d base links; merge some of the files", MAX_BASE_LINKS);
         if (!added)
             return base && fail_at(error, last->origin, base->line);
     }
@@ -197,7 +197,8 @@ static bool apply_entry(const Layer *layer, const Entry *entry, Settings *settin
     static const char *const file_keys[] = {"base", "description", "format", WAVE_LIST_KEY, NULL};
     const Entry *first = layer_find(layer, entry->key);
     if (first != entry)
-        return fail(error, TRC_ERROR_INPUT, "%s is also set on line %zu; keep one", entry->key, first->line);
+        return trc_fail(error, TRC_ERROR_INPUT, "%s is also set on line %zu; keep one", entry->key,
+                        first->line);
     if (g_strv_contains(file_keys, entry->key) || (!*entry->value && parameter_is_section(entry->key)))
         return true;
     const Parameter *parameter = parameter_find(entry->key, error);
@@ -209,9 +210,10 @@ static bool apply_entry(const Layer *layer, const Entry *entry, Settings *settin
     // In `{height: 1,5}`, YAML takes the 5 for a key.
     const char *dot = strrchr(entry->key, '.');
     if (!*entry->value && g_ascii_isdigit(dot ? dot[1] : entry->key[0]))
-        return fail(error, TRC_ERROR_INPUT, "a number has no key; write no decimal comma (0.5, not 0,5)");
+        return trc_fail(error, TRC_ERROR_INPUT, "a number has no key; write no decimal comma (0.5, not 0,5)");
     const char *meant = trc_nearest_name(entry->key, file_keys);
-    return meant && fail(error, TRC_ERROR_INPUT, "unknown key '%s'; did you mean '%s'?", entry->key, meant);
+    return meant &&
+           trc_fail(error, TRC_ERROR_INPUT, "unknown key '%s'; did you mean '%s'?", entry->key, meant);
 }
 
 // `list` holds the settings' listed waves. A file that lists waves draws them all, unless its keys say
@@ -287,8 +289,8 @@ trc_scene *trc_scene_from_yaml(const char *name, const char *yaml, trc_error *er
 trc_scene *scene_from_record(const char *name, const char *yaml, trc_error *error) {
     Layer *layer = layer_from_text("recorded parameters", yaml, strlen(yaml), error);
     if (layer->entries && layer_find(layer, "base")) {
-        fail(error, TRC_ERROR_INPUT,
-             "recorded parameters may not have a base; use the image as trochoid wrote it");
+        trc_fail(error, TRC_ERROR_INPUT,
+                 "recorded parameters may not have a base; use the image as trochoid wrote it");
         layer_free(layer);
         return NULL;
     }

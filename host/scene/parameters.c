@@ -1,7 +1,7 @@
 #include "scene/parameters.h"
 
-#include "common/error.h"
 #include "common/nearest.h"
+#include "failure.h"
 
 #include <glib.h>
 #include <string.h>
@@ -129,9 +129,9 @@ static void refuse_key(const char *key, trc_error *error) {
         }
     }
     if (nearest.name)
-        fail(error, TRC_ERROR_INPUT, "unknown key '%s'; did you mean '%s'?", key, nearest.name);
+        trc_fail(error, TRC_ERROR_INPUT, "unknown key '%s'; did you mean '%s'?", key, nearest.name);
     else
-        fail(error, TRC_ERROR_INPUT, "unknown key '%.60s'; `trochoid scenes ocean` lists the keys", key);
+        trc_fail(error, TRC_ERROR_INPUT, "unknown key '%.60s'; `trochoid scenes ocean` lists the keys", key);
 }
 
 const Parameter *parameter_find(const char *key, trc_error *error) {

@@ -1,6 +1,6 @@
 #include "scene/values.h"
 
-#include "common/error.h"
+#include "failure.h"
 
 #include <glib.h>
 #include <math.h>
@@ -14,22 +14,22 @@ bool number_parse(const char *text, double *value) {
 
 bool value_check_count(const Parameter *parameter, size_t count, trc_error *error) {
     const trc_parameter *about = &parameter->about;
-    return count == about->count || fail(error, TRC_ERROR_INPUT, "%s takes %zu number%s, not %zu", about->key,
-                                         about->count, about->count == 1 ? "" : "s", count);
+    return count == about->count || trc_fail(error, TRC_ERROR_INPUT, "%s takes %zu number%s, not %zu",
+                                             about->key, about->count, about->count == 1 ? "" : "s", count);
 }
 
 static bool check_number(const Parameter *parameter, double value, trc_error *error) {
     const trc_parameter *about = &parameter->about;
     if (!(value >= about->minimum && value <= about->maximum))
-        return fail(error, TRC_ERROR_INPUT, "%s must be from %s to %s, not %s", about->key,
-                    number_text(about->minimum).text, number_text(about->maximum).text,
-                    number_text(value).text);
+        return trc_fail(error, TRC_ERROR_INPUT, "%s must be from %s to %s, not %s", about->key,
+                        number_text(about->minimum).text, number_text(about->maximum).text,
+                        number_text(value).text);
     if (about->type != TRC_PARAMETER_REAL && value != floor(value))
-        return fail(error, TRC_ERROR_INPUT, "%s must be a whole number, not %s", about->key,
-                    number_text(value).text);
+        return trc_fail(error, TRC_ERROR_INPUT, "%s must be a whole number, not %s", about->key,
+                        number_text(value).text);
     if (value > 0 && value < parameter->least_positive)
-        return fail(error, TRC_ERROR_INPUT, "%s must be 0 or at least %s, not %s", about->key,
-                    number_text(parameter->least_positive).text, number_text(value).text);
+        return trc_fail(error, TRC_ERROR_INPUT, "%s must be 0 or at least %s, not %s", about->key,
+                        number_text(parameter->least_positive).text, number_text(value).text);
     return true;
 }
 
@@ -58,7 +58,7 @@ static bool parse_choice(const trc_parameter *about, const char *text, double *v
     if (index >= 0)
         return true;
     g_autofree char *choices = g_strjoinv(", ", (char **)about->choices);
-    return fail(error, TRC_ERROR_INPUT, "%s must be one of %s, not '%.60s'", about->key, choices, text);
+    return trc_fail(error, TRC_ERROR_INPUT, "%s must be one of %s, not '%.60s'", about->key, choices, text);
 }
 
 // Numbers are parted by commas, or by spaces where there is no comma. Brackets may group them.
@@ -74,18 +74,19 @@ static bool parse_numbers(const Parameter *parameter, const char *text, double *
     g_auto(GStrv) words = split_numbers(text);
     size_t count = g_strv_length(words);
     if (count > about->count && strchr(text, ','))
-        return fail(error, TRC_ERROR_INPUT,
-                    "%s takes %zu number%s, but '%.60s' has %zu; write no decimal comma (0.5, not 0,5) "
-                    "and no comma between thousands",
-                    about->key, about->count, about->count == 1 ? "" : "s", text, count);
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "%s takes %zu number%s, but '%.60s' has %zu; write no decimal comma (0.5, not 0,5) "
+                        "and no comma between thousands",
+                        about->key, about->count, about->count == 1 ? "" : "s", text, count);
     for (size_t i = 0; i < MIN(count, about->count); i++)
         if (!number_parse(g_strstrip(words[i]), &values[i]))
-            return fail(error, TRC_ERROR_INPUT, "%s: '%.60s' is not a finite number; give %s from %s to %s",
-                        about->key, words[i], about->count == 1 ? "one" : "numbers, parted by commas,",
-                        number_text(about->minimum).text, number_text(about->maximum).text);
+            return trc_fail(error, TRC_ERROR_INPUT,
+                            "%s: '%.60s' is not a finite number; give %s from %s to %s", about->key, words[i],
+                            about->count == 1 ? "one" : "numbers, parted by commas,",
+                            number_text(about->minimum).text, number_text(about->maximum).text);
     if (count > about->count && about->count == 1)
-        return fail(error, TRC_ERROR_INPUT, "%s takes one number, with no space or unit, not '%.60s'",
-                    about->key, text);
+        return trc_fail(error, TRC_ERROR_INPUT, "%s takes one number, with no space or unit, not '%.60s'",
+                        about->key, text);
     return value_check(parameter, values, count, error);
 }
 
@@ -93,7 +94,8 @@ bool value_read(const Parameter *parameter, const char *text, double *values, tr
     const trc_parameter *about = &parameter->about;
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
     if (!*trimmed)
-        return fail(error, TRC_ERROR_INPUT, "%s has no value; give one, or leave the key out", about->key);
+        return trc_fail(error, TRC_ERROR_INPUT, "%s has no value; give one, or leave the key out",
+                        about->key);
     return about->type == TRC_PARAMETER_CHOICE ? parse_choice(about, trimmed, values, error)
                                                : parse_numbers(parameter, trimmed, values, error);
 }
@@ -104,15 +106,15 @@ bool value_parse_file(const Parameter *parameter, const char *text, const char *
                       trc_error *error) {
     const char *key = parameter->about.key;
     if (!*text)
-        return fail(error, TRC_ERROR_INPUT, "%s has no value; give a file, or %s", key, NO_FILE);
+        return trc_fail(error, TRC_ERROR_INPUT, "%s has no value; give a file, or %s", key, NO_FILE);
     g_autofree char *base = g_canonicalize_filename(folder ? folder : ".", NULL);
     g_autofree char *path =
         g_ascii_strcasecmp(text, NO_FILE) == 0 ? g_strdup("") : g_canonicalize_filename(text, base);
     if (strlen(path) >= TRC_VALUE_TEXT_SIZE || !g_utf8_validate(path, -1, NULL) ||
         g_regex_match_simple("[\\p{Cc}\\p{Zl}\\p{Zp}]", path, 0, 0))
-        return fail(error, TRC_ERROR_INPUT,
-                    "%s must be a path of under %d bytes of printable UTF-8; rename or move the file", key,
-                    TRC_VALUE_TEXT_SIZE);
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "%s must be a path of under %d bytes of printable UTF-8; rename or move the file",
+                        key, TRC_VALUE_TEXT_SIZE);
     g_strlcpy((char *)settings + parameter->offset, path, TRC_VALUE_TEXT_SIZE);
     return true;
 }

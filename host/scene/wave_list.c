@@ -1,7 +1,7 @@
 #include "scene/wave_list.h"
 
-#include "common/error.h"
 #include "common/nearest.h"
+#include "failure.h"
 #include "scene/values.h"
 
 #include <math.h>
@@ -27,13 +27,14 @@ static const Parameter *find_field(const Entry *entry, trc_error *error) {
         nearest_offer(&nearest, field->about.key, field->about.key);
     }
     if (g_ascii_isdigit(*name))
-        fail(error, TRC_ERROR_INPUT, "a number has no key; write no decimal comma (0.5, not 0,5)");
+        trc_fail(error, TRC_ERROR_INPUT, "a number has no key; write no decimal comma (0.5, not 0,5)");
     else if (nearest.name)
-        fail(error, TRC_ERROR_INPUT, "a wave has no key '%.60s'; did you mean '%s'?", name, nearest.name);
+        trc_fail(error, TRC_ERROR_INPUT, "a wave has no key '%.60s'; did you mean '%s'?", name, nearest.name);
     else
-        fail(error, TRC_ERROR_INPUT,
-             "a wave has no key '%.60s'; its keys are length, amplitude, heading, phase, pinch and period",
-             name);
+        trc_fail(
+            error, TRC_ERROR_INPUT,
+            "a wave has no key '%.60s'; its keys are length, amplitude, heading, phase, pinch and period",
+            name);
     return NULL;
 }
 
@@ -44,8 +45,8 @@ static bool read_field(const Entry *entry, ListedWave *wave, unsigned *given, tr
         return false;
     unsigned bit = 1u << (field - FIELDS);
     if (*given & bit)
-        return fail(error, TRC_ERROR_INPUT, "one wave has two of %s; start each wave with a dash",
-                    field->about.key);
+        return trc_fail(error, TRC_ERROR_INPUT, "one wave has two of %s; start each wave with a dash",
+                        field->about.key);
     *given |= bit;
     return value_read(field, entry->value, (double *)((char *)wave + field->offset), error);
 }
@@ -53,13 +54,13 @@ static bool read_field(const Entry *entry, ListedWave *wave, unsigned *given, tr
 static bool check_wave(const ListedWave *wave, unsigned given, trc_error *error) {
     for (int i = 0; i < NEEDED_FIELDS; i++)
         if (!(given & (1u << i)))
-            return fail(error, TRC_ERROR_INPUT, "this wave has no %s; give it in metres",
-                        FIELDS[i].about.key);
+            return trc_fail(error, TRC_ERROR_INPUT, "this wave has no %s; give it in metres",
+                            FIELDS[i].about.key);
     double most = wave->length / (2 * G_PI * MAX(wave->pinch, 1));
     return wave->amplitude <= most ||
-           fail(error, TRC_ERROR_INPUT,
-                "this wave is too steep for its length; give an amplitude of at most %s",
-                number_text(floor(most * 1e4) / 1e4).text);
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "this wave is too steep for its length; give an amplitude of at most %s",
+                    number_text(floor(most * 1e4) / 1e4).text);
 }
 
 // Reads the wave whose entries start at `*next`, and moves that past them.
@@ -75,7 +76,7 @@ static bool read_wave(const GArray *entries, guint *next, const char *origin, GA
     }
     g_array_append_val(list, wave);
     if (list->len > TRC_MAX_WAVES)
-        fail(error, TRC_ERROR_INPUT, "more than %d waves; leave out the lowest", TRC_MAX_WAVES);
+        trc_fail(error, TRC_ERROR_INPUT, "more than %d waves; leave out the lowest", TRC_MAX_WAVES);
     else if (check_wave(&wave, given, error))
         return true;
     return fail_at(error, origin, first->line);
@@ -110,9 +111,9 @@ bool wave_list_check(const Settings *settings, trc_error *error) {
     if (settings->model != MODEL_LIST || settings->waves <= settings->listed)
         return true;
     if (settings->listed == 0)
-        return fail(error, TRC_ERROR_INPUT,
-                    "model is list, but no waves are listed; give the scene file a " WAVE_LIST_KEY);
-    return fail(error, TRC_ERROR_INPUT,
-                "waves is %d, but " WAVE_LIST_KEY " holds %d; ask for no more than that", settings->waves,
-                settings->listed);
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "model is list, but no waves are listed; give the scene file a " WAVE_LIST_KEY);
+    return trc_fail(error, TRC_ERROR_INPUT,
+                    "waves is %d, but " WAVE_LIST_KEY " holds %d; ask for no more than that", settings->waves,
+                    settings->listed);
 }

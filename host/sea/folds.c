@@ -1,6 +1,6 @@
 #include "sea/folds.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "scene/scene.h"
 
 #include <glib.h>
@@ -42,8 +42,8 @@ bool sea_check_unfolded(const trc_scene *scene, trc_error *error) {
         return true;
     double fitting = scene_settings(scene)->choppy / pinch, step = pow(10, floor(log10(fitting)) - 1);
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return fail(error, TRC_ERROR_INPUT,
-                "these waves fold the water through itself, so that it has no one surface; "
-                "set choppy=%s or less, or draw them by --method grid",
-                g_ascii_formatd(text, sizeof text, "%.2g", floor(fitting / step) * step));
+    return trc_fail(error, TRC_ERROR_INPUT,
+                    "these waves fold the water through itself, so that it has no one surface; "
+                    "set choppy=%s or less, or draw them by --method grid",
+                    g_ascii_formatd(text, sizeof text, "%.2g", floor(fitting / step) * step));
 }

@@ -1,6 +1,6 @@
 #include "shader/scene_shader.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "metal_table.h"
 
 #include <glib.h>
@@ -94,9 +94,9 @@ bool trc_scene_take_shader_defaults(trc_scene *scene, trc_error *error) {
 bool scene_shader_check(const trc_scene *scene, trc_error *error) {
     const SceneShader *shader = scene_shader(scene);
     return trc_shader_text_waves(shader->shader) || wave_count(scene) == shader->scene_waves ||
-           fail(error, TRC_ERROR_INPUT,
-                "%s has no line 'constant int WAVES = N;' to change; add one, or leave out --waves",
-                shader->path);
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "%s has no line 'constant int WAVES = N;' to change; add one, or leave out --waves",
+                    shader->path);
 }
 
 char *scene_shader_text(const trc_scene *scene, trc_error *error) {

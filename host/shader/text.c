@@ -1,7 +1,7 @@
 // Patterns are matched in copies of the text whose comments are blanked, so offsets hold for the text itself.
 #include "shader/text.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "trochoid/scene.h"
 
 #include <errno.h>
@@ -101,15 +101,15 @@ static bool read_count(const trc_shader_text *shader, const char *text, Count co
         return true;
     *digits = g_array_index(spans, Span, 0);
     if (spans->len > 1)
-        return fail(error, TRC_ERROR_INPUT,
-                    "%s:%d: %s is also on line %d; keep one shader in the file, with one %s", shader->name,
-                    line_at(shader, g_array_index(spans, Span, 1)), count.name, line_at(shader, *digits),
-                    count.name);
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "%s:%d: %s is also on line %d; keep one shader in the file, with one %s",
+                        shader->name, line_at(shader, g_array_index(spans, Span, 1)), count.name,
+                        line_at(shader, *digits), count.name);
     g_autofree char *written = span_text(text, *digits);
     gint64 number = 0;
     if (!g_ascii_string_to_signed(written, 10, 1, count.max, &number, NULL))
-        return fail(error, TRC_ERROR_INPUT, "%s:%d: %s must be a whole number from 1 to %d, not '%s'",
-                    shader->name, line_at(shader, *digits), count.name, count.max, written);
+        return trc_fail(error, TRC_ERROR_INPUT, "%s:%d: %s must be a whole number from 1 to %d, not '%s'",
+                        shader->name, line_at(shader, *digits), count.name, count.max, written);
     *value = (int)number;
     return true;
 }
@@ -133,14 +133,14 @@ static bool read_parameters(trc_shader_text *shader, const char *text, trc_error
         g_auto(GStrv) words = g_regex_split(gap, written, 0);
         if (g_strv_length(words) < 4 || !read_real(words[1], &parameter.value) ||
             !read_real(words[2], &parameter.minimum) || !read_real(words[3], &parameter.maximum))
-            return fail(
+            return trc_fail(
                 error, TRC_ERROR_INPUT,
                 "%s:%d: write '// @param name default min max description', with decimal points, not '%s'",
                 shader->name, parameter.line, written);
         parameter.name = g_string_chunk_insert(shader->names, words[0]);
         if (!g_hash_table_add(seen, (gpointer)parameter.name))
-            return fail(error, TRC_ERROR_INPUT, "%s:%d: @param %s is given twice; remove one", shader->name,
-                        parameter.line, parameter.name);
+            return trc_fail(error, TRC_ERROR_INPUT, "%s:%d: @param %s is given twice; remove one",
+                            shader->name, parameter.line, parameter.name);
         g_array_append_val(shader->parameters, parameter);
     }
     return true;
@@ -148,7 +148,7 @@ static bool read_parameters(trc_shader_text *shader, const char *text, trc_error
 
 trc_shader_text *trc_shader_text_parse(const char *name, const char *text, trc_error *error) {
     if (strlen(text) > TRC_MAX_SHADER_SIZE) {
-        fail(error, TRC_ERROR_INPUT, "%s is over 1 MiB, the limit for a shader", name);
+        trc_fail(error, TRC_ERROR_INPUT, "%s is over 1 MiB, the limit for a shader", name);
         return NULL;
     }
     g_autoptr(trc_shader_text) shader = g_new0(trc_shader_text, 1);
@@ -175,9 +175,10 @@ trc_shader_text *trc_shader_text_open(const char *path, trc_error *error) {
     if (file)
         fclose(file);
     if (problem)
-        fail(error, TRC_ERROR_INPUT, "cannot read the shader %s: %s", path, g_strerror(problem));
+        trc_fail(error, TRC_ERROR_INPUT, "cannot read the shader %s: %s", path, g_strerror(problem));
     else if (strlen(text) != size)
-        fail(error, TRC_ERROR_INPUT, "%s holds NUL bytes, as UTF-16 does; save the shader as UTF-8", path);
+        trc_fail(error, TRC_ERROR_INPUT, "%s holds NUL bytes, as UTF-16 does; save the shader as UTF-8",
+                 path);
     else
         return trc_shader_text_parse(path, text, error);
     return NULL;
@@ -254,7 +255,7 @@ static int later_first(gconstpointer a, gconstpointer b) {
 static bool patch_count(const trc_shader_text *shader, Span digits, int value, const char *form,
                         GArray *patches, trc_error *error) {
     if (value && !digits.end)
-        return fail(error, TRC_ERROR_INPUT, "%s has no line '%s' to change; add one", shader->name, form);
+        return trc_fail(error, TRC_ERROR_INPUT, "%s has no line '%s' to change; add one", shader->name, form);
     if (value)
         g_array_append_vals(patches, &(Patch){digits, g_strdup_printf("%d", value)}, 1);
     return true;
@@ -276,10 +277,10 @@ static bool check_wave_of(const trc_shader_text *shader, Span sea, trc_error *er
     blank(rest, find_first(WAVE_OF, shader->code));
     const Span call = find_first("\\b(waveOf)\\s*\\(", rest);
     return !call.end ||
-           fail(error, TRC_ERROR_INPUT,
-                "%s:%d: waveOf() knows only %d waves, and is called outside sea(); keep to that many "
-                "waves, or paste in 'trochoid waves --metal' by hand",
-                shader->name, line_at(shader, call), OWN_HEADINGS);
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "%s:%d: waveOf() knows only %d waves, and is called outside sea(); keep to that many "
+                    "waves, or paste in 'trochoid waves --metal' by hand",
+                    shader->name, line_at(shader, call), OWN_HEADINGS);
 }
 
 // Before the shader had foam, its sea() took four arguments and gave no squeeze.
@@ -294,7 +295,7 @@ static void fit_sea(const trc_shader_text *shader, Span sea, GString *table) {
 static bool patch_table(const trc_shader_text *shader, const char *table, GArray *patches, trc_error *error) {
     Span sea = find_first(SEA, shader->code);
     if (!sea.end)
-        return fail(
+        return trc_fail(
             error, TRC_ERROR_INPUT,
             "%s has no function 'float3 sea(...)' for the wave table to replace; keep to %d waves, or "
             "paste in 'trochoid waves --metal' by hand",
@@ -328,8 +329,9 @@ char *trc_shader_text_rewrite(const trc_shader_text *shader, trc_shader_text_edi
     for (guint i = 0; i < patches->len; i++) {
         const Patch *patch = &g_array_index(patches, Patch, i);
         if (i && patch->span.end > patch[-1].span.start) {
-            fail(error, TRC_ERROR_INPUT, "%s:%d: the wave table would replace this line; move it to the top",
-                 shader->name, line_at(shader, patch[-1].span));
+            trc_fail(error, TRC_ERROR_INPUT,
+                     "%s:%d: the wave table would replace this line; move it to the top", shader->name,
+                     line_at(shader, patch[-1].span));
             return NULL;
         }
         g_string_erase(text, patch->span.start, patch->span.end - patch->span.start);

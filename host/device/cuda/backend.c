@@ -1,8 +1,8 @@
 // The CUDA back end: one stream in the device's primary context.
 #include "device/backend.h"
-#include "common/error.h"
 #include "device/cuda/driver.h"
 #include "device/cuda/nvrtc.h"
+#include "failure.h"
 
 typedef struct Cuda {
     CudaDriver driver;
@@ -41,7 +41,7 @@ static bool next_device(Cuda *cuda, int *ordinal, trc_error *why) {
     int count = 0, major = cuda->driver.version / 1000;
     if (!cuda_check(&cuda->driver, cuda->driver.DeviceGetCount(&count), "count its devices", why))
         return false;
-    fail(why, TRC_ERROR_NO_DEVICE, "CUDA sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+    trc_fail(why, TRC_ERROR_NO_DEVICE, "CUDA sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
     while (*ordinal < count) {
         if (!cuda_check(&cuda->driver, cuda->driver.DeviceGet(&cuda->device, (*ordinal)++), "reach a GPU",
                         why))
@@ -51,10 +51,11 @@ static bool next_device(Cuda *cuda, int *ordinal, trc_error *why) {
         // A driver cannot load the output of a later major version.
         if (nvrtc_open(&cuda->nvrtc, major, cuda->architecture))
             return true;
-        fail(why, TRC_ERROR_NO_DEVICE,
-             "CUDA has a driver but no NVRTC (libnvrtc, 11.2 to %d) for sm_%d; install the CUDA toolkit, or "
-             "set CUDA_HOME to it",
-             major, cuda->architecture);
+        trc_fail(
+            why, TRC_ERROR_NO_DEVICE,
+            "CUDA has a driver but no NVRTC (libnvrtc, 11.2 to %d) for sm_%d; install the CUDA toolkit, or "
+            "set CUDA_HOME to it",
+            major, cuda->architecture);
     }
     return false;
 }
@@ -106,7 +107,7 @@ static bool cuda_open(Device *device, trc_error *error) {
     trc_error why = {0};
     for (int i = 0, ordinal = 0; i <= device_index(&device->info); i++)
         if (!next_device(cuda, &ordinal, &why))
-            return fail(error, why.status, "%s", why.message);
+            return trc_fail(error, why.status, "%s", why.message);
     int result = cuda->driver.DevicePrimaryCtxRetain(&cuda->context, cuda->device);
     if (!cuda_check(&cuda->driver, result, "open the GPU", error) ||
         !CALL(cuda, "make a stream", error, StreamCreate, &cuda->stream, CUDA_STREAM_NON_BLOCKING))
@@ -117,7 +118,8 @@ static bool cuda_open(Device *device, trc_error *error) {
                        .local_memory = (size_t)attribute(cuda, CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK),
                        .buffer_size = total_memory(cuda),
                        .lanes = 1,
-                       .wide_atomics = true, .has_ptx = true,
+                       .wide_atomics = true,
+                       .has_ptx = true,
                        .crowds_groups = true};
     return true;
 }

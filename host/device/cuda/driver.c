@@ -1,7 +1,7 @@
 #include "device/cuda/driver.h"
 
-#include "common/error.h"
 #include "device/backend.h"
+#include "failure.h"
 
 static const char *describe(const CudaDriver *driver, int result) {
     const char *text = NULL;
@@ -11,20 +11,20 @@ static const char *describe(const CudaDriver *driver, int result) {
 
 bool cuda_driver_open(CudaDriver *driver, trc_error *error) {
     if (!library_load("libcuda.so.1", "cu", LIBRARY_NAMES(CUDA_FUNCTIONS), driver))
-        return fail(error, TRC_ERROR_NO_DEVICE,
-                    "CUDA needs an NVIDIA GPU and its driver, 470 or later (libcuda.so.1)");
+        return trc_fail(error, TRC_ERROR_NO_DEVICE,
+                        "CUDA needs an NVIDIA GPU and its driver, 470 or later (libcuda.so.1)");
     int result = driver->Init(0);
     if (result)
-        return fail(error, TRC_ERROR_NO_DEVICE,
-                    "CUDA did not start (%s); check nvidia-smi and CUDA_VISIBLE_DEVICES",
-                    describe(driver, result));
+        return trc_fail(error, TRC_ERROR_NO_DEVICE,
+                        "CUDA did not start (%s); check nvidia-smi and CUDA_VISIBLE_DEVICES",
+                        describe(driver, result));
     return cuda_check(driver, driver->DriverGetVersion(&driver->version), "tell its version", error);
 }
 
 bool cuda_check(const CudaDriver *driver, int result, const char *action, trc_error *error) {
     if (result == CUDA_OUT_OF_MEMORY)
-        return fail(error, TRC_ERROR_MEMORY,
-                    "CUDA could not %s: out of memory; ask for less, or free the GPU", action);
-    return !result || fail(error, TRC_ERROR_DEVICE, "CUDA could not %s: %s (error %d); " LOST_MEND, action,
-                           describe(driver, result), result);
+        return trc_fail(error, TRC_ERROR_MEMORY,
+                        "CUDA could not %s: out of memory; ask for less, or free the GPU", action);
+    return !result || trc_fail(error, TRC_ERROR_DEVICE, "CUDA could not %s: %s (error %d); " LOST_MEND,
+                               action, describe(driver, result), result);
 }

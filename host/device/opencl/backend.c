@@ -1,8 +1,8 @@
 // The OpenCL 1.2 back end: one in-order queue.
 #include "device/backend.h"
-#include "common/error.h"
 #include "device/opencl/list.h"
 #include "device/source.h"
+#include "failure.h"
 
 #define BUILD_OPTIONS "-cl-std=CL1.2 -cl-denorms-are-zero"
 
@@ -16,10 +16,10 @@ typedef struct Opencl {
 // `action` completes "OpenCL could not".
 static bool check(cl_int result, const char *action, trc_error *error) {
     if (result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY)
-        return fail(error, TRC_ERROR_MEMORY,
-                    "OpenCL could not %s: out of memory; ask for less, or free the device", action);
+        return trc_fail(error, TRC_ERROR_MEMORY,
+                        "OpenCL could not %s: out of memory; ask for less, or free the device", action);
     return result == CL_SUCCESS ||
-           fail(error, TRC_ERROR_DEVICE, "OpenCL could not %s (error %d); " LOST_MEND, action, result);
+           trc_fail(error, TRC_ERROR_DEVICE, "OpenCL could not %s (error %d); " LOST_MEND, action, result);
 }
 
 static void opencl_close(Context context) {
@@ -175,8 +175,8 @@ static bool opencl_launch(Context context, const Launch *launch, trc_error *erro
                             ? clSetKernelArg(kernel->function, i, argument->size, argument->value)
                             : clSetKernelArg(kernel->function, i, sizeof(cl_mem), (const void *)&memory);
         if (result != CL_SUCCESS)
-            return fail(error, TRC_ERROR_DEVICE, "OpenCL refused argument %u of kernel %s (error %d)", i,
-                        kernel->spec.entry, result);
+            return trc_fail(error, TRC_ERROR_DEVICE, "OpenCL refused argument %u of kernel %s (error %d)", i,
+                            kernel->spec.entry, result);
     }
     size_t local[] = {(size_t)kernel->spec.group_size, 1};
     size_t global[] = {launch->groups[0] * local[0], launch->groups[1]};
@@ -281,7 +281,8 @@ static bool opencl_timer_seconds(Timer *timer, double *seconds, trc_error *error
                   read_clock(last, CL_PROFILING_COMMAND_END, &end, error)))
         return false;
     if (end < start)
-        return fail(error, TRC_ERROR_DEVICE, "the OpenCL driver's clock ran backwards; update the driver");
+        return trc_fail(error, TRC_ERROR_DEVICE,
+                        "the OpenCL driver's clock ran backwards; update the driver");
     *seconds = 1e-9 * (double)(end - start);
     return true;
 }

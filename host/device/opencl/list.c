@@ -1,7 +1,7 @@
 #include "device/opencl/list.h"
 
-#include "common/error.h"
 #include "device/opencl/pocl.h"
+#include "failure.h"
 
 #include <string.h>
 
@@ -93,13 +93,15 @@ static bool describe_device(OpenclDevice *device) {
     *info =
         (trc_device_info){.is_gpu = type & CL_DEVICE_TYPE_GPU, .compute_units = (int)units, .memory = memory};
     g_autofree char *extensions = opencl_device_text(id, CL_DEVICE_EXTENSIONS);
-    device->limits = (DeviceLimits){.group_size = group,
-                                    .local_memory = (size_t)local,
-                                    .buffer_size = (size_t)buffer,
-                                    .lanes = info->is_gpu || device->quirks.cuts_loops_short ? 1 : CPU_LANES,
-                                    .is_cpu = !info->is_gpu,
-                                    .wide_atomics = strstr(extensions, "cl_khr_int64_extended_atomics") != NULL, .has_ptx = device->quirks.has_ptx,
-                                    .crowds_groups = device->quirks.crowds_groups};
+    device->limits =
+        (DeviceLimits){.group_size = group,
+                       .local_memory = (size_t)local,
+                       .buffer_size = (size_t)buffer,
+                       .lanes = info->is_gpu || device->quirks.cuts_loops_short ? 1 : CPU_LANES,
+                       .is_cpu = !info->is_gpu,
+                       .wide_atomics = strstr(extensions, "cl_khr_int64_extended_atomics") != NULL,
+                       .has_ptx = device->quirks.has_ptx,
+                       .crowds_groups = device->quirks.crowds_groups};
     g_autofree char *name = opencl_device_text(id, CL_DEVICE_NAME);
     g_autofree char *vendor = opencl_device_text(id, CL_DEVICE_VENDOR);
     g_autofree char *version = opencl_device_text(id, CL_DRIVER_VERSION);
@@ -160,7 +162,7 @@ void opencl_list(GArray *devices, trc_error *why) {
     for (guint i = 0; i < found->len; i++)
         g_array_append_vals(devices, &(ListedDevice){.info = g_array_index(found, OpenclDevice, i).info}, 1);
     if (!found->len)
-        fail(why, TRC_ERROR_NO_DEVICE,
-             "OpenCL has no driver of version 1.2 or later with a device; install your GPU's (NVIDIA's "
-             "driver, ROCm or rusticl, Intel's compute runtime), or PoCL for the CPU (pocl-opencl-icd)");
+        trc_fail(why, TRC_ERROR_NO_DEVICE,
+                 "OpenCL has no driver of version 1.2 or later with a device; install your GPU's (NVIDIA's "
+                 "driver, ROCm or rusticl, Intel's compute runtime), or PoCL for the CPU (pocl-opencl-icd)");
 }

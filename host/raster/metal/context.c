@@ -1,7 +1,7 @@
 // The Metal back end's table: its devices, and the passes in flight.
 #include "raster/metal/context.h"
 
-#include "common/error.h"
+#include "failure.h"
 
 // The largest texture of every Mac's GPU, and the most samples of any.
 enum { LARGEST_SIDE = 16384, MOST_SAMPLES = 8 };
@@ -38,16 +38,16 @@ static void metal_list(GArray *devices, trc_error *why) {
     }
     runtime.objc_autoreleasePoolPop(pool);
     if (!count)
-        fail(why, TRC_ERROR_NO_DEVICE,
-             "Metal finds no GPU, as in some virtual machines; choose --method grid");
+        trc_fail(why, TRC_ERROR_NO_DEVICE,
+                 "Metal finds no GPU, as in some virtual machines; choose --method grid");
 }
 
 static bool run_ended(const Runtime *runtime, Id commands, trc_error *error) {
     SEND(runtime, commands, waitUntilCompleted);
     return SEND(runtime, commands, status) == MTLCommandBufferStatusCompleted ||
-           fail(error, TRC_ERROR_DEVICE,
-                "Metal could not draw the frame (%s); try a smaller --grid or --size",
-                runtime_reason(runtime, SEND(runtime, commands, commandError)));
+           trc_fail(error, TRC_ERROR_DEVICE,
+                    "Metal could not draw the frame (%s); try a smaller --grid or --size",
+                    runtime_reason(runtime, SEND(runtime, commands, commandError)));
 }
 
 // Waits for the slot's pass, if it has one, and hands over its time. A tiler starts on one pass's corners
@@ -140,7 +140,7 @@ static bool start(MetalContext *context, int index, RasterLimits *limits, trc_er
     Id device =
         device_at(runtime, runtime_temporary(runtime, runtime->MTLCopyAllDevices()), (NSUInteger)index);
     if (!device)
-        return fail(error, TRC_ERROR_NO_DEVICE, "metal:%d is gone; see `trochoid devices`", index);
+        return trc_fail(error, TRC_ERROR_NO_DEVICE, "metal:%d is gone; see `trochoid devices`", index);
     context->device = SEND(runtime, device, retain);
     context->queue = SEND(runtime, device, newCommandQueue);
     if (!runtime_gave(context->queue, "a command queue", error))

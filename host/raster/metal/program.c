@@ -1,6 +1,6 @@
 // Assembling and compiling the source of a pass: ours, or the user's own.
-#include "common/error.h"
 #include "common/kernel_text.h"
+#include "failure.h"
 #include "raster/metal/context.h"
 
 enum { MOST_PARAMETERS = 4096 / sizeof(float) }; // that setVertexBytes takes
@@ -18,8 +18,8 @@ static bool append_ours(GString *source, RasterVariant variant, trc_error *error
 // The #line marks make the compiler speak of the user's file and lines.
 static bool append_users(GString *source, const RasterShader *shader, trc_error *error) {
     if (shader->count > MOST_PARAMETERS)
-        return fail(error, TRC_ERROR_INPUT, "%s has %zu @param lines; keep to %d", shader->name,
-                    shader->count, MOST_PARAMETERS);
+        return trc_fail(error, TRC_ERROR_INPUT, "%s has %zu @param lines; keep to %d", shader->name,
+                        shader->count, MOST_PARAMETERS);
     if (!kernel_text_append(source, "raster/user_prelude.metal", NULL, error))
         return false;
     g_autofree char *name = g_strdelimit(g_strdup(shader->name), "\"\\\r\n", '_');
@@ -44,13 +44,14 @@ static char *first_error(const char *log) {
 static void fail_to_compile(const RasterPass *pass, const char *log, trc_error *error) {
     g_autofree char *first = first_error(log);
     if (!pass->shader)
-        fail(error, TRC_ERROR_COMPILE, "Metal could not compile the sea (%s); choose --method grid", first);
+        trc_fail(error, TRC_ERROR_COMPILE, "Metal could not compile the sea (%s); choose --method grid",
+                 first);
     else if (strstr(first, "raster/user.metal"))
-        fail(error, TRC_ERROR_INPUT,
-             "%s must define struct Vertex with its `position`, corner(), shade() and background(): %s",
-             pass->shader->name, first);
+        trc_fail(error, TRC_ERROR_INPUT,
+                 "%s must define struct Vertex with its `position`, corner(), shade() and background(): %s",
+                 pass->shader->name, first);
     else
-        fail(error, TRC_ERROR_INPUT, "Metal could not compile %s: %s", pass->shader->name, first);
+        trc_fail(error, TRC_ERROR_INPUT, "Metal could not compile %s: %s", pass->shader->name, first);
     if (error)
         g_strlcpy(error->detail, log, sizeof error->detail);
 }
@@ -98,8 +99,8 @@ static Id make_pipeline(const MetalContext *context, Id library, int layer, int 
     Id problem = NULL;
     Id pipeline = SEND(runtime, context->device, newPipeline, descriptor, &problem);
     if (!pipeline)
-        fail(error, TRC_ERROR_COMPILE, "Metal could not link the shader (%s); choose --method grid",
-             runtime_reason(runtime, problem));
+        trc_fail(error, TRC_ERROR_COMPILE, "Metal could not link the shader (%s); choose --method grid",
+                 runtime_reason(runtime, problem));
     return pipeline;
 }
 

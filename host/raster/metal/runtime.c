@@ -1,6 +1,6 @@
 #include "raster/metal/runtime.h"
 
-#include "common/error.h"
+#include "failure.h"
 
 #include <glib.h>
 
@@ -22,8 +22,8 @@ const char *metal_library_path(void) {
 
 bool runtime_open(Runtime *runtime, trc_error *error) {
     if (!library_load(metal_library_path(), "", LIBRARY_NAMES(RUNTIME_FUNCTIONS), runtime))
-        return fail(error, TRC_ERROR_NO_DEVICE, "Metal did not load from %s; choose --method grid",
-                    metal_library_path());
+        return trc_fail(error, TRC_ERROR_NO_DEVICE, "Metal did not load from %s; choose --method grid",
+                        metal_library_path());
     for (size_t i = 0; i < MESSAGE_COUNT; i++)
         runtime->selectors[i] = runtime->sel_registerName(SELECTORS[i]);
     return true;
@@ -65,7 +65,7 @@ void runtime_clear(const Runtime *runtime, Id *owned) {
 
 bool runtime_gave(const void *object, const char *what, trc_error *error) {
     if (!object)
-        fail(error, TRC_ERROR_MEMORY, "Metal could not make %s; give a smaller --size, or free some memory",
-             what);
+        trc_fail(error, TRC_ERROR_MEMORY,
+                 "Metal could not make %s; give a smaller --size, or free some memory", what);
     return object != NULL;
 }

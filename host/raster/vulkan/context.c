@@ -1,7 +1,7 @@
 // Opening and closing a Vulkan device.
 #include "raster/vulkan/context.h"
 
-#include "common/error.h"
+#include "failure.h"
 
 static const struct {
     VkDescriptorType type;
@@ -20,8 +20,8 @@ G_STATIC_ASSERT(SHORT_TABLE_WAVES * sizeof(Wave) <= 16384);
 static bool make_device(VulkanContext *context, int index, trc_error *error) {
     g_autoptr(GArray) adapters = vulkan_adapters(&context->vk);
     if ((guint)index >= adapters->len)
-        return fail(error, TRC_ERROR_NO_DEVICE, "vulkan:%d has gone; `trochoid devices` lists what is left",
-                    index);
+        return trc_fail(error, TRC_ERROR_NO_DEVICE,
+                        "vulkan:%d has gone; `trochoid devices` lists what is left", index);
     context->adapter = g_array_index(adapters, Adapter, index);
     VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                      .queueFamilyIndex = context->adapter.family,

@@ -1,7 +1,7 @@
 #include "raster/vulkan/loader.h"
 
-#include "common/error.h"
 #include "common/library.h"
+#include "failure.h"
 
 static const char INSTALL_A_DRIVER[] = "install your GPU's, or lavapipe for the CPU (mesa-vulkan-drivers)";
 
@@ -9,24 +9,25 @@ bool vulkan_check(VkResult result, const char *call, trc_error *error) {
     if (result == VK_SUCCESS)
         return true;
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
-        return fail(error, TRC_ERROR_NO_DEVICE, "Vulkan has no driver; %s", INSTALL_A_DRIVER);
+        return trc_fail(error, TRC_ERROR_NO_DEVICE, "Vulkan has no driver; %s", INSTALL_A_DRIVER);
     if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
-        return fail(error, TRC_ERROR_MEMORY,
-                    "Vulkan ran out of memory in %s; give a smaller --size or fewer --samples", call);
+        return trc_fail(error, TRC_ERROR_MEMORY,
+                        "Vulkan ran out of memory in %s; give a smaller --size or fewer --samples", call);
     if (result == VK_ERROR_DEVICE_LOST)
-        return fail(error, TRC_ERROR_DEVICE,
-                    "Vulkan lost the device in %s; try a smaller --grid or --size, or another --device",
-                    call);
-    return fail(error, TRC_ERROR_DEVICE,
-                "Vulkan's %s failed with VkResult %d; update the driver, or choose another --device", call,
-                (int)result);
+        return trc_fail(error, TRC_ERROR_DEVICE,
+                        "Vulkan lost the device in %s; try a smaller --grid or --size, or another --device",
+                        call);
+    return trc_fail(error, TRC_ERROR_DEVICE,
+                    "Vulkan's %s failed with VkResult %d; update the driver, or choose another --device",
+                    call, (int)result);
 }
 
 bool vulkan_start(Vulkan *vk, trc_error *error) {
     PFN_vkGetInstanceProcAddr find = NULL;
     if (!library_load("libvulkan.so.1", "vk", (const char *[]){"GetInstanceProcAddr", NULL}, (void *)&find)) {
-        fail(error, TRC_ERROR_NO_DEVICE,
-             "Vulkan's loader is missing; install it (libvulkan1), and for a driver, %s", INSTALL_A_DRIVER);
+        trc_fail(error, TRC_ERROR_NO_DEVICE,
+                 "Vulkan's loader is missing; install it (libvulkan1), and for a driver, %s",
+                 INSTALL_A_DRIVER);
         return false;
     }
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
@@ -144,7 +145,7 @@ void vulkan_list(GArray *devices, trc_error *why) {
         g_array_append_val(devices, device);
     }
     if (adapters->len == 0)
-        fail(why, TRC_ERROR_NO_DEVICE, "Vulkan has no driver for version 1.2 with a device that can draw; %s",
-             INSTALL_A_DRIVER);
+        trc_fail(why, TRC_ERROR_NO_DEVICE,
+                 "Vulkan has no driver for version 1.2 with a device that can draw; %s", INSTALL_A_DRIVER);
     vulkan_stop(&vk);
 }

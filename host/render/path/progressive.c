@@ -1,7 +1,7 @@
 // A path-traced frame that is refined step by step.
 #include "trochoid/path.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "render/path/caustics.h"
 #include "render/path/film.h"
 #include "render/renderer.h"
@@ -79,14 +79,15 @@ typedef struct Caller {
 static bool tell_caller(void *user, double share_done, trc_error *error) {
     const Caller *caller = user;
     return caller->progress(caller->user, caller->taken + share_done * caller->samples) ||
-           fail(error, TRC_ERROR_CANCELLED, "the pass was cancelled");
+           trc_fail(error, TRC_ERROR_CANCELLED, "the pass was cancelled");
 }
 
 bool trc_path_refine_watched(trc_path *path, int most, bool (*progress)(void *user, double samples),
                              void *user, trc_error *error) {
     if (most < 1 || path->taken >= TRC_MAX_SAMPLES)
-        return fail(error, TRC_ERROR_INPUT,
-                    "a pixel takes from 1 to %d samples; ask for a number in that range", TRC_MAX_SAMPLES);
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "a pixel takes from 1 to %d samples; ask for a number in that range",
+                        TRC_MAX_SAMPLES);
     Tracer tracer;
     if (!prepare(path, &tracer, error))
         return false;
@@ -116,7 +117,7 @@ trc_frame trc_path_frame(const trc_path *path) {
 
 static bool check_begun(const trc_path *path, trc_error *error) {
     return path->taken > 0 ||
-           fail(error, TRC_ERROR_INPUT, "there is no picture yet; call trc_path_refine first");
+           trc_fail(error, TRC_ERROR_INPUT, "there is no picture yet; call trc_path_refine first");
 }
 
 bool trc_path_picture(trc_path *path, uint8_t *rgba, trc_error *error) {
@@ -145,8 +146,8 @@ bool trc_path_read(trc_path *path, trc_path_pixel *pixels, trc_error *error) {
 
 bool trc_path_restore(trc_path *path, const trc_path_pixel *pixels, int samples, trc_error *error) {
     if (samples < 1 || samples > TRC_MAX_SAMPLES)
-        return fail(error, TRC_ERROR_INPUT, "%d samples is out of range: give from 1 to %d", samples,
-                    TRC_MAX_SAMPLES);
+        return trc_fail(error, TRC_ERROR_INPUT, "%d samples is out of range: give from 1 to %d", samples,
+                        TRC_MAX_SAMPLES);
     path->taken = 0;
     FOR_FILMS (film, path)
         if (!buffer_write(film->pixels, 0, pixels + first_pixel(path, film), film_bytes(film), error))

@@ -1,6 +1,6 @@
 #include "render/path/sky.h"
 
-#include "common/error.h"
+#include "failure.h"
 #include "media/exr_file.h"
 #include "render/light.h"
 
@@ -99,7 +99,8 @@ static bool build_cells(SkyTables *tables, trc_error *error) {
     g_autofree int *waiting = g_try_new(int, (size_t)count);
     tables->cells = g_try_new(SkyCell, (size_t)count);
     if (!odds || !waiting || !tables->cells)
-        return fail(error, TRC_ERROR_MEMORY, "not enough memory for the sky; use a smaller path.sky_file");
+        return trc_fail(error, TRC_ERROR_MEMORY,
+                        "not enough memory for the sky; use a smaller path.sky_file");
     double total = 0, logarithms = 0;
     for (int i = 0; i < count; i++) {
         V3 radiance = cell_radiance(tables, i, points);
@@ -137,7 +138,7 @@ bool sky_tables_build(SkyTables *tables, const Settings *settings, trc_error *er
     if (source.file[0]) {
         tables->texels = read_exr_sky(source.file, &sky->map_width, &sky->map_height, error);
         if (!tables->texels)
-            return error && fail(error, error->status, "path.sky_file: %s", error->message);
+            return error && trc_fail(error, error->status, "path.sky_file: %s", error->message);
     } else if (source.choice == SKY_UNIFORM) {
         tables->texels = g_memdup2((const float[]){1.0f, 1.0f, 1.0f}, sizeof(V3));
         sky->map_width = sky->map_height = 1;
