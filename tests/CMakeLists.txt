@@ -48,6 +48,10 @@ foreach(source IN LISTS test_sources)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${test_environment}")
 endforeach()
 
+# A launch with too many bytes of arguments is refused, so this holds every kernel to the limit.
+add_test(NAME every_kernel COMMAND every_kernel WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(every_kernel PROPERTIES TIMEOUT 600 ENVIRONMENT "${test_environment}")
+
 # The pages draw a little of everything, so they wait for the kernels that the other tests compile.
 get_directory_property(other_tests TESTS)
 list(REMOVE_ITEM other_tests test_docs)
@@ -60,6 +64,7 @@ if(TROCHOID_INSTALL)
 endif()
 
 if(NOT APPLE)
+  add_test(NAME test_layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/test_layers.sh ${CMAKE_C_COMPILER})
   add_test(NAME metal_cross_compile COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/metal/cross_compile.sh ${PROJECT_BINARY_DIR})
   set_tests_properties(metal_cross_compile PROPERTIES SKIP_RETURN_CODE 77)
 endif()

@@ -1,7 +1,7 @@
 #include "bench/oracle/look.h"
 
 static const Vector GLOW = {0, 0.07, 0.9975}; // the Metal shader's sun, a little short of unit length
-static const double LATTICE = 8192;           // cells after which the foam's noise repeats
+static const double NOISE_PERIOD = 8192;      // cells after which the foam's noise repeats
 
 static Vector toward(double azimuth, double elevation) {
     return (Vector){sin(azimuth) * cos(elevation), sin(elevation), cos(azimuth) * cos(elevation)};
@@ -53,7 +53,7 @@ static float fraction(float value) {
 }
 
 static float wrapped(double cell) {
-    return (float)(cell - LATTICE * floor(cell / LATTICE + 0.5));
+    return (float)(cell - NOISE_PERIOD * floor(cell / NOISE_PERIOD + 0.5));
 }
 
 static double lattice_value(double cell_x, double cell_z) {
@@ -76,9 +76,10 @@ static double noise(double x, double z) {
 static double foam_cover(const OracleLook *look, const OracleHit *hit) {
     const double x = (look->eye.x + hit->point.x) * 6;
     const double z = (look->eye.z + hit->point.z) * 6 + look->time * 0.6;
-    const double lace = 0.5 * noise(x, z) + 0.3 * noise(x * 2.3, z * 2.3) + 0.2 * noise(x * 5.1, z * 5.1);
+    const double foam_noise =
+        0.5 * noise(x, z) + 0.3 * noise(x * 2.3, z * 2.3) + 0.2 * noise(x * 5.1, z * 5.1);
     const double thickness = smooth_step(0.86, 0.58, hit->squeeze) * look->foam * 0.75;
-    return smooth_step(0.92 - thickness, 1.08 - thickness, lace) * fmin(thickness * 5, 1);
+    return smooth_step(0.92 - thickness, 1.08 - thickness, foam_noise) * fmin(thickness * 5, 1);
 }
 
 static Vector with_crest_and_foam(const OracleLook *look, Vector direction, const OracleHit *hit,
@@ -86,9 +87,9 @@ static Vector with_crest_and_foam(const OracleLook *look, Vector direction, cons
     const double crest = (look->eye.y + hit->point.y) / fmax(look->height, 0.05);
     const double through = pow(sunward(look, direction), 3) * smooth_step(0, 1, crest);
     const Vector glowing = vector_add_scaled(water, palette(look, 0.5 + look->heat * 0.15), through * 0.35);
-    const Vector froth = vector_add_scaled(
+    const Vector foam_colour = vector_add_scaled(
         vector_scale(glowing, 0.4), palette(look, 0.84 + look->heat * 0.06), 0.35 + 0.3 * hit->normal.y);
-    return vector_mix(glowing, froth, foam_cover(look, hit) * 0.85);
+    return vector_mix(glowing, foam_colour, foam_cover(look, hit) * 0.85);
 }
 
 static Vector mirroring_water(const OracleLook *look, Vector direction, const OracleHit *hit) {

@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 typedef struct EmbeddedFile {
-    const char *name; // relative to its folder, such as "sea/waves.h" or "ocean.yaml"
+    const char *name; // relative to its folder, such as "sea/sea.h" or "ocean.yaml"
     const char *text; // followed by a NUL
     size_t size;      // bytes, without that NUL
 } EmbeddedFile;

@@ -1,4 +1,5 @@
-#include "film/check.h"
+// Whether a film can be made.
+#include "trochoid/film.h"
 
 #include "cleanups.h"
 #include "effects.h"
@@ -166,7 +167,8 @@ static bool check_frames(const trc_film *film, int64_t count, bool (*progress)(v
     return valid;
 }
 
-bool film_check_start(const trc_film *film, trc_error *error) {
+bool trc_film_check_watched(const trc_film *film, bool (*progress)(void *user, double share_done), void *user,
+                            trc_error *error) {
     if (!trc_film_check_timeline(film, error))
         return false;
     int64_t count = trc_film_frame_count(film);
@@ -176,13 +178,8 @@ bool film_check_start(const trc_film *film, trc_error *error) {
                         " frames and the limit is %d; make it in shorter parts",
                         (gint64)count, TRC_MAX_FILM_FRAMES);
     return check_frames(film, 1, NULL, NULL, error) &&
-           check_effects(film, picture_results(film->frame.method), error);
-}
-
-bool trc_film_check_watched(const trc_film *film, bool (*progress)(void *user, double share_done), void *user,
-                            trc_error *error) {
-    return film_check_start(film, error) &&
-           check_frames(film, trc_film_frame_count(film), progress, user, error);
+           check_effects(film, picture_results(film->frame.method), error) &&
+           check_frames(film, count, progress, user, error);
 }
 
 bool trc_film_check(const trc_film *film, trc_error *error) {

@@ -1,8 +1,8 @@
 // A film's sound and pictures, written to files.
 #include "trochoid/film.h"
 
+#include "checked_film.h"
 #include "failure.h"
-#include "film/check.h"
 #include "media/audio.h"
 #include "media/png_file.h"
 #include "media/video.h"
@@ -66,14 +66,15 @@ static bool draw_in_order(const trc_film *film, const trc_crew *crew,
                           bool (*take)(void *, const trc_film_picture *, trc_error *), void *user,
                           trc_error *error) {
     trc_film_sink sink = {TRC_PIXELS_YUV420, .in_order = true, .shards = 1, .take = take, .user = user};
-    return trc_film_draw(film, crew, &sink, error);
+    return checked_film_draw(film, crew, &sink, error);
 }
 
 static bool take_y4m(void *stream, const trc_film_picture *picture, trc_error *error) {
     return y4m_write(stream, picture->pixels, picture->size, error);
 }
 
-bool trc_film_write_y4m(const trc_film *film, const trc_crew *crew, trc_output *output, trc_error *error) {
+bool checked_film_write_y4m(const trc_film *film, const trc_crew *crew, trc_output *output,
+                            trc_error *error) {
     Y4mStream stream = y4m_start(output, shape_of(film));
     return draw_in_order(film, crew, take_y4m, &stream, error);
 }
@@ -125,17 +126,37 @@ static bool encode(Soundtrack *track, const trc_crew *crew, trc_error *error) {
     return finished && drawn && track->written;
 }
 
-bool trc_film_write_mp4(const trc_film *film, const trc_crew *crew, trc_output *output, trc_error *error) {
+bool checked_film_write_mp4(const trc_film *film, const trc_crew *crew, trc_output *output,
+                            trc_error *error) {
     if (!crew->count)
         return trc_fail(error, TRC_ERROR_INPUT, "a film needs a renderer");
-    if (!film_check_start(film, error))
-        return false;
     Soundtrack track = {.film = film,
                         .renderer = trc_renderer_open(trc_renderer_device(crew->renderers[0])->id, error)};
     track.encoder = track.renderer ? encoder_start(output, shape_of(film), TRC_SOUND_RATE, error) : NULL;
     bool encoded = track.encoder && encode(&track, crew, error);
     trc_renderer_close(track.renderer);
     return encoded;
+}
+
+// The crew may cancel the check, but to it no work is done yet.
+static bool crew_goes_on(void *data, double share_checked G_GNUC_UNUSED) {
+    const trc_crew *crew = data;
+    return !crew->progress || crew->progress(crew->user, 0);
+}
+
+bool trc_film_draw(const trc_film *film, const trc_crew *crew, const trc_film_sink *sink, trc_error *error) {
+    return trc_film_check_watched(film, crew_goes_on, (void *)crew, error) &&
+           checked_film_draw(film, crew, sink, error);
+}
+
+bool trc_film_write_y4m(const trc_film *film, const trc_crew *crew, trc_output *output, trc_error *error) {
+    return trc_film_check_watched(film, crew_goes_on, (void *)crew, error) &&
+           checked_film_write_y4m(film, crew, output, error);
+}
+
+bool trc_film_write_mp4(const trc_film *film, const trc_crew *crew, trc_output *output, trc_error *error) {
+    return trc_film_check_watched(film, crew_goes_on, (void *)crew, error) &&
+           checked_film_write_mp4(film, crew, output, error);
 }
 
 static bool same_frame(const trc_frame *a, const trc_frame *b) {

@@ -2,8 +2,8 @@
 // drawers, each with a queue of its own, so that one frame is read back while the next is drawn.
 #include "trochoid/film.h"
 
+#include "checked_film.h"
 #include "failure.h"
-#include "film/check.h"
 #include "film/yuv.h"
 
 // What all slots together may hold, unless that leaves a drawer without one.
@@ -240,12 +240,11 @@ static void run_threads(Pipeline *pipeline, const trc_crew *crew) {
         g_thread_join(threads->pdata[i]);
 }
 
-bool trc_film_draw(const trc_film *film, const trc_crew *crew, const trc_film_sink *sink, trc_error *error) {
+bool checked_film_draw(const trc_film *film, const trc_crew *crew, const trc_film_sink *sink,
+                       trc_error *error) {
     if (!crew->count || sink->shard < 0 || sink->shard >= sink->shards)
         return trc_fail(error, TRC_ERROR_INPUT,
                         "a film needs a renderer, and a shard from 0 to below `shards`");
-    if (!film_check_start(film, error))
-        return false;
     size_t rgba_size = (size_t)film->frame.width * (size_t)film->frame.height * sizeof(U32);
     Pipeline pipeline = {.film = film,
                          .sink = sink,

@@ -191,7 +191,7 @@ static void mp4s_have_the_colour_of_the_png(void **state) {
     check_colours(program, "joined.mp4");
 }
 
-// From 7.1 on, ffmpeg treats colours differently. `./run test` puts the latest there if it can.
+// From 7.1 on, ffmpeg treats colours differently. `.ci/run` puts the latest there if it can.
 static void and_so_with_the_latest_ffmpeg(void **state) {
     g_autofree char *folder = g_canonicalize_filename(".conda-ffmpeg/bin", NULL);
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))

@@ -131,6 +131,20 @@ static void a_launch_that_a_driver_might_crash_on_is_refused(void **state) {
     assert_false(device_launch(fixture->device, &launch, &error));
 }
 
+// OpenCL guarantees no more. every_kernel launches each real kernel under this limit.
+static void arguments_may_take_1024_bytes(void **state) {
+    const Fixture *fixture = *state;
+    static const char BYTES[1024];
+    KernelArgument arguments[] = {BUFFER_ARGUMENT(fixture->sums), {BYTES, 1024 - sizeof(uint64_t), NULL}};
+    // With no groups, nothing runs.
+    const Launch launch = {
+        device_kernel(fixture->device, &add_spec, &error), {0, 0}, arguments, G_N_ELEMENTS(arguments)};
+    expect(device_launch(fixture->device, &launch, &error));
+    arguments[1].size++;
+    assert_false(device_launch(fixture->device, &launch, &error));
+    assert_non_null(strstr(error.message, "1025 bytes of arguments"));
+}
+
 static void timers_open_one_at_a_time(void **state) {
     Fixture *fixture = *state;
     Timer *timers[] = {timer_new(fixture->device, NULL), timer_new(fixture->device, NULL)};
@@ -249,6 +263,7 @@ int main(void) {
         DEVICE_TEST(a_kernel_runs_from_any_thread),
         DEVICE_TEST(each_launch_sees_its_own_table),
         DEVICE_TEST(large_copies_keep_their_bounds),
+        DEVICE_TEST(arguments_may_take_1024_bytes),
         DEVICE_TEST(timers_open_one_at_a_time),
         DEVICE_TEST(a_launch_that_a_driver_might_crash_on_is_refused),
         DEVICE_TEST(a_compile_error_names_its_line),

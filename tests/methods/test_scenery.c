@@ -30,6 +30,29 @@ static void march_agrees_with_the_oracle(void **state) {
     assert_int_equal(failures, 0);
 }
 
+// Guards against change: this program drew these pictures, so they show only that a look is as it was. The
+// oracle cannot, since it shades these looks with the kernels' own code.
+static void the_looks_match_their_guards_against_change(void **state) {
+    static const struct {
+        const char *path, *scene, *settings;
+    } GUARDS[] = {{"tests/change_guards/pond.png", "pond", ""},
+                  {"tests/change_guards/daylight.png", "open-sea", "spectrum.hs=4 foam=1 clouds=0.5"},
+                  {"tests/change_guards/mesh.png", "pond", "look=mesh"}};
+    static const double MOST_OFF = 0.002; // a few glints and edges differ from device to device
+    const GPtrArray *renderers = *state;
+    for (size_t i = 0; i < G_N_ELEMENTS(GUARDS); i++) {
+        g_auto(Shot) shot = shot_of(GUARDS[i].scene, GUARDS[i].settings, 192, 108);
+        g_autofree uint8_t *guard = picture_read(GUARDS[i].path, shot.frame.width, shot.frame.height);
+        for (guint device = 0; device < renderers->len; device++) {
+            g_autofree uint8_t *rgba = shot_render(&shot, renderers->pdata[device]);
+            const Agreement agreement = pictures_compare(guard, rgba, shot_pixels(&shot));
+            shot_report(&shot, renderers->pdata[device], &agreement);
+            assert_true(agreement_psnr_without_off(&agreement) >= EXACT_PSNR);
+            assert_true(agreement_share_off(&agreement) <= MOST_OFF);
+        }
+    }
+}
+
 // A grid this fine is nearly the true surface, so a look that lost its rest point or its foam would show.
 static void the_grid_draws_the_same_sea(void **state) {
     g_auto(Shot) shot = shot_of("open-sea",
@@ -254,6 +277,7 @@ static void the_mesh_look_draws_every_fourth_line(void **state G_GNUC_UNUSED) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(march_agrees_with_the_oracle),
+                                       cmocka_unit_test(the_looks_match_their_guards_against_change),
                                        cmocka_unit_test(the_grid_draws_the_same_sea),
                                        cmocka_unit_test(the_grid_draws_the_same_pond),
                                        cmocka_unit_test(the_pond_follows_beer_s_law),

@@ -1,4 +1,5 @@
 // A film's timeline, and its pipeline on every device.
+#include "failure.h"
 #include "support/devices.h"
 #include "support/near.h"
 #include "support/picture.h"
@@ -390,6 +391,36 @@ static void a_camera_that_the_waves_will_cover_is_refused(void **state G_GNUC_UN
     assert_false(trc_film_check(&film, NULL));
 }
 
+static bool refuse_a_frame(void *user G_GNUC_UNUSED, const trc_film_picture *picture G_GNUC_UNUSED,
+                           trc_error *error) {
+    return trc_fail(error, TRC_ERROR_IO, "a frame was drawn");
+}
+
+// The first frames are above the water.
+static void the_calls_that_draw_check_every_frame_first(void **state) {
+    g_auto(Shot) shot = shot_new("ocean", 16, 16, 0);
+    shot_set(&shot, "camera.eye=0,0.55,-2");
+    trc_film film = short_film(&shot);
+    film.seconds = 600;
+    trc_error error = {0};
+    assert_false(
+        draw(*state, &film, (trc_crew){0}, (trc_film_sink){.shards = 1, .take = refuse_a_frame}, &error));
+    assert_non_null(strstr(error.message, "under the waves"));
+    trc_renderer *renderer = trc_renderer_open(*state, NULL);
+    const trc_crew crew = {.renderers = &renderer, .count = 1};
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "trochoid-never-committed", NULL);
+    for (int mp4 = 0; mp4 < 2; mp4++) {
+        trc_output *output = trc_output_open(path, NULL);
+        error = (trc_error){0};
+        assert_false((mp4 ? trc_film_write_mp4 : trc_film_write_y4m)(&film, &crew, output, &error));
+        assert_non_null(strstr(error.message, "under the waves"));
+        assert_int_equal(fseek(trc_output_stream(output), 0, SEEK_END), 0);
+        assert_int_equal(ftell(trc_output_stream(output)), 0);
+        trc_output_abort(output);
+    }
+    trc_renderer_close(renderer);
+}
+
 int main(void) {
     const struct CMUnitTest timeline[] = {
         cmocka_unit_test(a_change_of_speed_leaves_the_waves_in_place),
@@ -408,6 +439,7 @@ int main(void) {
         cmocka_unit_test(video_frames_come_in_order_as_bt709),
         cmocka_unit_test(the_rasterizers_frames_become_video_too),
         cmocka_unit_test(a_failing_sink_or_a_cancel_stops_the_film),
+        cmocka_unit_test(the_calls_that_draw_check_every_frame_first),
         cmocka_unit_test(a_loops_picture_and_foam_come_round),
     };
     return (cmocka_run_group_tests(timeline, NULL, NULL) != 0) |

@@ -39,6 +39,9 @@ void shot_report(const Shot *shot, const trc_renderer *renderer, const Agreement
 // renderer's score to its entry in `totals`, which may be NULL. Returns how many failed, having said why.
 size_t shot_check(const Shot *shot, const GPtrArray *renderers, size_t count, Agreement *totals);
 
+// A PNG of that size, as RGBA. The caller frees it with g_free.
+uint8_t *picture_read(const char *path, int width, int height);
+
 Agreement pictures_compare(const uint8_t *expected, const uint8_t *actual, size_t pixels);
 
 // cmocka's group set-up and teardown. The state is a GPtrArray with a trc_renderer for every device.

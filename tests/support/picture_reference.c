@@ -29,18 +29,22 @@ Shot reference_shot(size_t index) {
     return shot;
 }
 
-static uint8_t *read_picture(size_t index, const char *kind) {
-    const Reference *reference = &REFERENCES[index];
-    g_autofree char *path = g_strdup_printf("tests/reference/%s.%s.png", reference->name, kind);
+uint8_t *picture_read(const char *path, int width, int height) {
     png_image image = {.version = PNG_IMAGE_VERSION};
     if (!png_image_begin_read_from_file(&image, path))
         fail_msg("%s: %s; run the test from the repository's root", path, image.message);
-    assert_int_equal(image.width, reference->width);
-    assert_int_equal(image.height, reference->height);
+    assert_int_equal(image.width, width);
+    assert_int_equal(image.height, height);
     image.format = PNG_FORMAT_RGBA;
     uint8_t *rgba = g_malloc_n((size_t)image.width * image.height, 4);
     assert_true(png_image_finish_read(&image, NULL, rgba, 0, NULL));
     return rgba;
+}
+
+static uint8_t *read_picture(size_t index, const char *kind) {
+    const Reference *reference = &REFERENCES[index];
+    g_autofree char *path = g_strdup_printf("tests/reference/%s.%s.png", reference->name, kind);
+    return picture_read(path, reference->width, reference->height);
 }
 
 uint8_t *reference_picture(size_t index) {

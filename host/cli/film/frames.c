@@ -1,5 +1,6 @@
 #include "cli/film/frames.h"
 
+#include "checked_film.h"
 #include "cli/destination.h"
 #include "cli/inputs.h"
 
@@ -122,5 +123,5 @@ bool frame_files_write(FrameFiles *files, const trc_film *film, const trc_crew *
     trc_film_sink sink = {TRC_PIXELS_RGBA,     .shard = files->shard, .shards = files->shards,
                           .wants = is_missing, .take = write_frame,   .user = files};
     trc_output_tidy(first);
-    return make_folder_for(first, error) && trc_film_draw(film, crew, &sink, error);
+    return make_folder_for(first, error) && checked_film_draw(film, crew, &sink, error);
 }

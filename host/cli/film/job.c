@@ -1,5 +1,7 @@
 #include "cli/film/job.h"
 
+#include "checked_film.h"
+
 #include <unistd.h>
 
 enum { GPU_SAMPLES = 4 };
@@ -75,7 +77,7 @@ bool film_job_run(FilmJob *job, const Arguments *arguments, trc_error *error) {
                      &progress};
     if (job->container == CONTAINER_FRAMES)
         return frame_files_write(&job->files, film, &crew, error);
-    return (job->container == CONTAINER_MP4 ? trc_film_write_mp4
-                                            : trc_film_write_y4m)(film, &crew, job->out.file, error) &&
+    return (job->container == CONTAINER_MP4 ? checked_film_write_mp4
+                                            : checked_film_write_y4m)(film, &crew, job->out.file, error) &&
            destination_commit(&job->out, error);
 }

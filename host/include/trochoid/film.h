@@ -39,7 +39,7 @@ TRC_API trc_scene *trc_film_scene_at(const trc_film *film, double time, trc_erro
 TRC_API bool trc_scene_change_speed(trc_scene *scene, double speed, double time, trc_error *error);
 
 // These need no device. The first is quick. The others go through every frame, for a camera under the water
-// or waves that a sweep takes off their pace; the calls that draw a film leave that long check to you.
+// or waves that a sweep takes off their pace; the calls that draw a film make that check first.
 // `progress` is as a crew's.
 TRC_API bool trc_film_check_timeline(const trc_film *film, trc_error *error);
 TRC_API bool trc_film_check(const trc_film *film, trc_error *error);
