@@ -86,7 +86,8 @@ static void run_the_rest(void) {
     need(trc_probe(renderer, scene, TRC_PROBE_WORLD, &(trc_probe_point){1, 2, 3}, 1, &(trc_surface_point){0},
                    &error));
     need(trc_measure_frames(renderer, scene, &frame, &frame.time, 1, &seconds, &error)); // on a GPU, peak.cl
-    need(trc_profile_work(renderer, scene, &frame, counts, &(trc_work){0}, &error));     // ends the watch
+    need(device_info(renderer->device)->is_gpu || trc_measure_peak(renderer, &(double){0}, &error));
+    need(trc_profile_work(renderer, scene, &frame, counts, &(trc_work){0}, &error)); // ends the watch
     trc_scene_free(scene);
 }
 
