@@ -13,7 +13,7 @@ void agreement_add(Agreement *agreement, size_t pixel, const uint8_t expected[4]
     for (int channel = 0; channel < 3; channel++) {
         const int difference = abs(expected[channel] - actual[channel]);
         squares += difference * difference;
-        off = off || difference > AGREEMENT_OFF_LEVELS;
+        off = off || difference > TRC_OFF_LEVELS;
     }
     agreement_merge(agreement, &(Agreement){1, off ? 1 : 0, squares, off ? squares : 0, pixel});
 }

@@ -3,14 +3,11 @@
 
 #include "bench/oracle/oracle.h"
 
-// A pixel is off when one of its channels differs by more than this.
-enum { AGREEMENT_OFF_LEVELS = TRC_OFF_LEVELS };
-
 enum { EXACT_PSNR = 55 }; // dB that an exact method reaches
 
 // Running totals; start from zero.
 typedef struct Agreement {
-    size_t pixels, off;
+    size_t pixels, off;          // a pixel is off when a channel differs by more than TRC_OFF_LEVELS
     double squares, squares_off; // squared differences in levels: of all pixels, and of those that are off
     size_t last_off;             // a pixel to look at, if any is off
 } Agreement;
@@ -37,6 +34,7 @@ typedef struct OracleSample {
 // Takes `count` distinct pixels, spread over the frame by `seed`, or all of a frame that has no more.
 OracleSample oracle_sample(const Oracle *oracle, size_t count, uint32_t seed);
 void oracle_sample_clear(OracleSample *sample);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OracleSample, oracle_sample_clear)
 
 // `rgba` is the whole frame.
 Agreement agreement_with_sample(const OracleSample *sample, const uint8_t *rgba);

@@ -1,7 +1,6 @@
 // The exact pictures that cases are judged against.
 #include "bench/check/picture.h"
 
-#include "cleanups.h"
 #include "failure.h"
 
 enum { ORACLE_PIXELS = 1000, ORACLE_SEED = 1 };
@@ -29,13 +28,11 @@ void exact_pictures_serve(Bench *bench, const BenchCase *bench_case) {
 }
 
 static bool agrees_with_oracle(const BenchCase *march, const uint8_t *rgba, trc_error *error) {
-    Oracle *oracle = oracle_new(march->scene, &march->frame, error);
+    g_autoptr(Oracle) oracle = oracle_new(march->scene, &march->frame, error);
     if (!oracle)
         return false;
-    OracleSample sample = oracle_sample(oracle, ORACLE_PIXELS, ORACLE_SEED);
+    g_auto(OracleSample) sample = oracle_sample(oracle, ORACLE_PIXELS, ORACLE_SEED);
     const Agreement found = agreement_with_sample(&sample, rgba);
-    oracle_sample_clear(&sample);
-    oracle_free(oracle);
     return (found.off <= MIN(MOST_OFF, found.pixels / 2) &&
             agreement_psnr_without_off(&found) >= EXACT_PSNR) ||
            wrong_picture(march, error,

@@ -1,8 +1,6 @@
 // Fast maths can change the foam's hash. The foam is then in other places, but there must be as much of it.
 #include "bench/check/picture.h"
 
-#include "cleanups.h"
-
 #include <stdlib.h>
 
 enum { WIDTH = 160, HEIGHT = 90, PIXELS = WIDTH * HEIGHT, FINE_GRID = 384 };
@@ -12,13 +10,11 @@ static const double LEAST_OVERLAP = 0.6, COVER_TOLERANCE = 0.25;
 static bool draw(Bench *bench, const BenchCase *sample, bool by_oracle, uint8_t *rgba, trc_error *error) {
     if (!by_oracle)
         return workload_of(sample)->run(bench->renderer, sample, sample->frame.time, rgba, error);
-    Oracle *oracle = oracle_new(sample->scene, &sample->frame, error);
+    g_autoptr(Oracle) oracle = oracle_new(sample->scene, &sample->frame, error);
     if (!oracle)
         return false;
-    OracleSample all = oracle_sample(oracle, PIXELS, 0);
+    g_auto(OracleSample) all = oracle_sample(oracle, PIXELS, 0);
     memcpy(rgba, all.rgba, 4 * all.count);
-    oracle_sample_clear(&all);
-    oracle_free(oracle);
     return true;
 }
 
@@ -61,13 +57,7 @@ bool foam_survey(Bench *bench, const BenchCase *bench_case, trc_error *error) {
         return false;
     g_autoptr(trc_scene) foamy = scene_with(ocean, "foam", 1);
     trc_scene_set_numbers(foamy, "grid", &(double){FINE_GRID}, 1, NULL);
-    const BenchCase sample = {.scene = foamy,
-                              .frame = {.width = WIDTH,
-                                        .height = HEIGHT,
-                                        .time = case_check_time(0),
-                                        .method = method,
-                                        .samples = 1},
-                              .workload = bench_case->workload};
+    const BenchCase sample = {foamy, {WIDTH, HEIGHT, case_check_time(0), method, 1}, bench_case->workload};
     BenchCase exact = sample;
     exact.frame.method = TRC_METHOD_MARCH;
     g_autofree uint8_t *right = g_malloc(PIXELS);

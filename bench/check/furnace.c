@@ -1,7 +1,6 @@
 // The white furnace, which checks the path tracer on a case's own sea and camera.
 #include "bench/check/picture.h"
 
-#include "cleanups.h"
 #include "effects.h"
 
 enum { FURNACE_SIDE = 48, FURNACE_SAMPLES = 64 };

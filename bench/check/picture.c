@@ -1,7 +1,6 @@
 // What error each kind of method may have, and whether a picture keeps to it.
 #include "bench/check/picture.h"
 
-#include "cleanups.h"
 #include "effects.h"
 
 // No picture with less FLIP than this is wrong.
@@ -13,33 +12,16 @@ static const double SAMPLES_SHIFT = 2; // levels by which more samples may move 
 // Under SHAPELESS_GRID, a mesh hardly follows the waves, and its error is a matter of chance.
 enum { COARSEST_GRID = 8, SHAPELESS_GRID = 64 };
 
-static bool differ(Bench *bench, trc_reference *reference, const BenchCase *shot, trc_difference *difference,
-                   trc_error *error) {
-    const uint8_t *rgba = reference ? case_run(bench, shot, shot->frame.time, error) : NULL;
-    return rgba && trc_reference_compare(reference, rgba, difference, NULL, error);
-}
-
-static bool compare_cases(Bench *bench, const BenchCase *one, const BenchCase *other,
-                          trc_difference *difference, trc_error *error) {
-    const uint8_t *rgba = case_run(bench, one, one->frame.time, error);
-    trc_reference *reference =
-        rgba ? trc_reference_new(bench->renderer, rgba, one->frame.width, one->frame.height, error) : NULL;
-    const bool compared = differ(bench, reference, other, difference, error);
-    trc_reference_free(reference);
-    return compared;
-}
-
 // Two coarser grids differ from each other by about their error, which bounds this grid's. A fault that all
 // grids share, or that only this one has, does not show between them.
 static bool mesh_allowance(Bench *bench, const BenchCase *shot, double *allowed, trc_error *error) {
     const double half = fmax(floor(trc_scene_number(shot->scene, "grid") / 2), COARSEST_GRID);
     g_autoptr(trc_scene) halved = scene_with(shot->scene, "grid", half);
     g_autoptr(trc_scene) coarser = scene_with(shot->scene, "grid", floor(COARSER_SHARE * half));
-    BenchCase coarse[] = {*shot, *shot};
-    coarse[0].scene = halved;
-    coarse[1].scene = coarser;
+    const BenchCase coarse[] = {{halved, shot->frame, shot->workload},
+                                {coarser, shot->frame, shot->workload}};
     trc_difference found = {0};
-    const bool compared = compare_cases(bench, &coarse[0], &coarse[1], &found, error);
+    const bool compared = cases_difference(bench, &coarse[0], &coarse[1], &found, error);
     *allowed += (2 * half < SHAPELESS_GRID ? 2 : 1) * found.flip;
     return compared;
 }
@@ -50,7 +32,7 @@ static bool rough_allowance(Bench *bench, const BenchCase *shot, double *allowed
     BenchCase flat = {.scene = calm, .frame = shot->frame, .workload = shot->workload};
     flat.frame.method = TRC_METHOD_MARCH;
     trc_difference found = {0};
-    const bool compared = differ(bench, exact_picture(bench, shot, error), &flat, &found, error);
+    const bool compared = case_difference(bench, exact_picture(bench, shot, error), &flat, &found, error);
     *allowed += ROUGH_SHARE * found.flip;
     return compared;
 }
@@ -59,11 +41,12 @@ static bool check_one_sample(Bench *bench, const BenchCase *shot, trc_difference
     const trc_method method = shot->frame.method;
     trc_reference *exact = exact_picture(bench, shot, error);
     *found = (trc_difference){.psnr = INFINITY};
-    if (method == TRC_METHOD_MARCH || !differ(bench, exact, shot, found, error))
+    if (method == TRC_METHOD_MARCH || !case_difference(bench, exact, shot, found, error))
         return exact && method == TRC_METHOD_MARCH;
     double allowed = FLIP_FLOOR;
     if (found->flip > allowed &&
-        !(method_has_grid(method) ? mesh_allowance : rough_allowance)(bench, shot, &allowed, error))
+        !(method_has(method, METHOD_DRAWS_TRIANGLES) ? mesh_allowance : rough_allowance)(bench, shot,
+                                                                                         &allowed, error))
         return false;
     return found->flip <= allowed ||
            wrong_picture(shot, error, "its FLIP from the exact one is %.4f, where %.4f at most is expected",
@@ -97,8 +80,9 @@ static bool check_moment(Bench *bench, const BenchCase *shot, trc_difference *fo
     single.frame.samples = 1;
     if (!check_one_sample(bench, &single, found, error))
         return false;
-    return shot->frame.samples == 1 || (check_samples(bench, shot, &single, error) &&
-                                        differ(bench, exact_picture(bench, shot, error), shot, found, error));
+    return shot->frame.samples == 1 ||
+           (check_samples(bench, shot, &single, error) &&
+            case_difference(bench, exact_picture(bench, shot, error), shot, found, error));
 }
 
 static bool check_moments(Bench *bench, BenchCase shot, size_t moments, CaseRecord *record,
@@ -131,7 +115,7 @@ static bool alters_foam(const Bench *bench, trc_method method) {
 static bool picture_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
                           trc_error *error) {
     const trc_method method = bench_case->frame.method;
-    if (method == TRC_METHOD_PATH)
+    if (method_has(method, METHOD_TRACES_PATHS))
         return furnace_check(bench, bench_case, record, error);
     const bool foamy =
         has_foam(bench_case->scene) &&
@@ -139,7 +123,7 @@ static bool picture_check(Bench *bench, const BenchCase *bench_case, size_t mome
     exact_pictures_serve(bench, bench_case);
     // A mesh's own error would hide altered foam. The oracle shows it at once, so `march` is surveyed only
     // then.
-    if (foamy && method_has_grid(method) && !foam_survey(bench, bench_case, error))
+    if (foamy && method_has(method, METHOD_DRAWS_TRIANGLES) && !foam_survey(bench, bench_case, error))
         return false;
     record->foam_apart = foamy && alters_foam(bench, method);
     if (check_moments(bench, *bench_case, moments, record, error))
@@ -158,12 +142,4 @@ bool case_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseR
     return !workload->run || (case_compile(bench, bench_case, &record->compile_seconds, error) &&
                               (workload->check ? workload->check(bench, bench_case, moments, error)
                                                : picture_check(bench, bench_case, moments, record, error)));
-}
-
-bool case_check_against_march(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
-                              trc_error *error) {
-    bench->trusts_march = true;
-    const bool right = case_check(bench, bench_case, moments, record, error);
-    bench->trusts_march = false;
-    return right;
 }

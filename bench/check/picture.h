@@ -1,8 +1,8 @@
-// Checking a case's picture. docs/benchmarking.md gives the rules.
+// Checking a case's picture, for bench and for selftest. docs/benchmarking.md gives the rules.
 #pragma once
 
 #include "bench/check/agreement.h"
-#include "bench/run/state.h"
+#include "bench/run/workload.h"
 
 // `path` has no exact picture. Instead its sea, made lossless, must give back the light of a uniform sky.
 bool furnace_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record, trc_error *error);
@@ -21,3 +21,9 @@ void exact_pictures_serve(Bench *bench, const BenchCase *bench_case);
 // Finds, once for each method, whether its compiler alters the foam's noise. Foam that covers too much or too
 // little of the sea is a wrong picture.
 bool foam_survey(Bench *bench, const BenchCase *bench_case, trc_error *error);
+
+// `note` says what the work agreed with, unless there is a `problem`.
+typedef void (*CheckEnded)(void *user, const char *name, const char *note, const trc_error *problem);
+
+// Checks `ocean` by each of the chosen methods, then its sound and its probe.
+void selftest_device(const char *device, const bool methods[TRC_METHOD_COUNT], CheckEnded ended, void *user);

@@ -1,8 +1,7 @@
-#include "bench/check/selftest.h"
+// bench's checks without its timing.
+#include "bench/check/picture.h"
 
 #include "bench/report/table.h"
-#include "bench/run/workload.h"
-#include "cleanups.h"
 
 enum { WIDTH = 320, HEIGHT = 180, MOMENTS = 2, SOUND_SECONDS = 3, PROBE_SIDE = 32 };
 
@@ -10,7 +9,7 @@ static Words evidence(const BenchCase *bench_case, const CaseRecord *record) {
     const char *foam = record->foam_apart ? "; its compiler moves the foam, which was checked by amount" : "";
     if (bench_case->workload)
         return words("agrees with its formula in double precision");
-    if (bench_case->frame.method == TRC_METHOD_PATH)
+    if (method_has(bench_case->frame.method, METHOD_TRACES_PATHS))
         return words("gives back all the light in a white furnace");
     if (bench_case->frame.method == TRC_METHOD_MARCH)
         return words("agrees with the brute-force intersector%s", foam);
@@ -30,7 +29,7 @@ void selftest_device(const char *device, const bool methods[TRC_METHOD_COUNT], C
     g_autoptr(trc_scene) scene = trc_scene_open("ocean", &problem);
     g_autoptr(Bench) bench = scene ? bench_open(device, &problem) : NULL;
     // Even the rasterizer's check needs kernels, for the exact picture and FLIP.
-    if (!bench || !trc_renderer_use(bench_renderer(bench), TRC_METHOD_MARCH, &problem)) {
+    if (!bench || !trc_renderer_use(bench->renderer, TRC_METHOD_MARCH, &problem)) {
         ended(user, "all", "", &problem);
         return;
     }
@@ -39,6 +38,6 @@ void selftest_device(const char *device, const bool methods[TRC_METHOD_COUNT], C
             check(bench, (BenchCase){.scene = scene, .frame = {WIDTH, HEIGHT, 0, method, 1}}, ended, user);
     const trc_frame samples = {TRC_SOUND_RATE / 10, 10 * SOUND_SECONDS, 0, TRC_METHOD_MARCH, 1};
     const trc_frame points = {PROBE_SIDE, PROBE_SIDE, 0, TRC_METHOD_MARCH, 1};
-    check(bench, (BenchCase){scene, samples, NULL, &sound_workload}, ended, user);
-    check(bench, (BenchCase){scene, points, NULL, &probe_workload}, ended, user);
+    check(bench, (BenchCase){scene, samples, &sound_workload}, ended, user);
+    check(bench, (BenchCase){scene, points, &probe_workload}, ended, user);
 }

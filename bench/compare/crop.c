@@ -1,4 +1,5 @@
-#include "bench/compare/crop.h"
+// Finding and scaling parts of pictures.
+#include "bench/compare/panel.h"
 
 static void add_row(int64_t *columns, const uint8_t *map, Size size, int row, int sign) {
     const uint8_t *line = map + (size_t)row * (size_t)size.width;

@@ -1,9 +1,7 @@
 // Drawing, timing and judging compare's panels.
-#include "bench/compare/crop.h"
+#include "bench/compare/panel.h"
 #include "bench/report/raster_caveat.h"
 #include "bench/run/case.h"
-#include "bench/timing/statistics.h"
-#include "measure.h"
 
 enum { MAX_TIMED_FRAMES = 64 };
 static const double TIMED_SECONDS = 0.1; // what a batch of frames must fill for its median to stand
@@ -20,10 +18,10 @@ static bool time_frame(trc_renderer *renderer, const trc_scene *scene, const trc
     for (size_t i = 0; i < MAX_TIMED_FRAMES; i++)
         times[i] = frame->time;
     for (size_t count = 1; count <= MAX_TIMED_FRAMES; count *= 2) {
-        gint64 started = g_get_monotonic_time();
+        const double started = wall_seconds();
         if (!trc_measure_frames(renderer, scene, frame, times, count, seconds, error))
             return false;
-        double wall = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+        double wall = wall_seconds() - started;
         panel->seconds =
             timer_scale > 0 ? statistics_of(seconds, count).median / timer_scale : wall / (double)count;
         if (wall >= TIMED_SECONDS)
@@ -55,11 +53,11 @@ static bool draw_panel(const Comparison *comparison, Panel *panel, trc_renderer 
     g_autoptr(trc_scene) scene = trc_scene_copy(comparison->scene);
     trc_frame frame = comparison->frame;
     frame.method = panel->method;
-    if (frame.method == TRC_METHOD_PATH && !comparison->chose_samples) {
+    if (method_has(frame.method, METHOD_TRACES_PATHS) && !comparison->chose_samples) {
         frame.samples = TRC_PATH_SAMPLES;
         panel->note = g_strdup_printf("%d samples", frame.samples);
     }
-    if (frame.method == TRC_METHOD_RASTER)
+    if (method_has(frame.method, METHOD_HAS_OWN_API))
         panel->note = g_strdup(raster_caveat(comparison->device.name));
     const double grid = panel->grid;
     return (!panel->grid || trc_scene_set_numbers(scene, "grid", &grid, 1, error)) &&
@@ -71,7 +69,7 @@ static bool draw_panel(const Comparison *comparison, Panel *panel, trc_renderer 
 // Whether the failure only means that a method which nobody asked for cannot run here.
 static bool may_leave_out(const Comparison *comparison, const Panel *panel, const trc_error *error) {
     return !comparison->chose_methods && panel->method != TRC_METHOD_MARCH &&
-           !(comparison->fine && panel->method == TRC_METHOD_RASTER) &&
+           !(comparison->fine && method_has(panel->method, METHOD_TAKES_SHADER)) &&
            (error->status == TRC_ERROR_NO_DEVICE || error->status == TRC_ERROR_INPUT);
 }
 

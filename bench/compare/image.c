@@ -49,16 +49,11 @@ void paint_errors(const uint8_t *map, size_t count, uint8_t *rgba) {
         memcpy(rgba + 4 * i, colours[map[i]], 4);
 }
 
-GBytes *encode_pixels(const uint8_t *rgba, Size size, trc_error *error) {
-    size_t length = 0;
-    void *bytes = trc_png_encode(rgba, size.width, size.height, &length, error);
-    return bytes ? g_bytes_new_with_free_func(bytes, length, free, bytes) : NULL;
-}
-
 bool write_pixels(const uint8_t *rgba, Size size, FILE *stream, trc_error *error) {
-    g_autoptr(GBytes) png = encode_pixels(rgba, size, error);
+    size_t length = 0;
+    g_autofree void *png = trc_png_encode(rgba, size.width, size.height, &length, error);
     if (png)
-        fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), stream);
+        fwrite(png, 1, length, stream);
     return png != NULL;
 }
 
@@ -88,7 +83,6 @@ DifferenceText difference_text(trc_difference difference) {
 }
 
 json_t *json_difference(trc_difference difference) {
-    return json_pack("{sf so sf}", "flip", difference.flip, "psnr",
-                     isfinite(difference.psnr) ? json_real(difference.psnr) : json_null(), "off",
+    return json_pack("{sf so? sf}", "flip", difference.flip, "psnr", json_real(difference.psnr), "off",
                      difference.off);
 }

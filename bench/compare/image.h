@@ -8,7 +8,6 @@
 #include <stdio.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_png, trc_png_close)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_reference, trc_reference_free)
 
 typedef struct Size {
     int width, height;
@@ -28,8 +27,6 @@ uint8_t *read_pixels(trc_png *png, const char *path, GPtrArray *remarks, trc_err
 void error_colour(uint8_t level, uint8_t rgba[4]);
 void paint_errors(const uint8_t *map, size_t count, uint8_t *rgba);
 
-// NULL on failure.
-GBytes *encode_pixels(const uint8_t *rgba, Size size, trc_error *error);
 bool write_pixels(const uint8_t *rgba, Size size, FILE *stream, trc_error *error); // as a PNG
 
 // On the device that `selector` names. Given a stream, writes the error map to it, and paints over `b` for
@@ -46,3 +43,8 @@ DifferenceText difference_text(trc_difference difference);
 
 // Keys flip, psnr and off. JSON has no infinity, so the PSNR of equal images is null.
 json_t *json_difference(trc_difference difference);
+
+// Each gives an object that holds, for each key whose values differ, the pair of them as texts. NULL if an
+// image has no usable record.
+json_t *image_differs_from_frame(const char *path, const trc_scene *scene, const trc_frame *frame);
+json_t *images_differ(const char *path, const char *other); // also in their devices and versions

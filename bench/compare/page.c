@@ -1,6 +1,5 @@
 // The comparison as one HTML file: a wipe between any two pictures, the figures, and a row for each panel.
-#include "bench/compare/crop.h"
-#include "bench/compare/wipe.h"
+#include "bench/compare/panel.h"
 #include "bench/report/html.h"
 
 #include <math.h>
@@ -64,12 +63,12 @@ static void add_legend(GString *page) {
 
 // Ends an img element that the caller has opened.
 static bool add_source(GString *page, const uint8_t *rgba, Size size, trc_error *error) {
-    g_autoptr(GBytes) png = encode_pixels(rgba, size, error);
+    size_t length = 0;
+    g_autofree void *png = trc_png_encode(rgba, size.width, size.height, &length, error);
     if (!png)
         return false;
-    html_printf(page, " src=\"");
-    html_data_uri(page, "image/png", g_bytes_get_data(png, NULL), g_bytes_get_size(png));
-    html_printf(page, "\">");
+    g_autofree char *encoded = g_base64_encode(png, length);
+    g_string_append_printf(page, " src=\"data:image/png;base64,%s\">", encoded);
     return true;
 }
 

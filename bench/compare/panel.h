@@ -69,9 +69,20 @@ void panel_add_note(Panel *panel, const char *note);
 // Dashes for the reference.
 DifferenceText panel_difference_text(const Comparison *comparison, const Panel *panel);
 
+enum { CROP_SIDE = 45 }; // pixels of the frame
+
+// The square, no larger than the picture, with the greatest sum of squared errors.
+Rectangle worst_window(const uint8_t *map, Size size);
+
+// Each makes RGBA pixels of size `to`, which the caller frees, from a picture of size `from`. Enlarging keeps
+// pixels sharp. Shrinking averages a frame, but keeps a map's largest errors, or thin ones would vanish.
+uint8_t *scale_frame(const uint8_t *rgba, Size from, Rectangle part, Size to);
+uint8_t *scale_map(const uint8_t *map, Size from, Size to);
+
 enum { LEGEND_TICK_COUNT = 7 };
 extern const double LEGEND_TICKS[LEGEND_TICK_COUNT]; // FLIP errors
 extern const char ERRORS_EXPLAINED[], TIMES_EXPLAINED[];
+extern const char WIPE_STYLE[], WIPE_SCRIPT[];
 
 // Each writes the whole file.
 bool write_sheet(const Comparison *comparison, FILE *stream, trc_error *error);

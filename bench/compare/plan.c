@@ -1,6 +1,5 @@
 // From what was asked for to the panels.
 #include "bench/compare/panel.h"
-#include "bench/compare/settings.h"
 #include "bench/run/case.h"
 
 enum { MAX_PANELS = 48, GRID_STEP = 4 };
@@ -38,7 +37,7 @@ static GArray *list_methods(const GArray *chosen) {
     GArray *methods = g_array_new(FALSE, FALSE, sizeof(int));
     add_once(methods, TRC_METHOD_MARCH);
     for (int method = 0; !chosen->len && method < TRC_METHOD_COUNT; method++)
-        if (method != TRC_METHOD_PATH)
+        if (!method_has((trc_method)method, METHOD_TRACES_PATHS))
             add_once(methods, method);
     for (guint i = 0; i < chosen->len; i++)
         add_once(methods, g_array_index(chosen, int, i));
@@ -55,7 +54,8 @@ static GArray *list_grids(const GArray *chosen, const trc_scene *scene) {
 }
 
 static void add_grids(Comparison *comparison, trc_method method, const GArray *chosen) {
-    const char *shader = method == TRC_METHOD_RASTER ? trc_scene_shader_name(comparison->scene) : NULL;
+    const char *shader =
+        method_has(method, METHOD_TAKES_SHADER) ? trc_scene_shader_name(comparison->scene) : NULL;
     g_autoptr(GArray) all = list_grids(chosen, comparison->scene);
     int fine = shader ? shader_fine_grid(&comparison->frame) : 0;
     if (fine)
@@ -82,8 +82,8 @@ static bool plan_methods(Comparison *comparison, const ComparisonRequest *reques
     for (guint i = 0; i < methods->len; i++) {
         trc_method method = (trc_method)g_array_index(methods, int, i);
         const char *name = trc_method_name(method);
-        uses_grids |= method_has_grid(method);
-        if (!method_has_grid(method))
+        uses_grids |= method_has(method, METHOD_DRAWS_TRIANGLES);
+        if (!method_has(method, METHOD_DRAWS_TRIANGLES))
             add_panel(comparison, (Panel){.label = g_strdup(name), .method = method});
         else
             add_grids(comparison, method, request->grids);

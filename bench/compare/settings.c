@@ -1,4 +1,5 @@
-#include "bench/compare/settings.h"
+// The settings in which two frames differ.
+#include "bench/compare/image.h"
 
 #include "bench/report/table.h"
 

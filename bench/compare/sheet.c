@@ -1,5 +1,5 @@
 // The comparison as one picture: a row for each panel, with its frame, its error map and two crops.
-#include "bench/compare/crop.h"
+#include "bench/compare/panel.h"
 
 #include <cairo.h>
 #include <math.h>

@@ -1,4 +1,5 @@
-#include "bench/compare/wipe.h"
+// The page's style sheet and script. The script finds its pictures in the page, by `img[data-label]`.
+#include "bench/compare/panel.h"
 
 const char WIPE_STYLE[] =
     "#controls{display:flex;flex-wrap:wrap;gap:.5rem 1.25rem;align-items:center;margin:1rem 0 .5rem}\n"

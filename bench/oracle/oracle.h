@@ -5,6 +5,8 @@
 #include "bench/oracle/look.h"
 #include "shade.h"
 
+#include <glib.h>
+
 // One frame of one scene, with one ray through each pixel's centre. Any number of threads may read it.
 typedef struct Oracle {
     OracleSea sea;
@@ -17,6 +19,7 @@ typedef struct Oracle {
 // Copies what it needs of the scene.
 Oracle *oracle_new(const trc_scene *scene, const trc_frame *frame, trc_error *error);
 void oracle_free(Oracle *oracle);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Oracle, oracle_free)
 
 // Writes four bytes for each of `count` pixels, as trc_render does, using every core. A pixel is numbered
 // row * width + column, from the top left.

@@ -1,21 +1,25 @@
 #include "bench/profile/profile.h"
 
 #include "bench/compare/image.h"
+#include "bench/run/case.h"
 
 #include <math.h>
 
 // The heat map lets this share of the pixels saturate, since the costliest few would dim the rest.
 static const double HOTTEST_SHARE = 0.001;
 
+enum { BIN_OF_ONE = 4 }; // the bin that starts at one evaluation
+
 double histogram_bin_start(int bin) {
-    return bin < 2 ? 0 : ldexp(0.25, bin - 2);
+    return bin < 2 ? 0 : ldexp(1, bin - BIN_OF_ONE);
 }
 
 static void digest(Profile *profile) {
     const float *counts = profile->counts;
     const size_t width = (size_t)profile->frame.width;
     for (size_t i = 0; i < width * (size_t)profile->frame.height; i++) {
-        profile->histogram[counts[i] > 0 ? CLAMP(ilogbf(counts[i]) + 4, 1, HISTOGRAM_BINS - 1) : 0]++;
+        profile
+            ->histogram[counts[i] > 0 ? CLAMP(ilogbf(counts[i]) + BIN_OF_ONE, 1, HISTOGRAM_BINS - 1) : 0]++;
         if (counts[i] > profile->slowest) {
             profile->slowest = counts[i];
             profile->slowest_x = (int)(i % width);
@@ -28,9 +32,13 @@ bool profile_measure(Profile *profile, const trc_scene *scene, const char *devic
     const trc_frame *frame = &profile->frame;
     profile->scene = trc_scene_name(scene);
     profile->counts = (float *)new_pixels((Size){frame->width, frame->height}, sizeof(float), error);
-    g_autoptr(trc_renderer) renderer =
-        profile->counts ? stages_measure(device, scene, frame, &profile->stages, error) : NULL;
-    if (!renderer || !trc_profile_work(renderer, scene, frame, profile->counts, &profile->work, error))
+    const double started = wall_seconds();
+    g_autoptr(trc_renderer) renderer = profile->counts ? trc_renderer_open(device, error) : NULL;
+    if (!renderer || !trc_renderer_use(renderer, frame->method, error))
+        return false;
+    profile->stages.seconds[STAGE_SET_UP] = wall_seconds() - started;
+    if (!stages_measure(renderer, scene, frame, &profile->stages, error) ||
+        !trc_profile_work(renderer, scene, frame, profile->counts, &profile->work, error))
         return false;
     profile->device = *trc_renderer_device(renderer);
     digest(profile);

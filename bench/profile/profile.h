@@ -1,7 +1,7 @@
 // What profile found about a frame, and the forms in which it is given.
 #pragma once
 
-#include "bench/timing/stages.h"
+#include "measure.h"
 
 #include <glib.h>
 #include <jansson.h>
@@ -11,6 +11,32 @@
 enum { HISTOGRAM_BINS = 18 };
 
 double histogram_bin_start(int bin);
+
+// Search and shading add up to the frame; a method that does not tell them apart has STAGE_DRAW instead.
+enum {
+    STAGE_SET_UP,
+    STAGE_COMPILE,
+    STAGE_SEARCH,
+    STAGE_SHADING,
+    STAGE_DRAW,
+    STAGE_READ_BACK,
+    STAGE_ENCODE,
+    STAGE_COUNT
+};
+
+typedef struct Stages {
+    double seconds[STAGE_COUNT]; // NAN where one does not apply; the frame's by the device, the rest by the
+                                 // wall clock
+    double frame;                // s on the device
+    trc_frame_profile kernels;
+    double peak;        // the device's operations a second
+    double timer_ratio; // 1, unless the device's timer is wrong, and its readings were divided by this
+    bool disturbed;     // the GPU was throttled, or in use by another program
+} Stages;
+
+// Fills all but the set-up's time. The renderer has drawn nothing yet.
+bool stages_measure(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, Stages *stages,
+                    trc_error *error);
 
 typedef struct Profile {
     const char *scene;

@@ -3,26 +3,13 @@
 #include "bench/report/table.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { BAR_WIDTH = 40, STAGE_COUNT = 7 };
+enum { BAR_WIDTH = 40 };
 
-typedef struct Stage {
-    const char *name, *key;
-    double seconds; // NAN where it does not apply
-} Stage;
-
-// Where a method does not tell search from shading, it has "draw".
-static void list_stages(const Stages *stages, Stage list[STAGE_COUNT]) {
-    const Stage all[STAGE_COUNT] = {{"set-up", "set_up", stages->set_up},
-                                    {"compile", "compile", stages->compile},
-                                    {"search", "search", stages->search},
-                                    {"shading", "shading", stages->shading},
-                                    {"draw", "draw", isnan(stages->search) ? stages->frame : NAN},
-                                    {"read-back", "read_back", stages->read_back},
-                                    {"encode", "encode", stages->encode}};
-    memcpy(list, all, sizeof all);
-}
+static const char *const STAGE_NAMES[STAGE_COUNT] = {"set-up", "compile",   "search", "shading",
+                                                     "draw",   "read-back", "encode"};
+static const char *const STAGE_KEYS[STAGE_COUNT] = {"set_up", "compile",   "search", "shading",
+                                                    "draw",   "read_back", "encode"};
 
 static double pixel_count(const Profile *profile) {
     return (double)profile->frame.width * profile->frame.height;
@@ -40,12 +27,10 @@ static void print_table(const Table *table, FILE *stream) {
 }
 
 static void print_stages(const Stages *stages, FILE *stream) {
-    Stage list[STAGE_COUNT];
-    list_stages(stages, list);
     g_auto(Table) table = table_new("stage\t>ms");
     for (size_t i = 0; i < STAGE_COUNT; i++)
-        if (!isnan(list[i].seconds))
-            table_add(&table, list[i].name, words("%.4f", list[i].seconds * 1e3).text, NULL);
+        if (!isnan(stages->seconds[i]))
+            table_add(&table, STAGE_NAMES[i], words("%.4f", stages->seconds[i] * 1e3).text, NULL);
     print_table(&table, stream);
     if (stages->disturbed)
         fputs("The GPU was throttled or in use by another program, so these times may be too long.\n",
@@ -115,17 +100,14 @@ void profile_print(const Profile *profile, FILE *stream) {
         fputs("\nNo evaluations of the surface were counted.\n", stream);
 }
 
-static json_t *json_known(double value) {
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
+// json_real gives NULL for NAN, which packs as null.
 static json_t *json_kernel(const trc_kernel_profile *row) {
     const bool told = row->registers > 0;
-    return json_pack("{ss so si si sI sI so so}", "name", row->name, "ms", json_known(row->seconds * 1e3),
+    return json_pack("{ss so? si si sI sI so? so?}", "name", row->name, "ms", json_real(row->seconds * 1e3),
                      "launches", row->launches, "group_size", row->group_size, "shared_bytes",
                      (json_int_t)row->shared_bytes, "private_bytes", (json_int_t)row->spilled_bytes,
-                     "registers", told ? json_integer(row->registers) : json_null(), "occupancy",
-                     json_known(told ? row->occupancy : NAN));
+                     "registers", told ? json_integer(row->registers) : NULL, "occupancy",
+                     json_real(told ? row->occupancy : NAN));
 }
 
 static json_t *json_work(const Profile *profile) {
@@ -142,25 +124,24 @@ static json_t *json_work(const Profile *profile) {
 }
 
 json_t *profile_json(const Profile *profile, json_t *device) {
-    Stage list[STAGE_COUNT];
-    list_stages(&profile->stages, list);
     json_t *stages = json_object();
     for (size_t i = 0; i < STAGE_COUNT; i++)
-        if (!isnan(list[i].seconds))
-            json_object_set_new(stages, list[i].key, json_known(list[i].seconds * 1e3));
+        if (!isnan(profile->stages.seconds[i]))
+            json_object_set_new(stages, STAGE_KEYS[i], json_real(profile->stages.seconds[i] * 1e3));
     json_t *kernels = json_array();
     for (size_t i = 0; i < profile->stages.kernels.count; i++)
         json_array_append_new(kernels, json_kernel(&profile->stages.kernels.kernels[i]));
     const trc_frame *frame = &profile->frame;
     const double lanes = profile->work.lane_utilization;
     g_autofree char *scene = g_utf8_make_valid(profile->scene, -1);
-    return json_pack("{ss si si sf ss si so so so so so so so sf sb}", "scene", scene, "width", frame->width,
-                     "height", frame->height, "time", frame->time, "method", trc_method_name(frame->method),
-                     "samples", frame->samples, "device", device, "stages_ms", stages, "kernels", kernels,
-                     "evaluations", profile->work.evaluations > 0 ? json_work(profile) : json_null(),
-                     "lane_utilization", json_known(lanes > 0 ? lanes : NAN), "peak_flops",
-                     json_known(profile->stages.peak), "peak_share", json_known(peak_share(profile)),
-                     "timer_ratio", profile->stages.timer_ratio, "disturbed", profile->stages.disturbed);
+    return json_pack("{ss si si sf ss si so so so so? so? so? so? sf sb}", "scene", scene, "width",
+                     frame->width, "height", frame->height, "time", frame->time, "method",
+                     trc_method_name(frame->method), "samples", frame->samples, "device", device, "stages_ms",
+                     stages, "kernels", kernels, "evaluations",
+                     profile->work.evaluations > 0 ? json_work(profile) : NULL, "lane_utilization",
+                     json_real(lanes > 0 ? lanes : NAN), "peak_flops", json_real(profile->stages.peak),
+                     "peak_share", json_real(peak_share(profile)), "timer_ratio", profile->stages.timer_ratio,
+                     "disturbed", profile->stages.disturbed);
 }
 
 enum { PROCESS = 1, STAGE_TRACK = 1, KERNEL_TRACK = 2 };
@@ -187,13 +168,11 @@ json_t *profile_trace(const Profile *profile) {
     add_name(events, "process_name", STAGE_TRACK, profile->device.name);
     add_name(events, "thread_name", STAGE_TRACK, "stages");
     add_name(events, "thread_name", KERNEL_TRACK, "kernels");
-    Stage list[STAGE_COUNT];
-    list_stages(stages, list);
     double clock = 0;
     for (size_t i = 0; i < STAGE_COUNT; i++)
-        if (!isnan(list[i].seconds))
-            add_slice(events, STAGE_TRACK, list[i].name, list[i].seconds, &clock, NULL);
-    clock = round(stages->set_up * 1e9) + round(stages->compile * 1e9);
+        if (!isnan(stages->seconds[i]))
+            add_slice(events, STAGE_TRACK, STAGE_NAMES[i], stages->seconds[i], &clock, NULL);
+    clock = round(stages->seconds[STAGE_SET_UP] * 1e9) + round(stages->seconds[STAGE_COMPILE] * 1e9);
     for (size_t i = 0; i < stages->kernels.count; i++) {
         const trc_kernel_profile *row = &stages->kernels.kernels[i];
         add_slice(events, KERNEL_TRACK, row->name, row->seconds, &clock, json_kernel(row));

@@ -17,10 +17,6 @@ static void sheet_free(gpointer data) {
     g_free(sheet);
 }
 
-static void run_free(gpointer run) {
-    results_free(run);
-}
-
 void shelf_free(Shelf *shelf) {
     g_ptr_array_unref(shelf->sheets);
     g_ptr_array_unref(shelf->runs);
@@ -119,8 +115,8 @@ static void give_titles(Shelf *shelf) {
 
 Shelf *shelf_read(const char *const *paths, const char *except, trc_error *error) {
     g_autoptr(Shelf) shelf = g_new(Shelf, 1);
-    *shelf = (Shelf){g_ptr_array_new_with_free_func(run_free), g_ptr_array_new_with_free_func(g_free),
-                     g_ptr_array_new_with_free_func(sheet_free)};
+    *shelf = (Shelf){g_ptr_array_new_with_free_func((GDestroyNotify)results_free),
+                     g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(sheet_free)};
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const char *const *path = paths; *path; path++) {
         if (except && g_file_test(*path, G_FILE_TEST_IS_DIR))
@@ -206,14 +202,10 @@ static int usual_first(gconstpointer a, gconstpointer b) {
     return unusualness(*(GPtrArray *const *)a) - unusualness(*(GPtrArray *const *)b);
 }
 
-static void group_free(gpointer group) {
-    g_ptr_array_unref(group);
-}
-
 GPtrArray *cases_grouped(const GPtrArray *cases, unsigned axes) {
     g_autoptr(GPtrArray) sorted = g_ptr_array_copy((GPtrArray *)cases, NULL, NULL);
     g_ptr_array_sort(sorted, in_plot_order);
-    GPtrArray *groups = g_ptr_array_new_with_free_func(group_free);
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < sorted->len; i++) {
         if (!case_is_timed_frame(case_at(sorted, i)))
             continue;

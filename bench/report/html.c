@@ -40,12 +40,6 @@ void html_printf(GString *page, const char *format, ...) {
     g_string_append(page, valid);
 }
 
-void html_data_uri(GString *page, const char *type, const void *bytes, size_t size) {
-    g_autofree char *encoded = g_base64_encode(bytes, size);
-    html_printf(page, "data:%s;base64,", type);
-    g_string_append(page, encoded);
-}
-
 void html_end(GString *page) {
     g_string_append(page, "</body>\n</html>\n");
 }

@@ -12,7 +12,4 @@ GString *html_begin(const char *title, const char *style);
 // though not in a script or a style sheet. Bytes that are not UTF-8 become U+FFFD.
 void html_printf(GString *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// Appends a file's bytes as a URI. `type` is its media type, such as "image/png".
-void html_data_uri(GString *page, const char *type, const void *bytes, size_t size);
-
 void html_end(GString *page);

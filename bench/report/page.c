@@ -115,12 +115,12 @@ static char *image_name(const Page *page, const char *name) {
 }
 
 void page_plot(Page *page, const Plot *plot, const char *name) {
-    if (page->failed || (page->format == PAGE_MARKDOWN && !page->stem))
+    if (page->error.status != TRC_OK || (page->format == PAGE_MARKDOWN && !page->stem))
         return;
     g_autofree char *svg = plot_svg(plot, &page->error);
-    if (!svg) {
-        page->failed = true;
-    } else if (page->format == PAGE_HTML) {
+    if (!svg)
+        return;
+    if (page->format == PAGE_HTML) {
         g_string_append_printf(page->text, "<figure>%s</figure>\n", svg);
     } else {
         char *file = image_name(page, name);
@@ -134,7 +134,7 @@ void page_plot(Page *page, const Plot *plot, const char *name) {
 bool page_finish(Page *page, trc_error *error) {
     if (page->format == PAGE_HTML)
         html_end(page->text);
-    if (page->failed && error)
+    if (page->error.status != TRC_OK && error)
         *error = page->error;
-    return !page->failed;
+    return page->error.status == TRC_OK;
 }

@@ -11,8 +11,7 @@ typedef struct Page {
     GString *text;
     char *stem;         // how the names of a Markdown page's images start; NULL to leave its plots out
     GHashTable *images; // their file names to their SVG
-    bool failed;        // a plot did, and `error` says why
-    trc_error error;
+    trc_error error;    // of the first plot that failed
 } Page;
 
 Page *page_new(PageFormat format, const char *title, const char *stem);

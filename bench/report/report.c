@@ -1,3 +1,4 @@
+// What a report says, and in what order.
 #include "bench/report/report.h"
 
 #include "bench/check/agreement.h"
@@ -7,6 +8,7 @@
 #include <math.h>
 
 enum { PLOTS_OF_A_KIND = 2 }; // on one sheet; the tables hold every case
+enum { MOST_OPEN_ROWS = 12 }; // a longer table of frames is folded away
 
 // Takes the plot, which may be NULL, and says whether there was one.
 static bool add_plot(Page *page, const Sheet *sheet, Plot *plot, const char *kind) {
@@ -178,7 +180,9 @@ static void add_frames(Page *page, const GPtrArray *settings) {
         }
     }
     page_table(page, &table,
-               table_rows(&table) > 13 ? words("All %u timed frames", table_rows(&table) - 1).text : NULL);
+               table_rows(&table) - 1 > MOST_OPEN_ROWS
+                   ? words("All %u timed frames", table_rows(&table) - 1).text
+                   : NULL);
     if (has_foam_apart)
         page_paragraph(page, "† Measured without foam, since this compiler alters the foam's noise.");
 }

@@ -1,6 +1,4 @@
-#include "bench/report/summary.h"
-
-#include "bench/report/data.h"
+#include "bench/report/report.h"
 
 #include <math.h>
 

@@ -1,26 +1,21 @@
-#include "bench/run/state.h"
+#include "bench/run/workload.h"
 
-#include "cleanups.h"
 #include "failure.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const double FILM_SECONDS = 60;
-
-static void free_reference(void *reference) {
-    trc_reference_free(reference);
-}
 
 Bench *bench_open(const char *device, trc_error *error) {
     trc_renderer *renderer = trc_renderer_open(device, error);
     if (!renderer)
         return NULL;
     Bench *bench = g_new(Bench, 1);
-    *bench = (Bench){.renderer = renderer,
-                     .monitor = trc_monitor_open(trc_renderer_device(renderer)),
-                     .exact = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_reference),
-                     .compile_times = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    *bench = (Bench){
+        .renderer = renderer,
+        .monitor = trc_monitor_open(trc_renderer_device(renderer)),
+        .exact = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)trc_reference_free),
+        .compile_times = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return bench;
 }
 
@@ -31,20 +26,20 @@ bool bench_is_lost(Bench *bench) {
            error.status == TRC_ERROR_DEVICE;
 }
 
-void bench_close(Bench *bench) {
-    if (!bench)
-        return;
-    g_hash_table_unref(bench->exact);
-    g_hash_table_unref(bench->compile_times);
+void bench_clear(Bench *bench) {
+    g_clear_pointer(&bench->exact, g_hash_table_unref);
+    g_clear_pointer(&bench->compile_times, g_hash_table_unref);
     g_free(bench->family);
     g_free(bench->output);
     trc_monitor_close(bench->monitor);
-    trc_renderer_close(bench->renderer);
-    g_free(bench);
 }
 
-trc_renderer *bench_renderer(const Bench *bench) {
-    return bench->renderer;
+void bench_close(Bench *bench) {
+    if (!bench)
+        return;
+    bench_clear(bench);
+    trc_renderer_close(bench->renderer);
+    g_free(bench);
 }
 
 double case_frame_time(size_t index) {
@@ -54,10 +49,6 @@ double case_frame_time(size_t index) {
 
 double case_check_time(size_t moment) {
     return fmod(trc_frame_defaults().time + round(case_frame_time(moment) * 100) / 100, FILM_SECONDS);
-}
-
-bool method_has_grid(trc_method method) {
-    return method == TRC_METHOD_RASTER || method == TRC_METHOD_GRID;
 }
 
 bool methods_choose(char **names, bool chosen[TRC_METHOD_COUNT], trc_error *error) {
@@ -80,10 +71,8 @@ trc_scene *scene_with(const trc_scene *scene, const char *key, double value) {
 char *scene_hash(const trc_scene *scene) {
     g_autoptr(trc_scene) one_wave = scene_with(scene, "waves", 1);
     g_autoptr(trc_scene) plain = scene_with(one_wave, "grid", 1);
-    char *yaml = trc_scene_to_yaml(plain);
-    char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, yaml, -1);
-    free(yaml);
-    return hash;
+    g_autofree char *yaml = trc_scene_to_yaml(plain);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, yaml, -1);
 }
 
 static int wave_count(const trc_scene *scene) {
@@ -106,7 +95,7 @@ CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_c
     CaseRecord record = case_record_blank();
     SET_TEXT(record.workload, workload->name);
     SET_TEXT(record.method, workload->draws ? trc_method_name(frame->method) : "");
-    SET_TEXT(record.scene, bench_case->label ? bench_case->label : trc_scene_name(bench_case->scene));
+    SET_TEXT(record.scene, trc_scene_name(bench_case->scene));
     SET_TEXT(record.scene_hash, hash);
     if (trc_frame_has_shader(bench_case->scene, frame)) {
         SET_TEXT(record.shader, trc_scene_shader_name(bench_case->scene));
@@ -116,7 +105,9 @@ CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_c
     record.height = frame->height;
     record.waves = wave_count(bench_case->scene);
     record.samples = frame->samples;
-    record.grid = method_has_grid(frame->method) ? (int)trc_scene_number(bench_case->scene, "grid") : 0;
+    record.grid = method_has(frame->method, METHOD_DRAWS_TRIANGLES)
+                      ? (int)trc_scene_number(bench_case->scene, "grid")
+                      : 0;
     SET_TEXT(record.device, device->name);
     SET_TEXT(record.device_id, device->id);
     SET_TEXT(record.vendor, device->vendor);
@@ -142,4 +133,18 @@ const void *case_run(Bench *bench, const BenchCase *bench_case, double time, trc
     return workload_of(bench_case)->run(bench->renderer, bench_case, time, bench->output, error)
                ? bench->output
                : NULL;
+}
+
+bool case_difference(Bench *bench, trc_reference *reference, const BenchCase *shot,
+                     trc_difference *difference, trc_error *error) {
+    const uint8_t *rgba = reference ? case_run(bench, shot, shot->frame.time, error) : NULL;
+    return rgba && trc_reference_compare(reference, rgba, difference, NULL, error);
+}
+
+bool cases_difference(Bench *bench, const BenchCase *one, const BenchCase *other, trc_difference *difference,
+                      trc_error *error) {
+    const uint8_t *rgba = case_run(bench, one, one->frame.time, error);
+    g_autoptr(trc_reference) reference =
+        rgba ? trc_reference_new(bench->renderer, rgba, one->frame.width, one->frame.height, error) : NULL;
+    return case_difference(bench, reference, other, difference, error);
 }

@@ -2,9 +2,32 @@
 #pragma once
 
 #include "bench/results/results.h"
+#include "capabilities.h"
+#include "cleanups.h"
+#include "measure.h"
+
+typedef enum FoamNoise { FOAM_UNTRIED, FOAM_KEPT, FOAM_ALTERED } FoamNoise;
+
+// What is found once about a method on a device.
+typedef struct MethodFacts {
+    bool timer_checked, timer_sound;
+    double timer_ratio; // its timer's time over the wall clock's
+    FoamNoise foam;
+} MethodFacts;
 
 // An open device, with the exact pictures that its cases share.
-typedef struct Bench Bench;
+typedef struct Bench {
+    trc_renderer *renderer;
+    trc_monitor *monitor;
+    void *output; // of case_run
+    size_t output_size;
+    char *family;              // as case_family, of the exact pictures
+    GHashTable *exact;         // a name to a trc_reference of that picture
+    GHashTable *compile_times; // a name for a set of kernels to the seconds that they took, or NAN
+    MethodFacts methods[TRC_METHOD_COUNT];
+    bool warm;         // whether a case has been timed
+    bool trusts_march; // while set, exact pictures skip the oracle, whose time grows with waves squared
+} Bench;
 
 // `device` is as for trc_renderer_open.
 Bench *bench_open(const char *device, trc_error *error);
@@ -12,14 +35,16 @@ void bench_close(Bench *bench);
 // Whether its device has stopped answering, so that every later case would fail.
 bool bench_is_lost(Bench *bench);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bench, bench_close)
-trc_renderer *bench_renderer(const Bench *bench);
+
+// Frees all but the renderer. To run cases on a borrowed one: `g_auto(Bench) bench = {.renderer = renderer}`.
+void bench_clear(Bench *bench);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)
 
 typedef struct Workload Workload; // workload.h
 
 typedef struct BenchCase {
     const trc_scene *scene;   // its `waves` and `grid` are the case's
-    trc_frame frame;          // its time is not used
-    const char *label;        // NULL for the scene's name
+    trc_frame frame;          // timing and checking choose their own times
     const Workload *workload; // NULL to draw frames
 } BenchCase;
 
@@ -38,8 +63,16 @@ Effort effort_defaults(void);
 // evenly.
 double case_frame_time(size_t index);
 
-// Whether the method draws a mesh, so that the scene's `grid` matters.
-bool method_has_grid(trc_method method);
+// On a clock that never goes back.
+static inline double wall_seconds(void) {
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+// Of every parameter but `waves` and `grid`. The caller frees it.
+char *scene_hash(const trc_scene *scene);
+
+// A copy with one parameter changed to a value in its range. The caller frees it.
+trc_scene *scene_with(const trc_scene *scene, const char *key, double value);
 
 // Marks the methods that `names`, which end with NULL, name; or all of them, for none.
 bool methods_choose(char **names, bool chosen[TRC_METHOD_COUNT], trc_error *error);
@@ -53,6 +86,9 @@ char *case_family(const BenchCase *bench_case);
 // Wave counts from this one up share their kernels.
 enum { MANY_WAVES = 9 };
 
+// Gets the case's kernels, unless that has been done, and gives the time that it took then.
+bool case_compile(Bench *bench, const BenchCase *bench_case, double *seconds, trc_error *error);
+
 // Saves time, where a driver allows it, by compiling the cases' kernels side by side. A failure shows later.
 void bench_precompile(Bench *bench, const BenchCase *cases, size_t count);
 
@@ -64,11 +100,6 @@ CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_c
 // count and size are kept, so vary the method and grid fastest.
 bool case_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
                 trc_error *error);
-
-// The same without the oracle, whose time grows with the square of the wave count. For a caller that has
-// checked `march` already.
-bool case_check_against_march(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
-                              trc_error *error);
 
 // Warms up, times frames until the noise is small, and sets the record's times, memory and warning.
 bool case_time(Bench *bench, const BenchCase *bench_case, Effort effort, CaseRecord *record,

@@ -1,23 +1,23 @@
 // Getting a case's kernels ready, and the time that it takes.
-#include "bench/run/state.h"
+#include "bench/run/workload.h"
 
 #include <math.h>
 
-enum { MOST_COMPILERS = 16 };
+enum { MOST_COMPILERS = 16, COMMON_SAMPLES = 4 }; // every rasterizer offers that many
 
 // Cases with equal names need the same kernels, as a rule. Any others are compiled while a case is checked.
 static char *kernels_name(const BenchCase *bench_case) {
     const int waves = (int)trc_scene_number(bench_case->scene, "waves");
     const trc_method method = bench_case->frame.method;
     return g_strdup_printf("%s %d %d %d %d", workload_of(bench_case)->name, (int)method,
-                           method == TRC_METHOD_RASTER ? waves : MIN(waves, MANY_WAVES),
+                           method_has(method, METHOD_HAS_OWN_API) ? waves : MIN(waves, MANY_WAVES),
                            (int)trc_scene_number(bench_case->scene, "look"), bench_case->frame.samples > 1);
 }
 
 // What a first run takes over a second, which works whatever compiles the method.
 static bool time_compiling(Bench *bench, const BenchCase *bench_case, double *seconds, trc_error *error) {
     BenchCase brief = *bench_case;
-    brief.frame.samples = MIN(brief.frame.samples, 4); // which every rasterizer offers
+    brief.frame.samples = MIN(brief.frame.samples, COMMON_SAMPLES);
     if (!trc_renderer_use(bench->renderer, brief.frame.method, error))
         return false;
     const double started = wall_seconds();
@@ -51,11 +51,10 @@ typedef struct Compilation {
 // On a renderer of its own, which leaves the kernels in the cache on disk.
 static void compile_apart(void *task, void *device) {
     Compilation *compilation = task;
-    Bench apart = {.renderer = trc_renderer_open(device, NULL)};
-    if (apart.renderer)
+    g_autoptr(trc_renderer) renderer = trc_renderer_open(device, NULL);
+    g_auto(Bench) apart = {.renderer = renderer};
+    if (renderer)
         time_compiling(&apart, compilation->bench_case, compilation->seconds, NULL);
-    g_free(apart.output);
-    trc_renderer_close(apart.renderer);
 }
 
 void bench_precompile(Bench *bench, const BenchCase *cases, size_t count) {
@@ -71,7 +70,7 @@ void bench_precompile(Bench *bench, const BenchCase *cases, size_t count) {
         g_autofree char *name = kernels_name(&cases[i]);
         // The rasterizer's pipelines are not kept on disk.
         if (g_hash_table_contains(bench->compile_times, name) || !workload_of(&cases[i])->run ||
-            cases[i].frame.method == TRC_METHOD_RASTER)
+            method_has(cases[i].frame.method, METHOD_HAS_OWN_API))
             continue;
         tasks[i] = (Compilation){&cases[i], g_memdup2(&(double){NAN}, sizeof(double))};
         g_hash_table_insert(bench->compile_times, g_steal_pointer(&name), tasks[i].seconds);

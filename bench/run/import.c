@@ -1,6 +1,5 @@
-#include "bench/run/import.h"
+#include "bench/run/run.h"
 
-#include "bench/run/plan.h"
 #include "failure.h"
 #include "media/csv/reader.h"
 
@@ -103,10 +102,6 @@ static CaseRecord pattern_for(const trc_scene *scene) {
     return record;
 }
 
-static void free_frames(void *frames) {
-    g_array_unref(frames);
-}
-
 // In one file for each device, unless the caller wants one for all.
 static bool save(const RunRecord *all, const Caller *caller, trc_error *error) {
     const bool together = caller->path || caller->prints;
@@ -133,7 +128,8 @@ RunRecord *import_timings(const char *path, const trc_scene *scene, const Caller
     if (!reader)
         return NULL;
     g_autoptr(RunRecord) run = results_new("imported");
-    g_autoptr(GHashTable) frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_frames);
+    g_autoptr(GHashTable) frames =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     Importer importer = {.reader = reader, .pattern = pattern_for(scene), .run = run, .frames = frames};
     if (!read_rows(&importer, path, error))
         return NULL;

@@ -1,7 +1,6 @@
 #include "bench/run/plan.h"
 
 #include "bench/report/table.h"
-#include "cleanups.h"
 #include "failure.h"
 
 // An empty list still has one turn, whose item is NULL.
@@ -30,7 +29,7 @@ static bool add_family(Plan *plan, BenchCase family, const Axes *axes, trc_error
             return false;
         FOR_ITEMS(grid, grids) {
             BenchCase member = family;
-            if (method_has_grid(family.frame.method))
+            if (method_has(family.frame.method, METHOD_DRAWS_TRIANGLES))
                 member.scene = vary(plan, family.scene, "grid", *grid, error);
             if (!member.scene || !trc_frame_check(member.scene, &member.frame, error))
                 return false;
@@ -50,7 +49,7 @@ static bool add_product(Plan *plan, const trc_scene *scene, const Axes *axes, co
     g_auto(GStrv) sizes = split(axes->sizes);
     g_auto(GStrv) sample_counts = split(axes->samples);
     FOR_ITEMS(waves, wave_counts) {
-        BenchCase family = {vary(plan, scene, "waves", *waves, error), trc_frame_defaults(), NULL, workload};
+        BenchCase family = {vary(plan, scene, "waves", *waves, error), trc_frame_defaults(), workload};
         FOR_ITEMS(size, sizes) {
             if (*size) {
                 char *cross = NULL;
@@ -117,17 +116,13 @@ static bool add_axes(Plan *plan, const Request *request, trc_error *error) {
     bool grids_used = !request->axes.grids, shader_used = !trc_scene_shader_name(request->scene);
     for (guint i = 0; i < plan->cases->len; i++) {
         const trc_method method = g_array_index(plan->cases, BenchCase, i).frame.method;
-        grids_used |= method_has_grid(method);
-        shader_used |= method == TRC_METHOD_RASTER;
+        grids_used |= method_has(method, METHOD_DRAWS_TRIANGLES);
+        shader_used |= method_has(method, METHOD_TAKES_SHADER);
     }
     if (!shader_used)
         return trc_fail(error, TRC_ERROR_INPUT, "only raster draws a shader; add it to --method");
     return grids_used ||
            trc_fail(error, TRC_ERROR_INPUT, "--grid changes only raster and grid; add one to --method");
-}
-
-static void free_scene(void *scene) {
-    trc_scene_free(scene);
 }
 
 static Plan plan_new(trc_device_info device, const Suite *suite) {
@@ -137,7 +132,7 @@ static Plan plan_new(trc_device_info device, const Suite *suite) {
                   .cases = g_array_new(FALSE, FALSE, sizeof(BenchCase)),
                   .records = g_array_new(FALSE, FALSE, sizeof(CaseRecord)),
                   .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                  .scenes = g_ptr_array_new_with_free_func(free_scene)};
+                  .scenes = g_ptr_array_new_with_free_func((GDestroyNotify)trc_scene_free)};
 }
 
 static void plan_clear(void *data) {

@@ -1,9 +1,7 @@
 #include "bench/run/run.h"
 
 #include "bench/report/table.h"
-#include "cleanups.h"
 #include "failure.h"
-#include "measure.h"
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -27,7 +25,8 @@ static bool save_case(Entrant *entrant, void *context) {
     DeviceRun *run = context;
     const Caller *caller = run->file->caller;
     caller->progress(caller->user, (double)++run->ended / (double)run->count);
-    if (run->bench && !run->needs_raster && entrant->bench_case->frame.method == TRC_METHOD_RASTER &&
+    if (run->bench && !run->needs_raster &&
+        method_has(entrant->bench_case->frame.method, METHOD_HAS_OWN_API) &&
         entrant->error.status == TRC_ERROR_NO_DEVICE) {
         g_autofree char *line = g_strconcat("leaving out raster: ", entrant->error.message, NULL);
         if (!run->lacks_raster)

@@ -40,5 +40,11 @@ static inline size_t case_items(const BenchCase *bench_case) {
 // Runs the case into the bench's own memory, which holds until the next call. NULL on failure.
 const void *case_run(Bench *bench, const BenchCase *bench_case, double time, trc_error *error);
 
+// Each draws at its frames' own times. A NULL `reference` is one that has failed already.
+bool case_difference(Bench *bench, trc_reference *reference, const BenchCase *shot,
+                     trc_difference *difference, trc_error *error);
+bool cases_difference(Bench *bench, const BenchCase *one, const BenchCase *other, trc_difference *difference,
+                      trc_error *error);
+
 // The time, in seconds, of a case's nth check.
 double case_check_time(size_t moment);

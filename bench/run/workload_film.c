@@ -1,6 +1,6 @@
 // Whole films, timed on the host, and the limits that they are held against.
 #define _GNU_SOURCE // for F_SETPIPE_SZ
-#include "bench/run/state.h"
+#include "bench/run/workload.h"
 #include "failure.h"
 
 #include <fcntl.h>

@@ -1,6 +1,5 @@
 // Drawing a frame, by any method.
 #include "bench/run/workload.h"
-#include "measure.h"
 
 static bool draw(trc_renderer *renderer, const BenchCase *bench_case, double time, void *output,
                  trc_error *error) {

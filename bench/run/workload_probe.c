@@ -51,18 +51,15 @@ static bool check_points(const Oracle *oracle, const BenchCase *bench_case, cons
 }
 
 static bool check(Bench *bench, const BenchCase *bench_case, size_t moments, trc_error *error) {
-    bool right = true;
-    for (size_t moment = 0; right && moment < moments; moment++) {
+    for (size_t moment = 0; moment < moments; moment++) {
         trc_frame frame = bench_case->frame;
         frame.time = case_check_time(moment);
         const trc_surface_point *found = case_run(bench, bench_case, frame.time, error);
-        Oracle *oracle = found ? oracle_new(bench_case->scene, &frame, error) : NULL;
-        if (!oracle)
+        g_autoptr(Oracle) oracle = found ? oracle_new(bench_case->scene, &frame, error) : NULL;
+        if (!oracle || !check_points(oracle, bench_case, found, error))
             return false;
-        right = check_points(oracle, bench_case, found, error);
-        oracle_free(oracle);
     }
-    return right;
+    return true;
 }
 
 const Workload probe_workload = {

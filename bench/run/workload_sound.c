@@ -1,6 +1,6 @@
 // Synthesizing width * height samples of the surf, at 48 kHz.
 #include "bench/oracle/oracle.h"
-#include "bench/run/state.h"
+#include "bench/run/workload.h"
 #include "failure.h"
 
 static const double LEAST_DECIBELS = 60;
@@ -61,11 +61,10 @@ static bool check(Bench *bench, const BenchCase *bench_case, size_t moments G_GN
         const size_t index = i * (case_items(bench_case) - 1) / CHECKED_SAMPLES;
         trc_frame frame = bench_case->frame;
         frame.time = (double)index / block.rate;
-        Oracle *oracle = samples ? oracle_new(bench_case->scene, &frame, error) : NULL;
+        g_autoptr(Oracle) oracle = samples ? oracle_new(bench_case->scene, &frame, error) : NULL;
         if (!oracle)
             return false;
         const double right = left_channel(&oracle->sea, bench_case->scene, frame.time);
-        oracle_free(oracle);
         signal += right * right;
         miss += pow(samples[2 * index] - right, 2);
     }

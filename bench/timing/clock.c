@@ -8,8 +8,9 @@
 static const double LEAST_RATIO = 0.6, MOST_RATIO = 1.1;
 static const double CHECKED_BATCH = 4e-3, DOUBTED_BATCH = 40e-3; // s
 static const double STILL_RISING = 1.2;
+static const double JUMPED_RATIO = 2; // of a timer that has passed its check
 
-enum { LARGEST_CHECK_WIDTH = 7680, TRIES = 3 };
+enum { FIRST_CHECK_WIDTH = 240, FIRST_CHECK_HEIGHT = 135, LARGEST_CHECK_WIDTH = 7680, TRIES = 3 };
 
 typedef struct Once {
     Bench *bench;
@@ -64,10 +65,9 @@ static bool lengthen(trc_frame *frame, size_t *count) {
 // shrinks as batches grow, which a faulty timer's error does not, so a low ratio is believed only of long
 // batches, and once it has stopped rising.
 static bool measure_ratio(Bench *bench, const BenchCase *bench_case, double *ratio, trc_error *error) {
-    BenchCase sample = {
-        .scene = bench_case->scene,
-        .frame = {.width = 240, .height = 135, .method = bench_case->frame.method, .samples = 1},
-        .workload = workload_of(bench_case)->draws ? bench_case->workload : NULL};
+    BenchCase sample = {.scene = bench_case->scene,
+                        .frame = {FIRST_CHECK_WIDTH, FIRST_CHECK_HEIGHT, 0, bench_case->frame.method, 1},
+                        .workload = workload_of(bench_case)->draws ? bench_case->workload : NULL};
     size_t count = 1;
     *ratio = 0;
     for (bool more = true; more;) {
@@ -94,17 +94,15 @@ static bool timer_is_sound(const Bench *bench, double ratio) {
 }
 
 bool case_timer_scale(trc_renderer *renderer, const BenchCase *bench_case, double *scale, trc_error *error) {
-    Bench bench = {.renderer = renderer};
+    g_auto(Bench) bench = {.renderer = renderer};
     double ratio = 0;
-    const bool measured = measure_ratio(&bench, bench_case, &ratio, error);
+    if (!measure_ratio(&bench, bench_case, &ratio, error))
+        return false;
     // A monitor can take a second to open, so it is asked only to excuse a timer.
-    if (measured && !timer_is_sound(&bench, ratio))
+    if (!timer_is_sound(&bench, ratio))
         bench.monitor = trc_monitor_open(trc_renderer_device(renderer));
-    if (measured)
-        *scale = timer_is_sound(&bench, ratio) ? 1 : ratio;
-    trc_monitor_close(bench.monitor);
-    g_free(bench.output);
-    return measured;
+    *scale = timer_is_sound(&bench, ratio) ? 1 : ratio;
+    return true;
 }
 
 bool clock_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record, trc_error *error) {
@@ -133,7 +131,7 @@ bool clock_read(Bench *bench, const BenchCase *bench_case, size_t first, size_t 
         runs = runs && seconds[i] > 0;
     }
     if (facts->timer_sound)
-        return (runs && total <= 2 * wall) ||
+        return (runs && total <= JUMPED_RATIO * wall) ||
                trc_fail(error, TRC_ERROR_DEVICE,
                         "the device's timer stopped or jumped during the run; update the driver, or choose "
                         "another --device");

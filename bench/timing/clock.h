@@ -1,7 +1,7 @@
 // Reading a case's times from the device's timer, or from the wall clock where that timer is wrong.
 #pragma once
 
-#include "bench/run/state.h"
+#include "bench/run/workload.h"
 
 enum { LARGEST_BATCH = 64 }; // frames
 

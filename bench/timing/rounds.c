@@ -10,6 +10,9 @@ static const double BATCH_SECONDS = 0.01;
 static const double FIRST_WARM_UP = 0.25; // s for a GPU to leave its idle clocks
 static const double ROUND_SHARE = 0.2;    // of the least effort
 static const double FILM_EFFORT = 0.5;    // s
+static const double WHOLE_SHARE = 0.25;   // of the least effort, for runs with read-back
+// A film that was too short aims at this many FILM_EFFORTs, and grows within these bounds.
+static const double FILM_AIM = 1.3, LEAST_GROWTH = 1.5, MOST_GROWTH = 8;
 
 enum { SHORTEST_FILM = 15, LONGEST_FILM = 3840 }; // frames
 enum { LEAST_ROUNDS = 3, WHOLE_RUNS = 5, SPARE_FROM = 8 };
@@ -45,7 +48,7 @@ static bool run_batch(void *context, double *total) {
 static bool time_whole(Trial *trial, Effort effort) {
     double seconds[WHOLE_RUNS];
     size_t runs = 0;
-    for (const double end = wall_seconds() + effort.min_seconds / 4;
+    for (const double end = wall_seconds() + effort.min_seconds * WHOLE_SHARE;
          runs == 0 || (runs < WHOLE_RUNS && wall_seconds() < end); runs++) {
         const double started = wall_seconds();
         if (!case_run(trial->bench, trial->entrant->bench_case, case_frame_time(runs),
@@ -88,6 +91,13 @@ static bool begin(Trial *trial, Effort effort) {
            warm_up(trial, effort);
 }
 
+static void end_round(Trial *trial) {
+    trial->rounds++;
+    trial->troubles |= trc_monitor_troubles(trial->bench->monitor);
+    trial->entrant->record.seconds =
+        statistics_of(&g_array_index(trial->seconds, double, 0), trial->seconds->len);
+}
+
 static bool run_round(Trial *trial, Effort effort) {
     Entrant *entrant = trial->entrant;
     const double started = wall_seconds();
@@ -97,11 +107,9 @@ static bool run_round(Trial *trial, Effort effort) {
                trc_fail(&entrant->error, TRC_ERROR_INPUT,
                         "Google Benchmark ran nothing; unset its BENCHMARK_ variables");
     trial->spent += wall_seconds() - started;
-    trial->rounds++;
-    trial->troubles |= trc_monitor_troubles(trial->bench->monitor);
     entrant->record.host_seconds = timing.host_seconds;
     entrant->record.frames = (int)trial->seconds->len;
-    entrant->record.seconds = statistics_of(&g_array_index(trial->seconds, double, 0), trial->seconds->len);
+    end_round(trial);
     return true;
 }
 
@@ -119,15 +127,15 @@ static bool run_film(Trial *trial) {
                         &trial->entrant->error))
         return false;
     if (!workload->frames && trial->rounds == 0 && seconds < FILM_EFFORT && trial->batch < LONGEST_FILM) {
-        trial->batch = (size_t)((double)trial->batch * CLAMP(1.3 * FILM_EFFORT / seconds, 1.5, 8));
+        trial->batch = (size_t)((double)trial->batch *
+                                CLAMP(FILM_AIM * FILM_EFFORT / seconds, LEAST_GROWTH, MOST_GROWTH));
         return true;
     }
     seconds /= (double)trial->batch;
     g_array_append_val(trial->seconds, seconds);
-    trial->troubles |= trc_monitor_troubles(trial->bench->monitor);
+    end_round(trial);
     SET_TEXT(record->timer, workload->clock);
-    record->frames = ++trial->rounds * (int)trial->batch;
-    record->seconds = statistics_of(&g_array_index(trial->seconds, double, 0), trial->seconds->len);
+    record->frames = trial->rounds * (int)trial->batch;
     return trial->rounds < LEAST_ROUNDS;
 }
 

@@ -1,13 +1,13 @@
 #include "bench/tune/meter.h"
 
-#include "bench/compare/image.h"
-#include "bench/run/state.h"
+#include "bench/run/workload.h"
 #include "failure.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOMENTS = 3 }; // at which FLIP is measured
+enum { MOMENTS = 3 };                                 // at which FLIP is measured
+enum { COMPILED_WIDTH = 640, COMPILED_HEIGHT = 360 }; // of a frame that is drawn only for its kernels
 static const Effort GLANCE = {.min_seconds = 0.02, .max_seconds = 0.06, .min_frames = 200, .noise = 0.02};
 static const double UNEVEN = 5;      // medians; a p99 over this hints at another program
 static const double HOPELESS = 1.25; // budgets; a median over this needs no second look
@@ -109,12 +109,12 @@ bool gauge_check_shader(const Gauge *gauge, const char *hash, trc_error *error) 
 
 bool gauge_offers(const Gauge *gauge, trc_method method) {
     return gauge->cases ? case_by_method(gauge->cases, trc_method_name(method)) != NULL
-                        : trc_renderer_use(bench_renderer(gauge->bench), method, NULL);
+                        : trc_renderer_use(gauge->bench->renderer, method, NULL);
 }
 
 const char *gauge_device_name(const Gauge *gauge) {
     return gauge->cases ? case_at(gauge->cases, 0)->device
-                        : trc_renderer_device(bench_renderer(gauge->bench))->name;
+                        : trc_renderer_device(gauge->bench->renderer)->name;
 }
 
 static const CaseRecord *saved_case(const Gauge *gauge, TunePoint point) {
@@ -132,7 +132,7 @@ static void compile_ahead(Gauge *gauge, int waves) {
     waves = MIN(waves, MANY_WAVES);
     if (gauge->compiled[waves])
         return;
-    const bool is_alone = gauge->goal->pins_waves || gauge->cases;
+    const bool is_alone = gauge->goal.pins_waves || gauge->cases;
     const size_t room = is_alone ? 1 : g_get_num_processors();
     BenchCase cases[G_N_ELEMENTS(METHODS) * MANY_WAVES];
     size_t count = 0;
@@ -142,10 +142,9 @@ static void compile_ahead(Gauge *gauge, int waves) {
             continue;
         gauge->compiled[near] = true;
         for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++)
-            cases[count++] = (BenchCase){
-                .scene = scene_with(gauge->scene, "waves", near),
-                .frame = {
-                    .width = 640, .height = 360, .method = METHODS[i], .samples = gauge->frame.samples}};
+            cases[count++] =
+                (BenchCase){.scene = scene_with(gauge->scene, "waves", near),
+                            .frame = {COMPILED_WIDTH, COMPILED_HEIGHT, 0, METHODS[i], gauge->frame.samples}};
     }
     bench_precompile(gauge->bench, cases, count);
     for (size_t i = 0; i < count; i++)
@@ -159,12 +158,13 @@ static bool measure(Gauge *gauge, TunePoint point, Task task, CaseRecord *record
     g_autoptr(trc_scene) scene = scene_at_point(gauge->scene, point);
     BenchCase bench_case = {.scene = scene, .frame = gauge->frame};
     bench_case.frame.method = point.method;
-    *record = case_describe(trc_renderer_device(bench_renderer(gauge->bench)), &bench_case);
+    *record = case_describe(trc_renderer_device(gauge->bench->renderer), &bench_case);
     Effort effort = task == TASK_TIME ? effort_defaults() : GLANCE;
-    effort.too_slow = HOPELESS * gauge->goal->budget;
-    return task == TASK_CHECK  ? case_check(gauge->bench, &bench_case, 1, record, error)
-           : task == TASK_FLIP ? case_check_against_march(gauge->bench, &bench_case, MOMENTS, record, error)
-                               : case_time(gauge->bench, &bench_case, effort, record, error);
+    effort.too_slow = HOPELESS * gauge->goal.budget;
+    gauge->bench->trusts_march = task == TASK_FLIP; // check_march has come first
+    return task == TASK_CHECK || task == TASK_FLIP
+               ? case_check(gauge->bench, &bench_case, task == TASK_FLIP ? MOMENTS : 1, record, error)
+               : case_time(gauge->bench, &bench_case, effort, record, error);
 }
 
 static bool p99_of(void *context, TunePoint point, bool carefully, double *seconds, trc_error *error) {
@@ -219,26 +219,18 @@ static bool flip_of(void *context, TunePoint point, double *flip, trc_error *err
     return true;
 }
 
-// The bench owns the pixels, until it next draws.
-static const uint8_t *draw(Gauge *gauge, TunePoint point, size_t moment, trc_error *error) {
-    g_autoptr(trc_scene) scene = scene_at_point(gauge->scene, point);
-    BenchCase bench_case = {.scene = scene, .frame = gauge->frame};
-    bench_case.frame.method = method_to_draw(gauge, point);
-    return case_run(gauge->bench, &bench_case, case_check_time(moment), error);
-}
-
 static bool compare_with_own(Gauge *gauge, TuneFigures *figures, trc_error *error) {
     const bool own_is_exact = !gauge->own.grid && figures->point.waves == gauge->own.waves;
     figures->flip_from_own = own_is_exact ? figures->flip : 0;
+    g_autoptr(trc_scene) own_scene = scene_at_point(gauge->scene, gauge->own);
+    g_autoptr(trc_scene) tuned_scene = scene_at_point(gauge->scene, figures->point);
+    BenchCase own = {own_scene, gauge->frame, NULL}, tuned = {tuned_scene, gauge->frame, NULL};
+    own.frame.method = method_to_draw(gauge, gauge->own);
+    tuned.frame.method = method_to_draw(gauge, figures->point);
     for (size_t moment = 0; !own_is_exact && moment < MOMENTS; moment++) {
-        const uint8_t *rgba = gauge_open(gauge, error) ? draw(gauge, gauge->own, moment, error) : NULL;
-        g_autoptr(trc_reference) own = rgba
-                                           ? trc_reference_new(bench_renderer(gauge->bench), rgba,
-                                                               gauge->frame.width, gauge->frame.height, error)
-                                           : NULL;
+        own.frame.time = tuned.frame.time = case_check_time(moment);
         trc_difference difference;
-        if (!own || !(rgba = draw(gauge, figures->point, moment, error)) ||
-            !trc_reference_compare(own, rgba, &difference, NULL, error))
+        if (!gauge_open(gauge, error) || !cases_difference(gauge->bench, &own, &tuned, &difference, error))
             return false;
         figures->flip_from_own += difference.flip / MOMENTS;
     }
@@ -252,7 +244,6 @@ bool gauge_compare_with_own(Gauge *gauge, Tuning *tuning, trc_error *error) {
     return true;
 }
 
-TuneMeter gauge_meter(Gauge *gauge, const TuneGoal *goal) {
-    gauge->goal = goal;
+TuneMeter gauge_meter(Gauge *gauge) {
     return (TuneMeter){p99_of, flip_of, gauge, gauge->points};
 }

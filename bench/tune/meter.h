@@ -8,18 +8,18 @@
 // Beyond this many waves the oracle takes seconds, so `march` is checked at this count instead.
 enum { MOST_CHECKED_WAVES = 128 };
 
-// Set the first four; the rest start at 0.
+// Set the first five; the rest start at 0.
 typedef struct Gauge {
     const trc_scene *scene;
     trc_frame frame;
     const char *device; // a selector of the one that draws, or NULL for the best
     TunePoint own;      // the picture that the user has: `march`'s, or their shader's as it stands
-    Bench *bench;       // opened when first needed
+    TuneGoal goal;
+    Bench *bench; // opened when first needed
     Shelf *shelf;
-    GPtrArray *cases; // of CaseRecord: the saved ones that apply
-    GArray *points;   // of TunePoint, one for each of them
-    const TuneGoal *goal;
-    char warning[256];                                              // the last that a timing gave, or ""
+    GPtrArray *cases;  // of CaseRecord: the saved ones that apply
+    GArray *points;    // of TunePoint, one for each of them
+    char warning[256]; // the last that a timing gave, or ""
     bool compiled[MANY_WAVES + 1], checked[MOST_CHECKED_WAVES + 1]; // by wave count
 } Gauge;
 
@@ -38,7 +38,7 @@ bool gauge_check_shader(const Gauge *gauge, const char *hash, trc_error *error);
 // The rest need gauge_open or gauge_load.
 bool gauge_offers(const Gauge *gauge, trc_method method);
 const char *gauge_device_name(const Gauge *gauge);
-TuneMeter gauge_meter(Gauge *gauge, const TuneGoal *goal);
+TuneMeter gauge_meter(Gauge *gauge);
 
 // Sets each winner's `flip_from_own`.
 bool gauge_compare_with_own(Gauge *gauge, Tuning *tuning, trc_error *error);

@@ -2,6 +2,8 @@
 // against grid may dip, since a compute rasterizer is slow on large triangles too.
 #include "bench/tune/search.h"
 
+#include "capabilities.h"
+
 #include <math.h>
 
 enum { COARSEST_GRID = 16, LONGEST_STRIDE = 4 }; // a longer stride could land on a frame that takes minutes
@@ -17,7 +19,6 @@ typedef struct Search {
     const TuneGoal *goal;
     const TuneMeter *meter;
     trc_method method;
-    bool has_grid;
     GArray *known; // of TuneFigures
     GArray *rows;  // of TuneRow, from this pass
     int own_waves; // the first count that is at least the scene's
@@ -65,7 +66,8 @@ int tune_most_waves(const trc_scene *scene) {
 }
 
 GArray *tune_wave_steps(int own, int most) {
-    GArray *steps = with_octaves(with_octaves(with_step(NULL, own), 1, 8, 4), 8, TRC_MAX_WAVES, 2);
+    GArray *steps =
+        with_octaves(with_octaves(with_step(NULL, own), 1, FEW_WAVES, 4), FEW_WAVES, TRC_MAX_WAVES, 2);
     return with_step(g_array_set_size(steps, (guint)step_index(steps, most)), most);
 }
 
@@ -81,7 +83,8 @@ static GArray *saved_steps(const Search *search, int waves) {
         const TunePoint point = g_array_index(search->meter->saved, TunePoint, i);
         if (point.method == search->method && point.waves <= goal->most_waves &&
             (!goal->pins_waves || point.waves == goal->waves) &&
-            (!goal->pins_grid || !search->has_grid || point.grid == goal->grid) &&
+            (!goal->pins_grid || !method_has(search->method, METHOD_DRAWS_TRIANGLES) ||
+             point.grid == goal->grid) &&
             (!waves || point.waves == waves))
             with_step(steps, waves ? point.grid : point.waves);
     }
@@ -98,7 +101,7 @@ static GArray *wave_steps(const Search *search) {
 static GArray *grid_steps(const Search *search) {
     if (search->meter->saved)
         return saved_steps(search, search->waves);
-    if (!search->has_grid)
+    if (!method_has(search->method, METHOD_DRAWS_TRIANGLES))
         return with_step(NULL, 0);
     return search->goal->pins_grid ? with_step(NULL, search->goal->grid)
                                    : tune_grid_steps(search->goal->grid);
@@ -285,10 +288,10 @@ static int better_first(gconstpointer first, gconstpointer second, gpointer goal
 }
 
 bool tune_method(Tuning *tuning, const TuneGoal *goal, const TuneMeter *meter, trc_method method,
-                 bool has_grid, trc_error *error) {
+                 trc_error *error) {
     g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(TuneFigures));
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(TuneRow));
-    Search search = {goal, meter, method, has_grid, known, rows, .error = error};
+    Search search = {goal, meter, method, known, rows, .error = error};
     // A winner that fails its second measurement keeps that time, and so is out of the next pass.
     int grid = NO_WINNER;
     while ((grid = find_winner(&search)) != NO_WINNER && !search.failed && !meter->saved) {

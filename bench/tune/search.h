@@ -56,7 +56,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tuning, tuning_clear)
 
 // Adds one method's rows, and its winner if it has one.
 bool tune_method(Tuning *tuning, const TuneGoal *goal, const TuneMeter *meter, trc_method method,
-                 bool has_grid, trc_error *error);
+                 trc_error *error);
 
 // After the last method: drops the winners over a strict goal's error, and with the best of them all the
 // rest, which have fewer waves.

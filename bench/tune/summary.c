@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { SHADER_WAVES = 8 }; // that the Metal shader has without a table
+
 static Words grid_clause(TunePoint point) {
     return point.grid ? words(", grid %d", point.grid) : (Words){""};
 }
@@ -19,14 +21,14 @@ const TuneFigures *winner_for_metal(const Tuning *tuning) {
     const TuneFigures *best = &g_array_index(tuning->winners, TuneFigures, 0);
     for (guint i = 1; i < tuning->winners->len; i++) {
         const TuneFigures *other = &g_array_index(tuning->winners, TuneFigures, i);
-        if (other->point.method == TRC_METHOD_RASTER || (other->point.grid && !best->point.grid))
+        if (method_has(other->point.method, METHOD_TAKES_SHADER) || (other->point.grid && !best->point.grid))
             best = other;
     }
     return best;
 }
 
 void tuning_print(const Tuning *tuning, const Gauge *gauge, bool takes_table, FILE *stream) {
-    const TuneGoal *goal = gauge->goal;
+    const TuneGoal *goal = &gauge->goal;
     g_autofree char *device = one_line(gauge_device_name(gauge));
     fprintf(stream, "%s at %dx%d on %s%s\n", trc_scene_name(gauge->scene), gauge->frame.width,
             gauge->frame.height, device,
@@ -64,8 +66,9 @@ void tuning_print(const Tuning *tuning, const Gauge *gauge, bool takes_table, FI
     fprintf(stream, "\nFor the Metal shader, as timed by %s:\n%sconstant int WAVES = %d;\n",
             trc_method_name(metal.method), metal.grid ? words("// @grid %d\n", metal.grid).text : "",
             metal.waves);
-    if (metal.waves > 8 && takes_table)
-        fputs("Over 8 waves it also needs a wave table, which --shader FILE -o COPY puts in.\n", stream);
+    if (metal.waves > SHADER_WAVES && takes_table)
+        fprintf(stream, "Over %d waves it also needs a wave table, which --shader FILE -o COPY puts in.\n",
+                SHADER_WAVES);
 }
 
 static json_t *json_figures(const TuneFigures *figures, const TuneGoal *goal) {
@@ -80,7 +83,7 @@ static json_t *json_figures(const TuneFigures *figures, const TuneGoal *goal) {
 }
 
 json_t *tuning_json(const Tuning *tuning, const Gauge *gauge) {
-    const TuneGoal *goal = gauge->goal;
+    const TuneGoal *goal = &gauge->goal;
     g_autofree char *device = one_line(gauge_device_name(gauge));
     const TuneFigures *winners = (const TuneFigures *)tuning->winners->data;
     json_t *result = json_figures(tuning->winners->len ? winners : &tuning_nearest(tuning)->figures, goal);

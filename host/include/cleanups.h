@@ -8,3 +8,4 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_scene, trc_scene_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_renderer, trc_renderer_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_device_list, trc_devices_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_reference, trc_reference_free)

@@ -93,7 +93,7 @@ static void rig_open(Rig *rig, const char *device, trc_method method, Fault faul
     rig->shot.frame.method = method;
     rig->bench_case =
         (BenchCase){.scene = rig->shot.scene, .frame = rig->shot.frame, .workload = &rig->workload};
-    rig->record = case_describe(trc_renderer_device(bench_renderer(rig->bench)), &rig->bench_case);
+    rig->record = case_describe(trc_renderer_device(rig->bench->renderer), &rig->bench_case);
 }
 
 static void rig_close(Rig *rig) {
@@ -161,7 +161,7 @@ static void a_broken_timer_gives_way_to_the_wall_clock(void **state) {
         assert_non_null(strstr(rig.record.warning, "wall clock"));
         assert_true(rig.record.seconds.median > 0);
         double scale = NAN;
-        assert_true(case_timer_scale(bench_renderer(rig.bench), &rig.bench_case, &scale, NULL));
+        assert_true(case_timer_scale(rig.bench->renderer, &rig.bench_case, &scale, NULL));
         assert_true(scale != 1 && scale <= 1.1 * scales[i] && (scale > 0) == (scales[i] > 0));
     }
 }
@@ -173,7 +173,7 @@ static void a_timer_that_jumps_or_stops_later_is_a_failure(void **state) {
     assert_string_equal(rig.record.timer, "device");
     assert_true(rig.record.memory == FRAME_BYTES);
     double scale = NAN;
-    assert_true(case_timer_scale(bench_renderer(rig.bench), &rig.bench_case, &scale, NULL));
+    assert_true(case_timer_scale(rig.bench->renderer, &rig.bench_case, &scale, NULL));
     assert_true(scale == 1);
     faults.timer_scale = 1e6;
     assert_false(case_time(rig.bench, &rig.bench_case, BRIEF, &rig.record, &rig.error));

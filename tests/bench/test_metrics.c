@@ -1,11 +1,10 @@
 // FLIP, PSNR and pixels off, on every device.
+#include "cleanups.h"
 #include "support/near.h"
 #include "support/picture.h"
 
 #include <math.h>
 #include <string.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_reference, trc_reference_free)
 
 typedef struct Size {
     int width, height;

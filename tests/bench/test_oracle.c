@@ -72,7 +72,7 @@ static void a_wrong_picture_is_not_exact(void **state G_GNUC_UNUSED) {
     assert_true(agreement_is_exact(&agreement, false));
     assert_false(agreement_is_exact(&agreement, true));
 
-    actual[8] = AGREEMENT_OFF_LEVELS + 1;
+    actual[8] = TRC_OFF_LEVELS + 1;
     agreement = pictures_compare(expected, actual, PIXELS);
     assert_false(agreement_is_exact(&agreement, false));
 

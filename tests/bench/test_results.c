@@ -1,7 +1,7 @@
 // Statistics, and result files.
 #include "bench/results/run_file.h"
 #include "bench/run/case.h"
-#include "bench/run/state.h"
+#include "bench/run/workload.h"
 #include "support/devices.h"
 #include "support/results.h"
 #include "support/scratch.h"

@@ -2,7 +2,7 @@
 // device says that it is a GPU and runs nothing, and time passes only as the model below says.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
 
-#include "bench/run/state.h"
+#include "bench/run/workload.h"
 #include "device/opencl/list.h"
 #include "support/near.h"
 #include "support/picture.h"
@@ -129,7 +129,7 @@ static Times times_by_timer(double rate) {
     g_autoptr(Bench) bench = bench_open("opencl", &error);
     if (!bench)
         skip();
-    trc_renderer *renderer = bench_renderer(bench);
+    trc_renderer *renderer = bench->renderer;
     assert_true(trc_renderer_device(renderer)->is_gpu);
     Shot shot = shot_new("ocean", 128, 72, 0);
     const BenchCase bench_case = {.scene = shot.scene, .frame = shot.frame};

@@ -58,7 +58,7 @@ static void the_search_picks_what_a_sweep_picks(void **state G_GNUC_UNUSED) {
                                .most_waves = TRC_MAX_WAVES};
         g_auto(Tuning) tuning = tuning_new();
         assert_true(tune_method(&tuning, &goal, &(TuneMeter){model_p99, model_flip, &(double){1}, NULL},
-                                TRC_METHOD_GRID, true, NULL));
+                                TRC_METHOD_GRID, NULL));
         const TunePoint best = sweep(&goal);
         assert_int_equal(tuning.winners->len, best.waves > 0);
         assert_in_range(tuning.timed, 1, 100);
@@ -72,7 +72,7 @@ static void a_winner_must_fit_again(void **state G_GNUC_UNUSED) {
         .budget = 2e-3, .error = 0.007, .waves = 8, .grid = 384, .most_waves = TRC_MAX_WAVES};
     g_auto(Tuning) tuning = tuning_new();
     assert_true(tune_method(&tuning, &goal, &(TuneMeter){model_p99, model_flip, &(double){2}, NULL},
-                            TRC_METHOD_GRID, true, NULL));
+                            TRC_METHOD_GRID, NULL));
     const TunePoint point = g_array_index(tuning.winners, TuneFigures, 0).point;
     assert_true(2 * cost(point.waves, point.grid) <= goal.budget);
 }

@@ -1,5 +1,5 @@
 // trochoid diff and trochoid compare, through the real program.
-#include "bench/compare/crop.h"
+#include "bench/compare/panel.h"
 #include "bench/report/raster_caveat.h"
 #include "support/devices.h"
 #include "support/program_json.h"

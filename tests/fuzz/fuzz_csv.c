@@ -1,7 +1,7 @@
 // A table, read as `probe` and as `bench --import` read theirs.
 #include "fuzz.h"
 
-#include "bench/run/import.h"
+#include "bench/run/run.h"
 #include "media/csv/reader.h"
 
 #include <math.h>

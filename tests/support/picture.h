@@ -26,8 +26,6 @@ void shot_set(Shot *shot, const char *format, ...) G_GNUC_PRINTF(2, 3);
 size_t shot_pixels(const Shot *shot);
 Oracle *shot_oracle(const Shot *shot);
 OracleSample shot_sample(const Shot *shot, size_t count, uint32_t seed);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Oracle, oracle_free)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OracleSample, oracle_sample_clear)
 
 // The caller frees the picture with g_free.
 uint8_t *shot_render(const Shot *shot, trc_renderer *renderer);

@@ -1,6 +1,5 @@
 // trochoid bench
-#include "bench/report/summary.h"
-#include "bench/run/import.h"
+#include "bench/report/report.h"
 #include "bench/run/run.h"
 #include "cli/console.h"
 #include "cli/destination.h"

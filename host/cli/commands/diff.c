@@ -1,6 +1,5 @@
 // trochoid diff
 #include "bench/compare/image.h"
-#include "bench/compare/settings.h"
 #include "cli/console.h"
 #include "cli/destination.h"
 

@@ -1,6 +1,5 @@
 // trochoid selftest: each device's checks, and what a bug report needs.
-#include "bench/check/selftest.h"
-#include "bench/run/case.h"
+#include "bench/check/picture.h"
 #include "cli/console.h"
 #include "measure.h"
 

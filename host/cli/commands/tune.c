@@ -59,18 +59,18 @@ static bool check_methods(char **names, const TuneGoal *goal, trc_error *error) 
         trc_method method = TRC_METHOD_MARCH;
         if (!trc_method_parse(*name, &method, error))
             return false;
-        if (method == TRC_METHOD_PATH)
+        if (method_has(method, METHOD_TRACES_PATHS))
             return trc_fail(
                 error, TRC_ERROR_INPUT,
                 "path draws another picture, and has no FLIP to tune by; choose march, raster or grid");
-        has_grid |= method_has_grid(method);
+        has_grid |= method_has(method, METHOD_DRAWS_TRIANGLES);
     }
     return has_grid || !goal->pins_grid ||
            trc_fail(error, TRC_ERROR_INPUT, "--grid changes only raster and grid; add one to --method");
 }
 
-static bool search(const Arguments *arguments, Gauge *gauge, const TuneGoal *goal, Tuning *tuning,
-                   trc_error *error) {
+static bool search(const Arguments *arguments, Gauge *gauge, Tuning *tuning, trc_error *error) {
+    const TuneGoal *goal = &gauge->goal;
     // A shader's answer is a rasterizer's, and so is the cheapest grid.
     const bool rasterizes = gauge_offers(gauge, TRC_METHOD_RASTER);
     const bool has_grids = rasterizes || gauge_offers(gauge, TRC_METHOD_GRID);
@@ -80,7 +80,7 @@ static bool search(const Arguments *arguments, Gauge *gauge, const TuneGoal *goa
     g_auto(GStrv) names = option_list(arguments, "method", usual, error);
     if (!names || !check_methods(names, goal, error))
         return false;
-    const TuneMeter meter = gauge_meter(gauge, goal);
+    const TuneMeter meter = gauge_meter(gauge);
     for (char **name = names; *name; name++) {
         trc_method method = TRC_METHOD_MARCH;
         trc_method_parse(*name, &method, NULL);
@@ -89,8 +89,7 @@ static bool search(const Arguments *arguments, Gauge *gauge, const TuneGoal *goa
                             *name, gauge_device_name(gauge));
         remark(arguments,
                gauge_offers(gauge, method) ? "tuning %s" : "leaving out %s, which is not available", *name);
-        if (gauge_offers(gauge, method) &&
-            !tune_method(tuning, goal, &meter, method, method_has_grid(method), error))
+        if (gauge_offers(gauge, method) && !tune_method(tuning, goal, &meter, method, error))
             return false;
     }
     if (tuning->rows->len == 0)
@@ -139,8 +138,7 @@ static bool run(const Arguments *arguments, trc_error *error) {
         return false;
     g_auto(Gauge) gauge = {.scene = scene, .frame = trc_frame_defaults(), .device = saved ? NULL : device};
     gauge.own = own_picture(scene, shader);
-    TuneGoal goal;
-    if (!arguments_shorthands(arguments, scene, error) || !read_goal(arguments, scene, &goal, error))
+    if (!arguments_shorthands(arguments, scene, error) || !read_goal(arguments, scene, &gauge.goal, error))
         return false;
     const WaveRange range = shader ? shader_wave_range(shader, scene) : (WaveRange){1, TRC_MAX_WAVES};
     const bool takes_table = range.most == TRC_MAX_WAVES;
@@ -148,12 +146,12 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_auto(Destination) out = {0};
     g_auto(Tuning) tuning = tuning_new();
     g_auto(Progress) progress = progress_start(arguments, "Tuning");
-    if ((shader && !adopt_shader(shader, scene, range, &goal, error)) ||
+    if ((shader && !adopt_shader(shader, scene, range, &gauge.goal, error)) ||
         !arguments_frame(arguments, &gauge.frame, error) || !trc_frame_check(scene, &gauge.frame, error) ||
         !open_output(arguments, &out, error) ||
         !(saved ? gauge_load(&gauge, saved, device, option_given(arguments, "size"), error)
                 : gauge_open(&gauge, error)) ||
-        !gauge_check_shader(&gauge, hash, error) || !search(arguments, &gauge, &goal, &tuning, error))
+        !gauge_check_shader(&gauge, hash, error) || !search(arguments, &gauge, &tuning, error))
         return false;
     progress_end(&progress);
     FILE *stream = summary_stream(option_text(arguments, "output"));

@@ -1,6 +1,7 @@
-#include "bench/timing/stages.h"
+// Where the time of one frame goes, from compiling its kernels to encoding the picture.
+#include "bench/profile/profile.h"
 
-#include "bench/run/state.h"
+#include "bench/run/workload.h"
 #include "failure.h"
 
 #include <math.h>
@@ -10,9 +11,9 @@ static const double REPEAT_SECONDS = 0.2;
 enum { LEAST_REPEATS = 3, MOST_REPEATS = 101, RASTER_SHRINK = 16 };
 
 typedef struct Subject {
-    Bench bench;
+    Bench *bench;
     BenchCase shot;
-    trc_frame_profile kernels; // as last timed
+    trc_frame_profile *kernels; // as last timed
 } Subject;
 
 typedef bool (*Reading)(Subject *subject, double *seconds, trc_error *error);
@@ -33,13 +34,13 @@ static bool median_of(Reading reading, Subject *subject, double *median, trc_err
 
 static bool on_device(Subject *subject, double *seconds, trc_error *error) {
     const BenchCase *shot = &subject->shot;
-    return trc_measure_frames(subject->bench.renderer, shot->scene, &shot->frame, &shot->frame.time, 1,
+    return trc_measure_frames(subject->bench->renderer, shot->scene, &shot->frame, &shot->frame.time, 1,
                               seconds, error);
 }
 
 static bool with_read_back(Subject *subject, double *seconds, trc_error *error) {
     const double started = wall_seconds();
-    const bool drawn = case_run(&subject->bench, &subject->shot, subject->shot.frame.time, error) != NULL;
+    const bool drawn = case_run(subject->bench, &subject->shot, subject->shot.frame.time, error) != NULL;
     *seconds = wall_seconds() - started;
     return drawn;
 }
@@ -49,7 +50,7 @@ static bool encoding(Subject *subject, double *seconds, trc_error *error) {
     trc_output *nowhere = trc_output_open("/dev/null", error);
     const double started = wall_seconds();
     const bool encoded = nowhere && trc_image_write_png(nowhere, subject->shot.scene, &subject->shot.frame,
-                                                        NULL, subject->bench.output, error);
+                                                        NULL, subject->bench->output, error);
     *seconds = wall_seconds() - started;
     trc_output_abort(nowhere);
     return encoded;
@@ -58,87 +59,73 @@ static bool encoding(Subject *subject, double *seconds, trc_error *error) {
 // Keeps the fastest time of each kernel so far.
 static bool by_kernel(Subject *subject, double *seconds, trc_error *error) {
     trc_frame_profile latest;
-    if (!trc_profile_kernels(subject->bench.renderer, subject->shot.scene, &subject->shot.frame, &latest,
+    if (!trc_profile_kernels(subject->bench->renderer, subject->shot.scene, &subject->shot.frame, &latest,
                              error))
         return false;
     *seconds = 0;
     for (size_t i = 0; i < latest.count; i++) {
         *seconds += latest.kernels[i].seconds;
-        if (i < subject->kernels.count)
-            latest.kernels[i].seconds = fmin(latest.kernels[i].seconds, subject->kernels.kernels[i].seconds);
+        if (i < subject->kernels->count)
+            latest.kernels[i].seconds = fmin(latest.kernels[i].seconds, subject->kernels->kernels[i].seconds);
     }
-    subject->kernels = latest;
+    *subject->kernels = latest;
     return true;
 }
 
 // The rasterizer's search is its work on the triangles, which is all that is left in a tiny frame.
 static bool time_search(Subject *subject, double *seconds, trc_error *error) {
     const trc_frame whole = subject->shot.frame;
-    const trc_method method = whole.method;
     *seconds = NAN;
-    if (method == TRC_METHOD_RASTER) {
+    if (method_has(whole.method, METHOD_TRACES_PATHS))
+        return true;
+    if (method_has(whole.method, METHOD_HAS_OWN_API)) {
         subject->shot.frame.width = MAX(whole.width / RASTER_SHRINK, 1);
         subject->shot.frame.height = MAX(whole.height / RASTER_SHRINK, 1);
-    } else if (method != TRC_METHOD_MARCH && method != TRC_METHOD_GRID && method != TRC_METHOD_TEXTBOOK) {
-        return true;
     }
-    trc_profile_set_shading(subject->bench.renderer, false);
+    trc_profile_set_shading(subject->bench->renderer, false);
     const bool timed = median_of(on_device, subject, seconds, error);
-    trc_profile_set_shading(subject->bench.renderer, true);
+    trc_profile_set_shading(subject->bench->renderer, true);
     subject->shot.frame = whole;
     return timed;
 }
 
 static bool time_device(Subject *subject, Stages *stages, trc_error *error) {
-    trc_renderer *renderer = subject->bench.renderer;
-    double in_kernels = 0;
+    trc_renderer *renderer = subject->bench->renderer;
+    double in_kernels = 0, search = 0;
     stages->peak = NAN;
     if (!case_timer_scale(renderer, &subject->shot, &stages->timer_ratio, error))
         return false;
     if (stages->timer_ratio == 0)
         return trc_fail(error, TRC_ERROR_DEVICE,
                         "the device's timer stands still; `trochoid bench` can use the wall clock");
-    if (!median_of(on_device, subject, &stages->frame, error) ||
-        !time_search(subject, &stages->search, error) || !median_of(by_kernel, subject, &in_kernels, error) ||
-        (subject->kernels.count > 0 && !trc_measure_peak(renderer, &stages->peak, error)))
+    if (!median_of(on_device, subject, &stages->frame, error) || !time_search(subject, &search, error) ||
+        !median_of(by_kernel, subject, &in_kernels, error) ||
+        (subject->kernels->count > 0 && !trc_measure_peak(renderer, &stages->peak, error)))
         return false;
     stages->frame /= stages->timer_ratio;
-    stages->search /= stages->timer_ratio;
+    search /= stages->timer_ratio;
     stages->peak *= stages->timer_ratio;
     // Noise can put the part above the whole.
-    stages->search = stages->search > stages->frame ? stages->frame : stages->search;
-    stages->shading = stages->frame - stages->search;
-    stages->kernels = subject->kernels;
+    stages->seconds[STAGE_SEARCH] = search > stages->frame ? stages->frame : search;
+    stages->seconds[STAGE_SHADING] = stages->frame - stages->seconds[STAGE_SEARCH];
+    stages->seconds[STAGE_DRAW] = isnan(search) ? stages->frame : NAN;
     for (size_t i = 0; i < stages->kernels.count; i++)
         stages->kernels.kernels[i].seconds /= stages->timer_ratio;
     return true;
 }
 
-static bool time_stages(Subject *subject, Stages *stages, trc_error *error) {
-    double first = 0;
-    double whole = 0;
-    if (!with_read_back(subject, &first, error) || !median_of(with_read_back, subject, &whole, error) ||
-        !median_of(encoding, subject, &stages->encode, error) || !time_device(subject, stages, error))
+bool stages_measure(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, Stages *stages,
+                    trc_error *error) {
+    g_auto(Bench) bench = {.renderer = renderer, .monitor = trc_monitor_open(trc_renderer_device(renderer))};
+    Subject subject = {&bench, {.scene = scene, .frame = *frame}, &stages->kernels};
+    double first = 0, whole = 0;
+    stages->kernels.count = 0;
+    if (!with_read_back(&subject, &first, error) || !median_of(with_read_back, &subject, &whole, error) ||
+        !median_of(encoding, &subject, &stages->seconds[STAGE_ENCODE], error) ||
+        !time_device(&subject, stages, error))
         return false;
-    stages->compile = fmax(first - whole, 0);
-    stages->read_back = fmax(whole - stages->frame, 0);
+    stages->seconds[STAGE_COMPILE] = fmax(first - whole, 0);
+    stages->seconds[STAGE_READ_BACK] = fmax(whole - stages->frame, 0);
+    stages->disturbed = trc_monitor_troubles(bench.monitor) != 0;
     return true;
-}
-
-trc_renderer *stages_measure(const char *selector, const trc_scene *scene, const trc_frame *frame,
-                             Stages *stages, trc_error *error) {
-    const double started = wall_seconds();
-    Subject subject = {.bench.renderer = trc_renderer_open(selector, error),
-                       .shot = {scene, *frame, NULL, NULL}};
-    trc_renderer *renderer = subject.bench.renderer;
-    bool timed = renderer && trc_renderer_use(renderer, frame->method, error);
-    stages->set_up = wall_seconds() - started;
-    subject.bench.monitor = timed ? trc_monitor_open(trc_renderer_device(renderer)) : NULL;
-    timed = timed && time_stages(&subject, stages, error);
-    stages->disturbed = trc_monitor_troubles(subject.bench.monitor) != 0;
-    trc_monitor_close(subject.bench.monitor);
-    g_free(subject.bench.output);
-    if (!timed)
-        trc_renderer_close(renderer);
-    return timed ? renderer : NULL;
 }
