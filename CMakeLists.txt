@@ -89,8 +89,12 @@ target_link_libraries(trochoid_bench
 target_link_libraries(program_base INTERFACE trochoid_bench trochoid_static base_dependencies)
 
 trochoid_find_sources(cli_sources host/cli)
-add_executable(trochoid ${cli_sources})
-target_link_libraries(trochoid PRIVATE program_base)
+# The window reads its options with the same code.
+list(REMOVE_ITEM cli_sources host/cli/main.c)
+add_library(trochoid_cli STATIC ${cli_sources})
+target_link_libraries(trochoid_cli PUBLIC program_base)
+add_executable(trochoid host/cli/main.c)
+target_link_libraries(trochoid PRIVATE trochoid_cli)
 
 include(cmake/View.cmake)
 

@@ -9,7 +9,7 @@ if(TROCHOID_VIEW AND VIEW_FOUND)
   add_executable(trochoid-view ${view_sources})
   # Later versions would warn about the file and colour choosers, which 4.8 has no other form of.
   target_compile_definitions(trochoid-view PRIVATE GDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8 G_LOG_DOMAIN="trochoid")
-  target_link_libraries(trochoid-view PRIVATE program_base PkgConfig::VIEW)
+  target_link_libraries(trochoid-view PRIVATE trochoid_cli PkgConfig::VIEW)
 elseif(TROCHOID_VIEW AND NOT TROCHOID_VIEW STREQUAL AUTO)
   message(FATAL_ERROR "TROCHOID_VIEW needs GTK 4.8 or later and SDL2")
 else()

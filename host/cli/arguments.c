@@ -25,16 +25,10 @@ static const struct {
     {0, {.name = "help", .letter = 'h', .help = "Show this help"}},
 };
 
-typedef struct Slot {
-    Option option;
-    gboolean switched;
-    char **values;
-} Slot;
-
 struct Arguments {
     const Command *command;
-    char **operands;
-    Slot slots[]; // one for each option that the command takes, and an empty one
+    char **words, **operands;
+    Option *options;
 };
 
 Option *command_options(const Command *command) {
@@ -50,21 +44,10 @@ Option *command_options(const Command *command) {
     return (Option *)g_array_free(options, FALSE);
 }
 
-static Arguments *arguments_new(const Command *command) {
-    g_autofree Option *options = command_options(command);
-    size_t count = 0;
-    while (options[count].name)
-        count++;
-    Arguments *arguments = g_malloc0(sizeof(Arguments) + (count + 1) * sizeof(Slot));
-    arguments->command = command;
-    for (size_t i = 0; i < count; i++)
-        arguments->slots[i].option = options[i];
-    return arguments;
-}
-
 void arguments_free(Arguments *arguments) {
-    for (Slot *slot = arguments->slots; slot->option.name; slot++)
-        g_strfreev(slot->values);
+    for (Option *option = arguments->options; option->name; option++)
+        g_strfreev(option->values);
+    g_free(arguments->options);
     g_strfreev(arguments->operands);
     g_free(arguments);
 }
@@ -77,12 +60,11 @@ static GOptionContext *context_new(Arguments *arguments) {
                                 .arg = G_OPTION_ARG_FILENAME_ARRAY,
                                 .arg_data = &arguments->operands}};
     g_option_context_add_main_entries(context, entries, NULL);
-    for (Slot *slot = arguments->slots; slot->option.name; slot++) {
-        const Option *option = &slot->option;
+    for (Option *option = arguments->options; option->name; option++) {
         entries[0] = (GOptionEntry){.long_name = option->name,
                                     .short_name = option->letter,
                                     .arg = option->value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
-                                    .arg_data = option->value ? (void *)&slot->values : &slot->switched};
+                                    .arg_data = option->value ? (void *)&option->values : &option->switched};
         g_option_context_add_main_entries(context, entries, NULL);
     }
     return context;
@@ -90,10 +72,10 @@ static GOptionContext *context_new(Arguments *arguments) {
 
 static bool check_counts(const Arguments *arguments, trc_error *error) {
     const Command *command = arguments->command;
-    for (const Slot *slot = arguments->slots; slot->option.name; slot++)
-        if (slot->values && slot->values[1] && !slot->option.repeats)
+    for (const Option *option = arguments->options; option->name; option++)
+        if (option->values && option->values[1] && !option->repeats)
             return trc_fail(error, TRC_ERROR_INPUT, "--%s is given more than once; give it once%s",
-                            slot->option.name, slot->option.is_list ? ", with a comma list" : "");
+                            option->name, option->is_list ? ", with a comma list" : "");
     const char *operands = command->operands ? command->operands : "no operands";
     if (command->min_operands && !operand(arguments, command->min_operands - 1))
         return trc_fail(error, TRC_ERROR_INPUT, "%s needs %s; see 'trochoid help %s'", command->name,
@@ -106,12 +88,10 @@ static bool check_counts(const Arguments *arguments, trc_error *error) {
 }
 
 Arguments *arguments_parse(const Command *command, char **words, trc_error *error) {
-    g_autoptr(Arguments) arguments = arguments_new(command);
+    g_autoptr(Arguments) arguments = g_new(Arguments, 1);
+    *arguments = (Arguments){command, words, .options = command_options(command)};
     g_autoptr(GOptionContext) context = context_new(arguments);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, command->name);
-    g_strv_builder_addv(builder, (const char **)words);
-    g_auto(GStrv) line = g_strv_builder_end(builder);
+    g_auto(GStrv) line = g_strdupv(words);
     g_autoptr(GError) problem = NULL;
     if (!g_option_context_parse_strv(context, &line, &problem)) {
         problem->message[0] = g_ascii_tolower(problem->message[0]);
@@ -124,28 +104,12 @@ Arguments *arguments_parse(const Command *command, char **words, trc_error *erro
     return g_steal_pointer(&arguments);
 }
 
-char *command_help(const Command *command) {
-    GString *text = g_string_new(NULL);
-    g_string_append_printf(text, "Usage: trochoid %s [OPTIONS]", command->name);
-    if (command->operands)
-        g_string_append_printf(text, " %s", command->operands);
-    g_string_append_printf(text, "\n\n%s.\n", command->summary);
-    if (command->details)
-        g_string_append_printf(text, "\n%s\n", command->details);
-    g_string_append(text, "\nOptions:\n");
-    g_autofree Option *options = command_options(command);
-    for (const Option *option = options; option->name; option++) {
-        const char short_form[] = {'-', option->letter, ',', '\0'};
-        g_autofree char *long_form = g_strdup_printf(
-            "--%s %s%s", option->name, option->value ? option->value : "", option->is_list ? ",..." : "");
-        g_string_append_printf(text, "  %3s %-20s %s\n", option->letter ? short_form : "", long_form,
-                               option->help);
-    }
-    return g_string_free(text, FALSE);
-}
-
 const char *command_name(const Arguments *arguments) {
     return arguments->command->name;
+}
+
+char **command_words(const Arguments *arguments) {
+    return arguments->words;
 }
 
 const char *operand(const Arguments *arguments, unsigned index) {
@@ -154,15 +118,15 @@ const char *operand(const Arguments *arguments, unsigned index) {
 }
 
 // The empty one for an option that the command does not take.
-static const Slot *find_slot(const Arguments *arguments, const char *name) {
-    const Slot *slot = arguments->slots;
-    while (slot->option.name && !g_str_equal(slot->option.name, name))
-        slot++;
-    return slot;
+static const Option *find_option(const Arguments *arguments, const char *name) {
+    const Option *option = arguments->options;
+    while (option->name && !g_str_equal(option->name, name))
+        option++;
+    return option;
 }
 
 bool takes_option(const Arguments *arguments, const char *name) {
-    return find_slot(arguments, name)->option.name != NULL;
+    return find_option(arguments, name)->name != NULL;
 }
 
 bool option_names_file(const Option *option) {
@@ -170,18 +134,18 @@ bool option_names_file(const Option *option) {
 }
 
 bool option_given(const Arguments *arguments, const char *name) {
-    const Slot *slot = find_slot(arguments, name);
-    return slot->switched || slot->values;
+    const Option *option = find_option(arguments, name);
+    return option->switched || option->values;
 }
 
 const char *const *option_repeats(const Arguments *arguments, const char *name) {
     static const char *const none[] = {NULL};
-    const Slot *slot = find_slot(arguments, name);
-    return slot->values ? (const char *const *)slot->values : none;
+    const Option *option = find_option(arguments, name);
+    return option->values ? (const char *const *)option->values : none;
 }
 
 const char *option_text(const Arguments *arguments, const char *name) {
-    return find_slot(arguments, name)->option.is_list ? NULL : option_repeats(arguments, name)[0];
+    return find_option(arguments, name)->is_list ? NULL : option_repeats(arguments, name)[0];
 }
 
 bool option_names_key(const Arguments *arguments, const char *name, const trc_parameter *parameter) {

@@ -2,6 +2,7 @@
 // `const Command`, and one row in commands/all.h.
 #pragma once
 
+#include "capabilities.h"
 #include "cleanups.h"
 #include "failure.h"
 #include "trochoid.h"
@@ -31,6 +32,8 @@ typedef struct Option {
     bool repeats; // otherwise, giving it twice is an error
     bool is_list; // of values parted by commas; command_options sets it from the command's `lists`
     char letter;
+    gboolean switched; // this and `values` are what was given, in the copy that Arguments holds
+    char **values;
 } Option;
 
 // Whether its value is FILE, DIR, IMAGE or CSV. All such but -o are inputs, which no output may replace.
@@ -51,7 +54,7 @@ typedef struct Command {
     bool (*run)(const Arguments *arguments, trc_error *error);
 } Command;
 
-// `words` follow the command's name and end with NULL. Values keep their bytes, whatever the locale.
+// `words` run from the command's name to NULL, and are not copied. Values keep their bytes in any locale.
 Arguments *arguments_parse(const Command *command, char **words, trc_error *error);
 void arguments_free(Arguments *arguments);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arguments, arguments_free)
@@ -62,10 +65,8 @@ const Command *command_at(size_t index);
 // The options that a command takes, in the order of its --help, ending with {0}. The caller frees them.
 Option *command_options(const Command *command);
 
-// The text of --help. The caller frees it.
-char *command_help(const Command *command);
-
 const char *command_name(const Arguments *arguments);
+char **command_words(const Arguments *arguments);
 
 // NULL past the last operand.
 const char *operand(const Arguments *arguments, unsigned index);
@@ -99,9 +100,15 @@ trc_scene *arguments_scene(const Arguments *arguments, const char *source, trc_e
 // The same in two steps, of which the second applies --waves, --grid and --seed.
 trc_scene *arguments_own_scene(const Arguments *arguments, const char *source, trc_error *error);
 bool arguments_shorthands(const Arguments *arguments, trc_scene *scene, trc_error *error);
+// One remark for each key of --set, its shorthands and --sweep that has no effect on the command's result.
+void remark_on_idle_settings(const Arguments *arguments, const trc_scene *scene);
 
 // The frame that `source` records if it is an image; otherwise the default one.
 bool recorded_frame(const char *source, trc_frame *frame, trc_error *error);
 
 // Applies --size, --method, --samples and --time over `frame`, except those that are lists.
 bool arguments_frame(const Arguments *arguments, trc_frame *frame, trc_error *error);
+
+// Refuses what the scene's shader would ignore, and an image that a shader drew when --shader is missing.
+bool check_shader_frame(const Arguments *arguments, const char *source, const trc_scene *scene,
+                        const trc_frame *frame, trc_error *error);

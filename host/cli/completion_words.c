@@ -2,11 +2,6 @@
 
 #include "bench/run/suites.h"
 
-static bool is_one_of(const char *word, const char *choices) {
-    g_auto(GStrv) each = g_strsplit(choices, " ", -1);
-    return g_strv_contains((const char *const *)each, word);
-}
-
 static void add_word(Offer *offer, const char *word, const char *ending) {
     g_string_append_printf(offer->words, "%s%s%s", offer->words->len ? " " : "", word, ending);
 }
@@ -36,7 +31,7 @@ Offer offer_values(const Option *option) {
     if (g_str_has_prefix(option->value, "KEY")) {
         for (size_t i = 0; trc_parameter_at(i); i++)
             add_word(&offer, trc_parameter_at(i)->key, strchr(option->value, '=') ? "=" : "");
-    } else if (is_one_of(option->name, "method methods wipe")) {
+    } else if (g_str_has_prefix(option->name, "method") || g_str_equal(option->name, "wipe")) {
         for (trc_method method = 0; method < TRC_METHOD_COUNT; method++)
             add_word(&offer, trc_method_name(method), "");
     } else if (g_str_equal(option->name, "suite")) {

@@ -14,4 +14,3 @@ Offer offer_values(const Option *option);
 Offer offer_commands(void);
 
 void offer_clear(Offer *offer);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Offer, offer_clear)

@@ -42,14 +42,8 @@ char *extension_of(const char *path) {
     return g_ascii_strdown(dot ? dot : "", -1);
 }
 
-bool is_standard_output(const char *path) {
-    struct stat a, b;
-    return stat(path, &a) == 0 && fstat(fileno(stdout), &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 FILE *summary_stream(const char *path) {
-    return path && (g_str_equal(path, "-") || is_standard_output(path)) ? stderr : stdout;
+    return path && (g_str_equal(path, "-") || same_file(NULL, path)) ? stderr : stdout;
 }
 
 bool destination_open_result(Destination *destination, const Arguments *arguments, trc_error *error) {

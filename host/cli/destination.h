@@ -20,9 +20,6 @@ bool destination_open_in_batch(Destination *destination, const char *path, trc_e
 // Opens -o, or standard output.
 bool destination_open_result(Destination *destination, const Arguments *arguments, trc_error *error);
 
-// Whether what is printed would land in the file at `path`, as for /dev/stdout.
-bool is_standard_output(const char *path);
-
 // Where to print beside a result that goes to `path`, which may be NULL or "-": not into that result.
 FILE *summary_stream(const char *path);
 

@@ -1,5 +1,4 @@
-#include "cli/idle_settings.h"
-
+// Telling the user of a setting that changes nothing.
 #include "cli/console.h"
 #include "cli/destination.h"
 #include "effects.h"

@@ -37,13 +37,21 @@ void inputs_add_arguments(const Command *command, const Arguments *arguments) {
     }
 }
 
+static bool is_file(const char *path, const struct stat *file) {
+    struct stat named;
+    return (path ? stat(path, &named) : fstat(STDOUT_FILENO, &named)) == 0 && named.st_dev == file->st_dev &&
+           named.st_ino == file->st_ino;
+}
+
+bool same_file(const char *path, const char *other) {
+    struct stat file;
+    return stat(other, &file) == 0 && is_file(path, &file);
+}
+
 bool check_spares_inputs(const char *path, trc_error *error) {
-    struct stat output;
-    if ((path ? stat(path, &output) : fstat(STDOUT_FILENO, &output)) != 0)
-        return true;
     for (const GSList *item = inputs; item; item = item->next) {
         const Input *input = item->data;
-        if (input->status.st_dev == output.st_dev && input->status.st_ino == output.st_ino)
+        if (is_file(path, &input->status))
             return trc_fail(error, TRC_ERROR_INPUT,
                             "writing %s would replace the input %s; give -o another file",
                             path ? path : "standard output", input->name);

@@ -8,5 +8,6 @@ void input_add(const char *path);
 // Standard input, the operands but for a scene, and the options that name files.
 void inputs_add_arguments(const Command *command, const Arguments *arguments);
 
-// Refuses an output that is an input under any name. NULL is standard output.
+// In these, a `path` of NULL is standard output. The second refuses an output that is an input by any name.
+bool same_file(const char *path, const char *other);
 bool check_spares_inputs(const char *path, trc_error *error);

@@ -45,8 +45,20 @@ static void print_overview(void) {
 }
 
 static bool print_help(const Command *command) {
-    g_autofree char *help = command_help(command);
-    fputs(help, stdout);
+    printf("Usage: trochoid %s [OPTIONS]", command->name);
+    if (command->operands)
+        printf(" %s", command->operands);
+    printf("\n\n%s.\n", command->summary);
+    if (command->details)
+        printf("\n%s\n", command->details);
+    puts("\nOptions:");
+    g_autofree Option *options = command_options(command);
+    for (const Option *option = options; option->name; option++) {
+        const char short_form[] = {'-', option->letter, ',', '\0'};
+        g_autofree char *long_form = g_strdup_printf(
+            "--%s %s%s", option->name, option->value ? option->value : "", option->is_list ? ",..." : "");
+        printf("  %3s %-20s %s\n", option->letter ? short_form : "", long_form, option->help);
+    }
     return true;
 }
 
@@ -71,7 +83,7 @@ static bool run(char **words, trc_error *error) {
         return false;
     if (is_help)
         return print_help(command);
-    g_autoptr(Arguments) arguments = arguments_parse(command, words + 1, error);
+    g_autoptr(Arguments) arguments = arguments_parse(command, words, error);
     if (!arguments)
         return false;
     inputs_add_arguments(command, arguments);

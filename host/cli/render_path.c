@@ -1,6 +1,7 @@
 #include "cli/render_path.h"
 
 #include "cli/destination.h"
+#include "cli/inputs.h"
 #include "cli/interrupt.h"
 #include "text.h"
 
@@ -11,6 +12,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_path, trc_path_free)
 
 // Fewer samples say too little about the noise.
 enum { FIRST_NOISE_CHECK = 16 };
+static const double NOISE_CHECK_GROWTH = 4; // at most, in samples, from one check to the next
+static const double LEAST_SECONDS = 0.001, MOST_SECONDS = 1e7, LEAST_NOISE = 1e-4; // of a goal
 // Ctrl-C waits for a pass that is quicker than this. A slower one is given up, for a copy made before it.
 static const double QUICK_PASS_SECONDS = 0.75;
 
@@ -32,9 +35,8 @@ static const char *changed_key(const trc_scene *scene, const trc_scene *other) {
     static const char *const HARMLESS[] = {"path.exposure", "path.tone", NULL};
     for (size_t i = 0; trc_parameter_at(i); i++) {
         const char *key = trc_parameter_at(i)->key;
-        char one[TRC_VALUE_TEXT_SIZE], two[TRC_VALUE_TEXT_SIZE];
-        if (!g_strv_contains(HARMLESS, key) && trc_scene_get(scene, key, one, NULL) &&
-            trc_scene_get(other, key, two, NULL) && !g_str_equal(one, two))
+        if (!g_strv_contains(HARMLESS, key) &&
+            !g_str_equal(scene_text(scene, key).text, scene_text(other, key).text))
             return key;
     }
     return NULL;
@@ -46,7 +48,7 @@ static bool check_continued(const char *source, const trc_scene *scene, const tr
     if (names_exr(source) && !trc_image_read_record(source, &record, error))
         return false;
     g_autoptr(trc_scene) recorded = record.scene;
-    if (!recorded || record.frame.method != TRC_METHOD_PATH)
+    if (!recorded || !method_has(record.frame.method, METHOD_TRACES_PATHS))
         return trc_fail(error, TRC_ERROR_INPUT,
                         "'%s' cannot be continued; give an .exr that --method path wrote", source);
     const char *change = frame->width != record.frame.width || frame->height != record.frame.height ? "--size"
@@ -73,12 +75,12 @@ bool path_goal(const Arguments *arguments, const trc_scene *scene, const trc_fra
                trc_error *error) {
     static const char *const OWN[] = {"time-limit", "noise", "continue"};
     for (size_t i = 0; i < G_N_ELEMENTS(OWN); i++)
-        if (frame->method != TRC_METHOD_PATH && option_given(arguments, OWN[i]))
+        if (!method_has(frame->method, METHOD_TRACES_PATHS) && option_given(arguments, OWN[i]))
             return trc_fail(error, TRC_ERROR_INPUT,
                             "--%s is for --method path; give that too, or leave it out", OWN[i]);
     *goal = (PathGoal){.samples = frame->samples};
-    if (!option_number(arguments, "time-limit", 0.001, 1e7, &goal->seconds, error) ||
-        !option_number(arguments, "noise", 1e-4, 1, &goal->noise, error))
+    if (!option_number(arguments, "time-limit", LEAST_SECONDS, MOST_SECONDS, &goal->seconds, error) ||
+        !option_number(arguments, "noise", LEAST_NOISE, 1, &goal->noise, error))
         return false;
     bool continues = option_given(arguments, "continue");
     if (!option_given(arguments, "samples") && (goal->seconds > 0 || goal->noise > 0))
@@ -157,7 +159,7 @@ static bool refine(Tracing *tracing, trc_error *error) {
                 return false;
             // Noise falls as the square root of the samples.
             tracing->quiet_at = frame->samples * pow(trc_path_noise(frame, tracing->pixels) / goal->noise, 2);
-            check_at = MIN(tracing->quiet_at, 4.0 * frame->samples);
+            check_at = MIN(tracing->quiet_at, NOISE_CHECK_GROWTH * frame->samples);
         }
     }
     return true;
@@ -175,10 +177,9 @@ static bool write_image(Tracing *tracing, trc_output *output, trc_error *error) 
 
 // An unfinished picture takes the place of nothing but the one that it continues, which has fewer samples.
 static bool is_expendable(const Tracing *tracing, const char *name) {
-    struct stat file, source;
+    struct stat file;
     return stat(name, &file) != 0 || (S_ISREG(file.st_mode) && file.st_size == 0) ||
-           (tracing->goal->taken > 0 && stat(operand(tracing->arguments, 0), &source) == 0 &&
-            file.st_dev == source.st_dev && file.st_ino == source.st_ino);
+           (tracing->goal->taken > 0 && same_file(name, operand(tracing->arguments, 0)));
 }
 
 static char *name_beside(const Tracing *tracing, const char *name) {

@@ -1,8 +1,6 @@
 // From SCENE, --shader, --set and its shorthands to a scene.
 #include "cli/console.h"
-#include "cli/idle_settings.h"
 #include "cli/inputs.h"
-#include "cli/shader_option.h"
 #include "scene_files.h"
 
 static bool apply_setting(const Arguments *arguments, trc_scene *scene, const char *setting,
@@ -21,8 +19,7 @@ static bool apply_setting(const Arguments *arguments, trc_scene *scene, const ch
     return trc_scene_set(scene, key, g_strstrip(parts[1]), error);
 }
 
-// `render` may put a new image in the place of the one that it reads, and refuses to continue an outdated
-// one.
+// `render` may put a new image in the place of the one it reads, and refuses to continue an outdated one.
 static trc_scene *open_image(const Arguments *arguments, const char *source, trc_error *error) {
     trc_image_record record;
     if (!trc_image_read_record(source, &record, error))
@@ -37,7 +34,11 @@ static trc_scene *open_image(const Arguments *arguments, const char *source, trc
 trc_scene *arguments_own_scene(const Arguments *arguments, const char *source, trc_error *error) {
     g_autoptr(trc_scene) scene =
         trc_source_is_image(source) ? open_image(arguments, source, error) : trc_scene_open(source, error);
-    if (!scene || !scene_take_shader(arguments, source, scene, error))
+    const char *shader = option_text(arguments, "shader");
+    if (!scene || (shader && !trc_scene_use_shader(scene, shader, error)))
+        return NULL;
+    // The shader's defaults apply to what the scene leaves alone; an image's own values stand.
+    if (shader && !trc_source_is_image(source) && !trc_scene_take_shader_defaults(scene, error))
         return NULL;
     for (const char *const *setting = option_repeats(arguments, "set"); *setting; setting++)
         if (!apply_setting(arguments, scene, *setting, error))

@@ -1,10 +1,5 @@
-#include "cli/shader_option.h"
-
-bool scene_take_shader(const Arguments *arguments, const char *source, trc_scene *scene, trc_error *error) {
-    const char *path = option_text(arguments, "shader");
-    return !path || (trc_scene_use_shader(scene, path, error) &&
-                     (trc_source_is_image(source) || trc_scene_take_shader_defaults(scene, error)));
-}
+// What --shader, the user's own Metal shader, rules out.
+#include "cli/command.h"
 
 // An image names its shader but does not hold it: people share pictures more freely than their source.
 static bool check_recorded_shader(const char *source, trc_error *error) {
@@ -30,7 +25,7 @@ bool check_shader_frame(const Arguments *arguments, const char *source, const tr
                         const trc_frame *frame, trc_error *error) {
     if (!trc_scene_shader_name(scene))
         return option_given(arguments, "method") || check_recorded_shader(source, error);
-    if (frame->method != TRC_METHOD_RASTER)
+    if (!method_has(frame->method, METHOD_TAKES_SHADER))
         return trc_fail(error, TRC_ERROR_INPUT, "only raster draws a shader; leave out --method or --shader");
     for (const char *const *setting = option_repeats(arguments, "set"); *setting; setting++) {
         g_autofree char *key = g_strndup(*setting, strcspn(*setting, "="));

@@ -66,10 +66,10 @@ bool recorded_frame(const char *source, trc_frame *frame, trc_error *error) {
 bool arguments_frame(const Arguments *arguments, trc_frame *frame, trc_error *error) {
     const char *size = option_text(arguments, "size");
     const char *method = option_text(arguments, "method");
-    bool was_path = frame->method == TRC_METHOD_PATH;
+    bool was_path = method_has(frame->method, METHOD_TRACES_PATHS);
     if (method && !trc_method_parse(method, &frame->method, error))
         return false;
-    if (was_path != (frame->method == TRC_METHOD_PATH))
+    if (was_path != method_has(frame->method, METHOD_TRACES_PATHS))
         frame->samples = was_path ? 1 : TRC_PATH_SAMPLES;
     return (!size || parse_size(size, &frame->width, &frame->height, error)) &&
            option_integer(arguments, "samples", 1, TRC_MAX_SAMPLES, &frame->samples, error) &&

@@ -1,12 +1,11 @@
-#include "common/nearest.h"
-
+// Suggesting the name that a misspelt word was meant to be.
 #include "failure.h"
 
 #include <glib.h>
-#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
-enum { LONGEST_WORD = 32 };
+enum { LONGEST_WORD = 32, LETTERS_PER_EDIT = 3 };
 
 // Insertions, deletions, replacements and swaps of neighbours, ignoring letter case.
 static size_t count_edits(const char *a, size_t a_length, const char *b, size_t b_length) {
@@ -24,22 +23,17 @@ static size_t count_edits(const char *a, size_t a_length, const char *b, size_t 
     return edits[a_length][b_length];
 }
 
-void nearest_offer(Nearest *nearest, const char *name, const char *spelling) {
-    size_t word_length = strlen(nearest->word);
-    size_t length = strlen(spelling);
-    if (word_length > LONGEST_WORD || length > LONGEST_WORD)
-        return;
-    size_t edits = count_edits(nearest->word, word_length, spelling, length);
-    bool close = edits <= MAX(word_length, length) / 3;
-    if (close && (!nearest->name || edits < nearest->edits)) {
-        nearest->name = name;
-        nearest->edits = edits;
-    }
-}
-
 const char *trc_nearest_name(const char *word, const char *const *names) {
-    Nearest nearest = {.word = word};
-    for (; *names; names++)
-        nearest_offer(&nearest, *names, *names);
-    return nearest.name;
+    const char *nearest = NULL;
+    size_t fewest = SIZE_MAX;
+    for (; *names; names++) {
+        size_t longer = MAX(strlen(word), strlen(*names));
+        size_t edits =
+            longer > LONGEST_WORD ? SIZE_MAX : count_edits(word, strlen(word), *names, strlen(*names));
+        if (edits <= longer / LETTERS_PER_EDIT && edits < fewest) {
+            nearest = *names;
+            fewest = edits;
+        }
+    }
+    return nearest;
 }

@@ -1,6 +1,8 @@
 // Numbers and file names as text that reads back the same. Not installed.
 #pragma once
 
+#include "trochoid/scene.h"
+
 // Returned by value, so that `number_text(x).text` can be an argument.
 typedef struct NumberText {
     char text[32];
@@ -8,6 +10,13 @@ typedef struct NumberText {
 
 // In the fewest digits that read back exactly, in any locale.
 NumberText number_text(double value);
+
+typedef struct ValueText {
+    char text[TRC_VALUE_TEXT_SIZE];
+} ValueText;
+
+// As trc_scene_get gives it, for a key of the parameter table.
+ValueText scene_text(const trc_scene *scene, const char *key);
 
 // For a printed command: quoted, unless a shell takes it as it is. The caller frees it.
 char *shell_word(const char *word);

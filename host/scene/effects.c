@@ -25,9 +25,8 @@ static bool lists(const char *keys, const char *key) {
 
 Effect scene_effect(const trc_scene *scene, const trc_parameter *parameter) {
     const Settings *is = scene_settings(scene);
-    const bool pond = is->look == LOOK_POND, mesh = is->look == LOOK_MESH,
-               daylight = is->look == LOOK_DAYLIGHT;
-    const bool ocean = is->look == LOOK_OCEAN, palette = !pond && !mesh && !daylight;
+    const bool pond = is->look == LOOK_POND, mesh = is->look == LOOK_MESH;
+    const bool palette = LOOK_HAS(is->look, TRAIT_KILN), day_sky = LOOK_HAS(is->look, TRAIT_DAY_SKY);
     const bool fan = is->model == MODEL_SHADER, spectrum = is->model == MODEL_SPECTRUM;
     const bool windy = spectrum && is->wind_speed > 0, sky_file = is->path.sky_file[0] != '\0';
     const int sky = sky_file                   ? SKY_UNIFORM
@@ -39,14 +38,14 @@ Effect scene_effect(const trc_scene *scene, const trc_parameter *parameter) {
         Effect effect;
     } rules[] = {
         {"foam",
-         {RESULT_SOUND | when(ocean || daylight, PICTURES),
+         {RESULT_SOUND | when(LOOK_HAS(is->look, TRAIT_FOAM), PICTURES),
           "sound, or a picture with look=ocean or daylight"}},
         {"volume", {RESULT_SOUND, "sound, as in an .mp4"}},
         {"heat palette",
          {when(palette, SHADED) | when(sky == SKY_KILN, PATH),
           "a picture with look=lit, mirror or ocean, under its own sky"}},
         {"deep",
-         {when(ocean || is->look == LOOK_MIRROR, SHADED),
+         {when(is->look == LOOK_OCEAN || is->look == LOOK_MIRROR, SHADED),
           "a picture with look=mirror or ocean, and not by path"}},
         {"grid", {mesh ? SHADED : MESHED, "a picture by raster or grid, or with look=mesh"}},
         {"extent", {SHADED | when(pond, PATH), "a picture, and under path look=pond"}},
@@ -69,11 +68,11 @@ Effect scene_effect(const trc_scene *scene, const trc_parameter *parameter) {
          {when(is->extent == EXTENT_BASIN, SHADED | when(pond, PATH)),
           "a picture with extent=basin, and under path look=pond"}},
         {"depth",
-         {spectrum || is->model == MODEL_LIST ? ALL : PATH | when(pond || daylight, SHADED),
+         {spectrum || is->model == MODEL_LIST ? ALL : PATH | when(day_sky, SHADED),
           "model=spectrum or list, or a picture by path or with look=pond"}},
         {"clarity ripples", {when(pond, PICTURES), "a picture with look=pond"}},
         {"clouds",
-         {when(pond || daylight, SHADED | when(sky == SKY_DAYLIGHT, PATH)),
+         {when(day_sky, SHADED | when(sky == SKY_DAYLIGHT, PATH)),
           "a picture with look=pond or daylight, under its own sky"}},
         {"spectrum.kind spectrum.wind_speed spectrum.heading spectrum.spread swell.hs",
          {when(spectrum, ALL), "model=spectrum"}},

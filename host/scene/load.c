@@ -1,6 +1,5 @@
 // Finding a scene's text, and following its chain of bases.
 #include "common/embedded.h"
-#include "common/nearest.h"
 #include "failure.h"
 #include "scene/document.h"
 #include "scene/values.h"
@@ -17,7 +16,7 @@ enum { MAX_BASE_LINKS = 16 };
 
 // In the order that they are listed. Each is a file in scenes/; the first is the base of all others.
 static const char *const BUILTINS[] = {"ocean",      "sine", "gerstner", "eight-waves",
-                                       "sky-mirror", "pond", "open-sea"};
+                                       "sky-mirror", "pond", "open-sea", NULL};
 
 // One scene of a chain.
 typedef struct Layer {
@@ -42,7 +41,7 @@ const char *trc_scene_builtin(size_t index) {
 }
 
 static const char *builtin_named(const char *source) {
-    for (size_t i = 0; i < G_N_ELEMENTS(BUILTINS); i++)
+    for (size_t i = 0; BUILTINS[i]; i++)
         if (g_ascii_strcasecmp(source, BUILTINS[i]) == 0)
             return BUILTINS[i];
     return NULL;
@@ -83,18 +82,14 @@ static Layer *layer_from_builtin(const char *name, trc_error *error) {
 static void refuse_missing(const char *path, trc_error *error) {
     g_autofree char *stem = file_stem(path);
     g_autofree char *with_extension = g_strconcat(path, ".yaml", NULL);
-    g_autoptr(GString) names = g_string_new("");
-    Nearest nearest = {.word = stem};
-    for (size_t i = 0; i < G_N_ELEMENTS(BUILTINS); i++) {
-        nearest_offer(&nearest, BUILTINS[i], BUILTINS[i]);
-        g_string_append_printf(names, "%s%s", i ? ", " : "", BUILTINS[i]);
-    }
-    const char *meant = g_file_test(with_extension, G_FILE_TEST_EXISTS) ? with_extension : nearest.name;
+    g_autofree char *names = g_strjoinv(", ", (char **)BUILTINS);
+    const char *meant =
+        g_file_test(with_extension, G_FILE_TEST_EXISTS) ? with_extension : trc_nearest_name(stem, BUILTINS);
     if (meant)
         trc_fail(error, TRC_ERROR_INPUT, "no scene or file is named '%s'; did you mean '%s'?", path, meant);
     else
         trc_fail(error, TRC_ERROR_INPUT, "no scene or file is named '%.300s'; give a YAML file or one of %s",
-                 path, names->str);
+                 path, names);
 }
 
 // Reads one byte past the limit at most, since the path may be a pipe or a device without end.
@@ -202,10 +197,8 @@ static bool apply_entry(const Layer *layer, const Entry *entry, Settings *settin
     if (g_strv_contains(file_keys, entry->key) || (!*entry->value && parameter_is_section(entry->key)))
         return true;
     const Parameter *parameter = parameter_find(entry->key, error);
-    if (parameter && parameter->about.type == TRC_PARAMETER_FILE)
-        return value_parse_file(parameter, entry->value, layer->folder, settings, error);
     if (parameter)
-        return value_parse(parameter, entry->value, settings, error);
+        return value_parse(parameter, entry->value, layer->folder, settings, error);
 
     // In `{height: 1,5}`, YAML takes the 5 for a key.
     const char *dot = strrchr(entry->key, '.');
@@ -265,9 +258,7 @@ static trc_scene *build_scene(const char *name, Layer *top, trc_error *error) {
     const Entry *entry = layer_find(top, "description");
     g_autofree char *description =
         g_strstrip(g_strdelimit(g_strdup(entry ? entry->value : ""), "\r\n\t", ' '));
-    trc_scene *scene = scene_new(name, description, &settings);
-    scene_set_files(scene, chain_files(chain));
-    return scene;
+    return scene_new(name, description, &settings, chain_files(chain));
 }
 
 trc_scene *scene_load(const char *source, trc_error *error) {

@@ -1,6 +1,5 @@
 #include "scene/parameters.h"
 
-#include "common/nearest.h"
 #include "failure.h"
 
 #include <glib.h>
@@ -117,19 +116,21 @@ const trc_parameter *trc_parameter_at(size_t index) {
 }
 
 static void refuse_key(const char *key, trc_error *error) {
-    Nearest nearest = {.word = key};
+    // People may write a key whole, without its section, or as its section alone.
+    enum { SPELLINGS = 3 };
+    g_autoptr(GPtrArray) spellings = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(PARAMETERS); i++) {
-        const char *known = PARAMETERS[i].about.key;
-        const char *dot = strchr(known, '.');
-        nearest_offer(&nearest, known, known);
-        if (dot) {
-            g_autofree char *section = g_strndup(known, (size_t)(dot - known));
-            nearest_offer(&nearest, known, dot + 1);
-            nearest_offer(&nearest, known, section);
-        }
+        const char *known = PARAMETERS[i].about.key, *dot = strchr(known, '.');
+        g_ptr_array_add(spellings, g_strdup(known));
+        g_ptr_array_add(spellings, g_strdup(dot ? dot + 1 : known));
+        g_ptr_array_add(spellings, g_strndup(known, strcspn(known, ".")));
     }
-    if (nearest.name)
-        trc_fail(error, TRC_ERROR_INPUT, "unknown key '%s'; did you mean '%s'?", key, nearest.name);
+    g_ptr_array_add(spellings, NULL);
+    const char *meant = trc_nearest_name(key, (const char *const *)spellings->pdata);
+    guint index = 0;
+    if (meant && g_ptr_array_find(spellings, meant, &index))
+        trc_fail(error, TRC_ERROR_INPUT, "unknown key '%s'; did you mean '%s'?", key,
+                 PARAMETERS[index / SPELLINGS].about.key);
     else
         trc_fail(error, TRC_ERROR_INPUT, "unknown key '%.60s'; `trochoid scenes ocean` lists the keys", key);
 }

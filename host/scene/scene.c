@@ -10,35 +10,30 @@
 struct trc_scene {
     char *name, *description;
     Settings settings;
-    trc_wave *waves; // always those of `settings`
-    size_t capacity;
-    char **files;        // the YAML files that it came from, or NULL
+    trc_wave *waves;     // always those of `settings`
+    char **files;        // the YAML files that it came from
     SceneShader *shader; // or NULL
     void (*clear_shader)(void *shader);
 };
 
 static void update_waves(trc_scene *scene) {
-    size_t count = (size_t)waves_count(&scene->settings);
-    if (count > scene->capacity) {
-        scene->waves = g_renew(trc_wave, scene->waves, count);
-        scene->capacity = count;
-    }
+    scene->waves = g_renew(trc_wave, scene->waves, (size_t)waves_count(&scene->settings));
     waves_fill(&scene->settings, scene->waves);
 }
 
-trc_scene *scene_new(const char *name, const char *description, const Settings *settings) {
+trc_scene *scene_new(const char *name, const char *description, const Settings *settings, char **files) {
     trc_scene *scene = g_new0(trc_scene, 1);
     scene->name = g_utf8_make_valid(name, -1);
     scene->description = g_strdup(description);
     scene->settings = *settings;
     scene->settings.list = g_memdup2(settings->list, (size_t)settings->listed * sizeof *settings->list);
+    scene->files = files;
     update_waves(scene);
     return scene;
 }
 
 trc_scene *trc_scene_copy(const trc_scene *scene) {
-    trc_scene *copy = scene_new(scene->name, scene->description, &scene->settings);
-    scene_set_files(copy, g_strdupv(scene->files));
+    trc_scene *copy = scene_new(scene->name, scene->description, &scene->settings, g_strdupv(scene->files));
     if (scene->shader)
         scene_set_shader(copy, g_atomic_rc_box_acquire(scene->shader), scene->clear_shader);
     return copy;
@@ -55,14 +50,9 @@ void scene_set_shader(trc_scene *scene, SceneShader *shader, void (*clear)(void 
     scene->clear_shader = clear;
 }
 
-void scene_set_files(trc_scene *scene, char **files) {
-    scene->files = files;
-}
-
 char **scene_read_files(const trc_scene *scene) {
     g_autoptr(GStrvBuilder) files = g_strv_builder_new();
-    if (scene->files)
-        g_strv_builder_addv(files, (const char **)scene->files);
+    g_strv_builder_addv(files, (const char **)scene->files);
     if (scene->settings.path.sky_file[0])
         g_strv_builder_add(files, scene->settings.path.sky_file);
     return g_strv_builder_end(files);
@@ -108,7 +98,7 @@ static bool adopt(trc_scene *scene, const Settings *changed, trc_error *error) {
 bool trc_scene_set(trc_scene *scene, const char *key, const char *value, trc_error *error) {
     const Parameter *parameter = parameter_find(key, error);
     Settings changed = scene->settings;
-    return parameter && value_parse(parameter, value, &changed, error) && adopt(scene, &changed, error);
+    return parameter && value_parse(parameter, value, NULL, &changed, error) && adopt(scene, &changed, error);
 }
 
 bool trc_scene_get(const trc_scene *scene, const char *key, char text[TRC_VALUE_TEXT_SIZE],
@@ -118,6 +108,12 @@ bool trc_scene_get(const trc_scene *scene, const char *key, char text[TRC_VALUE_
         return false;
     value_format(parameter, &scene->settings, ",", text);
     return true;
+}
+
+ValueText scene_text(const trc_scene *scene, const char *key) {
+    ValueText value = {{0}};
+    trc_scene_get(scene, key, value.text, NULL);
+    return value;
 }
 
 bool trc_scene_set_numbers(trc_scene *scene, const char *key, const double *values, size_t count,

@@ -63,10 +63,8 @@ typedef struct Settings {
 
 const Settings *scene_settings(const trc_scene *scene);
 
-// Copies its arguments. The settings must be within the parameter table's ranges.
-trc_scene *scene_new(const char *name, const char *description, const Settings *settings);
-// Once, for a new scene, which takes the list.
-void scene_set_files(trc_scene *scene, char **files);
+// Takes `files`, and copies the rest. The settings must be within the parameter table's ranges.
+trc_scene *scene_new(const char *name, const char *description, const Settings *settings, char **files);
 
 // The user's Metal shader, which copies of a scene share; NULL if it has none. host/shader defines it.
 typedef struct SceneShader SceneShader;

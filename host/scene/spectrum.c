@@ -1,5 +1,5 @@
 // Frequencies here are multiples of the peak's. docs/scenes.md gives the formulas.
-#include "scene/spectrum.h"
+#include "scene/waves.h"
 
 #include "scene/wave_recipe.h"
 

@@ -102,8 +102,8 @@ bool value_read(const Parameter *parameter, const char *text, double *values, tr
 
 static const char NO_FILE[] = "none";
 
-bool value_parse_file(const Parameter *parameter, const char *text, const char *folder, Settings *settings,
-                      trc_error *error) {
+static bool parse_file(const Parameter *parameter, const char *text, const char *folder, Settings *settings,
+                       trc_error *error) {
     const char *key = parameter->about.key;
     if (!*text)
         return trc_fail(error, TRC_ERROR_INPUT, "%s has no value; give a file, or %s", key, NO_FILE);
@@ -119,9 +119,10 @@ bool value_parse_file(const Parameter *parameter, const char *text, const char *
     return true;
 }
 
-bool value_parse(const Parameter *parameter, const char *text, Settings *settings, trc_error *error) {
+bool value_parse(const Parameter *parameter, const char *text, const char *folder, Settings *settings,
+                 trc_error *error) {
     if (parameter->about.type == TRC_PARAMETER_FILE)
-        return value_parse_file(parameter, text, NULL, settings, error);
+        return parse_file(parameter, text, folder, settings, error);
     double values[TRC_MAX_PARAMETER_NUMBERS] = {0};
     bool parsed = value_read(parameter, text, values, error);
     if (parsed)

@@ -12,11 +12,8 @@ bool value_check(const Parameter *parameter, const double *values, size_t count,
 
 // `values` has room for the parameter's count of numbers.
 bool value_read(const Parameter *parameter, const char *text, double *values, trc_error *error);
-// A refused text leaves the settings as they were.
-bool value_parse(const Parameter *parameter, const char *text, Settings *settings, trc_error *error);
+// A refused text changes nothing. A relative file name is found from `folder`, or with NULL the current one.
+bool value_parse(const Parameter *parameter, const char *text, const char *folder, Settings *settings,
+                 trc_error *error);
 void value_format(const Parameter *parameter, const Settings *settings, const char *separator,
                   char text[TRC_VALUE_TEXT_SIZE]);
-
-// For a parameter that names a file. A relative name is found from `folder`, or with NULL the current one.
-bool value_parse_file(const Parameter *parameter, const char *text, const char *folder, Settings *settings,
-                      trc_error *error);

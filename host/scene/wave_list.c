@@ -1,6 +1,5 @@
 #include "scene/wave_list.h"
 
-#include "common/nearest.h"
 #include "failure.h"
 #include "scene/values.h"
 
@@ -20,16 +19,17 @@ static const ListedWave DEFAULT_WAVE = {.pinch = 1};
 
 static const Parameter *find_field(const Entry *entry, trc_error *error) {
     const char *name = entry->key + sizeof WAVE_LIST_KEY;
-    Nearest nearest = {.word = name};
-    for (const Parameter *field = FIELDS; field < FIELDS + G_N_ELEMENTS(FIELDS); field++) {
-        if (strcmp(name, field->about.key) == 0)
-            return field;
-        nearest_offer(&nearest, field->about.key, field->about.key);
+    const char *keys[G_N_ELEMENTS(FIELDS) + 1] = {NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(FIELDS); i++) {
+        keys[i] = FIELDS[i].about.key;
+        if (g_str_equal(name, keys[i]))
+            return &FIELDS[i];
     }
+    const char *meant = trc_nearest_name(name, keys);
     if (g_ascii_isdigit(*name))
         trc_fail(error, TRC_ERROR_INPUT, "a number has no key; write no decimal comma (0.5, not 0,5)");
-    else if (nearest.name)
-        trc_fail(error, TRC_ERROR_INPUT, "a wave has no key '%.60s'; did you mean '%s'?", name, nearest.name);
+    else if (meant)
+        trc_fail(error, TRC_ERROR_INPUT, "a wave has no key '%.60s'; did you mean '%s'?", name, meant);
     else
         trc_fail(
             error, TRC_ERROR_INPUT,

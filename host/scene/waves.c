@@ -1,6 +1,5 @@
 #include "scene/waves.h"
 
-#include "scene/spectrum.h"
 #include "scene/wave_recipe.h"
 
 #include <glib.h>
@@ -10,6 +9,8 @@ static const double TAU = 2 * G_PI;
 static const double GRAVITY = 9.8;    // m/s^2, as the Metal shader has it
 static const double PACE = 0.8;       // the Metal shader's waves run this much slower than real ones
 static const double PHASE_STEP = 1.7; // rad from one wave to the next
+// How widely further waves vary the pond's own: as a share of the length, and in rad.
+static const double POND_LENGTHS = 0.5, POND_HEADINGS = 1.5;
 
 // The steps of the R2 sequence, whose points cover a square evenly however many are taken.
 static const double R2_LENGTH = 0.7548776662, R2_HEADING = 0.5698402910;
@@ -63,10 +64,11 @@ static WaveRecipe pond_wave(const Settings *settings, int index) {
     } OWN[] = {{1, 1, -0.5, 0.5}, {0.45, 0.57, 0.75, 0.46}, {0.22, 0.33, -1.7, 0.42}, {0.1, 0.19, 2.4, 0.38}};
     int own = MIN(settings->waves, (int)G_N_ELEMENTS(OWN)), row = index % own, round = index / own;
     double share = sqrt((double)own / settings->waves);
-    double wavenumber = TAU / (settings->wavelength * OWN[row].length * (0.75 + 0.5 * r2(R2_LENGTH, round)));
+    double wavenumber = TAU / (settings->wavelength * OWN[row].length *
+                               (1 - POND_LENGTHS / 2 + POND_LENGTHS * r2(R2_LENGTH, round)));
     double main_amplitude = settings->height * settings->slope * settings->wavelength / TAU;
     return (WaveRecipe){.wavenumber = wavenumber,
-                        .heading = OWN[row].heading + 1.5 * (r2(R2_HEADING, round) - 0.5),
+                        .heading = OWN[row].heading + POND_HEADINGS * (r2(R2_HEADING, round) - 0.5),
                         .amplitude = main_amplitude * OWN[row].amplitude * share,
                         .pinch = settings->choppy * share / (wavenumber * FAN_HEADINGS),
                         .frequency = sqrt(GRAVITY * wavenumber) * OWN[row].pace,

@@ -15,7 +15,11 @@ static inline double seconds_since(gint64 moment) {
     return (double)(g_get_monotonic_time() - moment) / G_USEC_PER_SEC;
 }
 
-// A running clock gives whole milliseconds, which are short to write down.
+// Thousandths keep saved scenes and copied commands readable. The sum turns -0 into 0.
+static inline double to_thousandths(double value) {
+    return round(value * 1000) / 1000 + 0.0;
+}
+
 static inline double clock_time(const Clock *clock) {
-    return clock->playing ? round((clock->time + seconds_since(clock->since)) * 1000) / 1000 : clock->time;
+    return clock->playing ? to_thousandths(clock->time + seconds_since(clock->since)) : clock->time;
 }

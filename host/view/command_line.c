@@ -1,9 +1,8 @@
 // The `render` command that draws what the window shows.
-#include "text.h"
 #include "view/view.h"
 
 static int samples_shown(const View *view) {
-    bool refining = view->methods[0] == TRC_METHOD_PATH;
+    bool refining = method_has(view->methods[0], METHOD_TRACES_PATHS);
     if (refining && view_is_sharp(view))
         return view->shown->sides[0].frame.samples;
     return view->samples ? view->samples : refining ? TRC_PATH_SAMPLES : 1;
@@ -14,9 +13,8 @@ void copy_render_command(View *view) {
     g_autoptr(GString) line = g_string_append(g_string_new("trochoid render "), source);
     g_autofree const char **changes = scene_changes(view->scene, view->opened);
     for (const char **key = changes; *key; key++) {
-        char value[TRC_VALUE_TEXT_SIZE];
-        trc_scene_get(view->scene, *key, value, NULL);
-        g_autofree char *setting = g_strconcat(*key, "=", value, NULL), *word = shell_word(setting);
+        g_autofree char *setting = g_strconcat(*key, "=", scene_text(view->scene, *key).text, NULL);
+        g_autofree char *word = shell_word(setting);
         g_string_append_printf(line, " --set %s", word);
     }
     g_string_append_printf(line, " --size %dx%d --time %.15g --method %s --samples %d --device %s",

@@ -1,7 +1,6 @@
-#include "view/control.h"
-
+// The widgets that edit one parameter.
 #include "effects.h"
-#include "view/travel.h"
+#include "view/view.h"
 
 enum { CHANNELS = 3, VALUE_CHARACTERS = 6 };
 
@@ -60,9 +59,7 @@ static bool read_typed(const Knob *knob, const char *typed, trc_scene *scene, tr
         return trc_scene_set(scene, parameter->key, typed, error);
     if (strchr(typed, ','))
         return trc_fail(error, TRC_ERROR_INPUT, "write one number, with a decimal point, not '%s'", typed);
-    char text[TRC_VALUE_TEXT_SIZE];
-    trc_scene_get(scene, parameter->key, text, NULL);
-    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    g_auto(GStrv) parts = g_strsplit(scene_text(scene, parameter->key).text, ",", -1);
     g_free(parts[knob->index]);
     parts[knob->index] = g_strdup(typed);
     g_autofree char *joined = g_strjoinv(",", parts);
@@ -184,9 +181,7 @@ static GtkWidget *colours_new(View *view, const trc_parameter *parameter) {
 
 static void follow_file(void *data) {
     Knob *knob = data;
-    char text[TRC_VALUE_TEXT_SIZE];
-    trc_scene_get(knob->view->scene, knob->parameter->key, text, NULL);
-    show_text(knob, text);
+    show_text(knob, scene_text(knob->view->scene, knob->parameter->key).text);
 }
 
 static GtkWidget *file_new(View *view, const trc_parameter *parameter) {

@@ -1,21 +1,21 @@
 // Opening and saving through GTK's file chooser.
+#include "cli/inputs.h"
 #include "scene_files.h"
 #include "view/view.h"
-
-#include <sys/stat.h>
 
 typedef struct Errand {
     View *view;
     void (*run)(View *view, const char *path);
 } Errand;
 
-static void answer(GtkNativeDialog *dialog, int response, const Errand *errand) {
+static void answer(GtkNativeDialog *dialog, int response, Errand *errand) {
     g_autoptr(GFile) file =
         response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog)) : NULL;
     if (file && g_file_peek_path(file))
         errand->run(errand->view, g_file_peek_path(file));
     else if (file)
         view_say(errand->view, MESSAGE_NOTICE, "That file is not on this machine; choose a local one");
+    g_free(errand);
     g_object_unref(dialog);
 }
 
@@ -40,9 +40,7 @@ static void choose(Errand errand, const char *title, const char *extension) {
         g_autofree char *name = unused_name(trc_scene_name(errand.view->scene), extension);
         gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(dialog), name);
     }
-    Errand *kept = g_memdup2(&errand, sizeof errand);
-    g_object_set_data_full(G_OBJECT(dialog), "errand", kept, g_free);
-    g_signal_connect(dialog, "response", G_CALLBACK(answer), kept);
+    g_signal_connect(dialog, "response", G_CALLBACK(answer), g_memdup2(&errand, sizeof errand));
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
 }
@@ -59,12 +57,9 @@ void choose_scene_to_open(View *view) {
 }
 
 static bool is_among(const char *path, char **paths) {
-    struct stat one, other;
-    for (; *paths; paths++)
-        if (stat(path, &one) == 0 && stat(*paths, &other) == 0 && one.st_dev == other.st_dev &&
-            one.st_ino == other.st_ino)
-            return true;
-    return false;
+    while (*paths && !same_file(path, *paths))
+        paths++;
+    return *paths != NULL;
 }
 
 // The files as they are now, which may be broken, and those of the picture shown, which may have another sky.

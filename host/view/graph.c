@@ -4,6 +4,7 @@
 
 static const char *const COLOURS[SIDES] = {"#ffa348", "#62c6ea"};
 static const double FIRST_BUDGET_MS = 16.7, RATE_SECONDS = 1;
+static const double ROOM_OVER_MEAN = 1.6, HEADROOM = 1.4; // factors that set the top of the plot
 enum { HISTORY = 150, HEIGHT = 72, NOTE_MARGIN = 7 };
 
 typedef struct Trace {
@@ -52,9 +53,9 @@ static double ceiling(const Graph *graph, double budget) {
             sum += graph->traces[i].ms[j];
             count += graph->traces[i].ms[j] > 0;
         }
-        top = fmax(top, 1.6 * sum / fmax(count, 1));
+        top = fmax(top, ROOM_OVER_MEAN * sum / fmax(count, 1));
     }
-    return 1.4 * top;
+    return HEADROOM * top;
 }
 
 static void draw_trace(cairo_t *cairo, const Graph *graph, int side, double width, double height,

@@ -7,31 +7,22 @@ typedef struct Header {
     View *view;
     GtkDropDown *scenes, *method, *wipe, *devices;
     GtkToggleButton *mesh;
-    GPtrArray *sources; // of `scenes`: the built-in ones, then each file opened
-    double shaded_look; // what the mesh gives way to
-    guint source;       // that it belongs to
+    GPtrArray *sources;      // of `scenes`: the built-in ones, then each file opened
+    const char *shaded_look; // what the mesh gives way to
+    guint source;            // that it belongs to
 } Header;
 
-static double choice_of(const char *key, const char *name) {
-    const char *const *choices = trc_parameter_find(key, NULL)->choices;
-    int index = 0;
-    while (!g_str_equal(choices[index], name))
-        index++;
-    return index;
-}
-
-static double mesh_look(void) {
-    return choice_of("look", "mesh");
+static bool chooses(const trc_scene *scene, const char *key, const char *choice) {
+    return g_str_equal(scene_text(scene, key).text, choice);
 }
 
 // The scene's own, or for one that was saved as a mesh, the look that suits its waves.
-static double first_shaded_look(const trc_scene *scene) {
-    double look = trc_scene_number(scene, "look"), model = trc_scene_number(scene, "model");
-    if (look != mesh_look())
-        return look;
-    return choice_of("look", model == choice_of("model", "shader") ? "ocean"
-                             : model == choice_of("model", "pond") ? "pond"
-                                                                   : "daylight");
+static const char *shaded_look(const trc_scene *scene) {
+    if (!chooses(scene, "look", "mesh"))
+        return trc_parameter_find("look", NULL)->choices[(int)trc_scene_number(scene, "look")];
+    return chooses(scene, "model", "shader") ? "ocean"
+           : chooses(scene, "model", "pond") ? "pond"
+                                             : "daylight";
 }
 
 static void append(GtkDropDown *list, const char *text) {
@@ -54,16 +45,16 @@ static void follow(void *data) {
     const View *view = header->view;
     guint source = place_of_source(header, view->source);
     if (source != header->source)
-        header->shaded_look = first_shaded_look(view->opened);
+        header->shaded_look = shaded_look(view->opened);
     header->source = source;
     gtk_drop_down_set_selected(header->scenes, source);
     gtk_drop_down_set_selected(header->method, view->methods[0]);
     gtk_drop_down_set_selected(header->wipe, view->sides > 1 ? view->methods[1] + 1 : 0);
     gtk_drop_down_set_selected(header->devices, (guint)(view->device - view->devices->devices));
-    double look = trc_scene_number(view->scene, "look");
-    gtk_toggle_button_set_active(header->mesh, look == mesh_look());
-    if (look != mesh_look())
-        header->shaded_look = look;
+    const bool is_mesh = chooses(view->scene, "look", "mesh");
+    gtk_toggle_button_set_active(header->mesh, is_mesh);
+    if (!is_mesh)
+        header->shaded_look = shaded_look(view->scene);
     g_autofree char *title = g_strdup_printf("%s – Trochoid", trc_scene_name(view->scene));
     gtk_window_set_title(view->window, title);
 }
@@ -86,9 +77,10 @@ static void choose_drawing(Header *header) {
 }
 
 static void toggle_mesh(Header *header) {
-    double look = gtk_toggle_button_get_active(header->mesh) ? mesh_look() : header->shaded_look;
+    const char *look = gtk_toggle_button_get_active(header->mesh) ? "mesh" : header->shaded_look;
+    trc_error error;
     if (!header->view->following)
-        view_set_numbers(header->view, "look", &look, 1);
+        view_settle(header->view, trc_scene_set(header->view->scene, "look", look, &error), &error);
 }
 
 static GtkDropDown *list_new(const char *description) {

@@ -1,49 +1,33 @@
-// trochoid-view, which `trochoid view` starts once it has checked the user's options.
+// trochoid-view, which `trochoid view` starts with its own words, from `view` on.
+#include "cli/console.h"
 #include "view/view.h"
 
 #include <glib-unix.h>
 #include <locale.h>
+#include <sys/stat.h>
 
-enum { EXIT_BAD_INPUT = 2 };
+extern const Command view_command;
 
-typedef struct Options {
-    char *source, *method, *wipe, *device, **settings;
-    int width, height, samples;
-    double time;
-    gboolean paused;
-} Options;
+enum { DEFAULT_WIDTH = 960, DEFAULT_HEIGHT = 600, LARGEST_SIDE = 8192 };
 
-static bool read_options(char ***words, Options *options, trc_error *error) {
-    // File names are the one kind of text that GOption leaves as it is.
-    const GOptionEntry entries[] = {
-        {.long_name = "scene", .arg = G_OPTION_ARG_FILENAME, .arg_data = &options->source},
-        {.long_name = "method", .arg = G_OPTION_ARG_FILENAME, .arg_data = &options->method},
-        {.long_name = "wipe", .arg = G_OPTION_ARG_FILENAME, .arg_data = &options->wipe},
-        {.long_name = "device", .arg = G_OPTION_ARG_FILENAME, .arg_data = &options->device},
-        {.long_name = "set", .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &options->settings},
-        {.long_name = "width", .arg = G_OPTION_ARG_INT, .arg_data = &options->width},
-        {.long_name = "height", .arg = G_OPTION_ARG_INT, .arg_data = &options->height},
-        {.long_name = "samples", .arg = G_OPTION_ARG_INT, .arg_data = &options->samples},
-        {.long_name = "time", .arg = G_OPTION_ARG_DOUBLE, .arg_data = &options->time},
-        {.long_name = "paused", .arg = G_OPTION_ARG_NONE, .arg_data = &options->paused},
-        {0}};
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_help_enabled(context, FALSE);
-    g_option_context_add_main_entries(context, entries, NULL);
-    return (g_option_context_parse_strv(context, words, NULL) && options->source && options->method &&
-            options->width > 0 && options->height > 0) ||
-           trc_fail(error, TRC_ERROR_INPUT, "trochoid-view is not run by itself; use 'trochoid view SCENE'");
+static bool check_rereadable(const char *source, trc_error *error) {
+    struct stat about;
+    return stat(source, &about) != 0 || !S_ISFIFO(about.st_mode) ||
+           trc_fail(error, TRC_ERROR_INPUT, "view rereads its scene, and '%s' is a pipe; save it as a file",
+                    source);
 }
 
-static bool apply_settings(trc_scene *scene, char **settings, trc_error *error) {
-    for (; settings && *settings; settings++) {
-        g_auto(GStrv) parts = g_strsplit(*settings, "=", 2);
-        if (g_strv_length(parts) != 2)
-            return trc_fail(error, TRC_ERROR_INPUT, "--set needs KEY=VALUE");
-        if (!trc_scene_set(scene, g_strstrip(parts[0]), g_strstrip(parts[1]), error))
-            return false;
-    }
-    return true;
+// An image opens at the frame that it records, though not at its size, which no screen may hold.
+static bool first_frame(const Arguments *arguments, const char *source, trc_frame *frame, trc_error *error) {
+    if (!recorded_frame(source, frame, error))
+        return false;
+    frame->width = DEFAULT_WIDTH;
+    frame->height = DEFAULT_HEIGHT;
+    frame->time = trc_source_is_image(source) ? frame->time : 0;
+    return arguments_frame(arguments, frame, error) &&
+           (MAX(frame->width, frame->height) <= LARGEST_SIDE ||
+            trc_fail(error, TRC_ERROR_INPUT, "a window's sides are at most %d; give a smaller --size",
+                     LARGEST_SIDE));
 }
 
 // Keeps the entries worth offering: a rasterizer is reached through its hardware's other entries, if any.
@@ -96,59 +80,62 @@ static void go_silent(void *user, char *reason) {
     view_notify(view, &view->on_change);
 }
 
-static bool start(View *view, char **words, trc_error *error) {
-    g_auto(GStrv) line = g_strdupv(words);
-    static Options options;
-    if (!read_options(&line, &options, error) ||
-        !trc_method_parse(options.method, &view->methods[0], error) ||
-        (options.wipe && !trc_method_parse(options.wipe, &view->methods[1], error)) ||
-        !find_devices(view, options.device, error) || !start_gtk(view->devices, error) ||
-        !view_open(view, options.source, error) || !apply_settings(view->scene, options.settings, error))
+static bool start(View *view, const Arguments *arguments, trc_error *error) {
+    const char *source = operand(arguments, 0), *wipe = option_text(arguments, "wipe");
+    g_autoptr(trc_scene) scene =
+        check_rereadable(source, error) ? arguments_scene(arguments, source, error) : NULL;
+    trc_frame frame;
+    if (!scene || !first_frame(arguments, source, &frame, error) ||
+        (wipe && !trc_method_parse(wipe, &view->methods[1], error)) ||
+        !find_devices(view, option_text(arguments, "device"), error) || !start_gtk(view->devices, error) ||
+        !view_open(view, source, error))
         return false;
-    view->sides = options.wipe ? 2 : 1;
+    trc_scene_free(view->scene);
+    view->scene = g_steal_pointer(&scene);
+    view->methods[0] = frame.method;
+    view->sides = wipe ? 2 : 1;
     view->wipe = 0.5;
-    view->samples = options.samples;
-    view->clock = (Clock){options.time, g_get_monotonic_time(), !options.paused};
+    view->samples = option_given(arguments, "samples") ? frame.samples : 0;
+    view->clock = (Clock){frame.time, g_get_monotonic_time(),
+                          .playing = !trc_source_is_image(source) && !option_given(arguments, "paused")};
     view->surf = surf_new(go_silent, view);
     pacer_start(view);
-    window_open(view, options.width, options.height);
+    window_open(view, frame.width, frame.height);
     return true;
 }
 
-typedef struct Interrupt {
-    int number;
-    bool arrived;
-} Interrupt;
+static int interrupt; // the signal that has come, or 0
 
-static gboolean note_interrupt(void *data) {
-    ((Interrupt *)data)->arrived = true;
+static gboolean note_interrupt(void *number) {
+    interrupt = GPOINTER_TO_INT(number);
     return G_SOURCE_CONTINUE;
 }
 
 // Until the window is closed or a signal comes, and then until the files being saved are whole.
 static void run(View *view) {
-    Interrupt interrupts[] = {{.number = SIGINT}, {.number = SIGTERM}};
-    for (size_t i = 0; i < G_N_ELEMENTS(interrupts); i++)
-        g_unix_signal_add(interrupts[i].number, note_interrupt, &interrupts[i]);
-    while (view->saves_writing || (!interrupts[0].arrived && !interrupts[1].arrived &&
-                                   (gtk_widget_get_visible(GTK_WIDGET(view->window)) || view->saves_drawing)))
+    g_unix_signal_add(SIGINT, note_interrupt, GINT_TO_POINTER(SIGINT));
+    g_unix_signal_add(SIGTERM, note_interrupt, GINT_TO_POINTER(SIGTERM));
+    while (view->saves_writing ||
+           (!interrupt && (gtk_widget_get_visible(GTK_WIDGET(view->window)) || view->saves_drawing)))
         g_main_context_iteration(NULL, TRUE);
     if (view->saves_drawing)
         fputs("Not saved: interrupted before the frame was drawn\n", stderr);
-    for (size_t i = 0; i < G_N_ELEMENTS(interrupts); i++)
-        if (interrupts[i].arrived) {
-            signal(interrupts[i].number, SIG_DFL);
-            raise(interrupts[i].number);
-        }
+    if (interrupt) {
+        signal(interrupt, SIG_DFL);
+        raise(interrupt);
+    }
 }
 
-int main(int argc G_GNUC_UNUSED, char **argv) {
+int main(int argc, char **argv) {
     static View view;
     trc_error error = {0};
-    if (!start(&view, argv, &error)) {
-        fprintf(stderr, "trochoid: %s\n", error.message);
-        return error.status == TRC_ERROR_INPUT ? EXIT_BAD_INPUT : EXIT_FAILURE;
-    }
+    g_autoptr(Arguments) arguments = argc > 1 && g_str_equal(argv[1], view_command.name)
+                                         ? arguments_parse(&view_command, argv + 1, NULL)
+                                         : NULL;
+    if (!arguments || !operand(arguments, 0))
+        trc_fail(&error, TRC_ERROR_INPUT, "trochoid-view is not run by itself; use 'trochoid view SCENE'");
+    if (error.status || !start(&view, arguments, &error))
+        return report_error(&error);
     run(&view);
     // A compiler cannot be stopped, and would crash if the drivers' exit handlers ran under it.
     _Exit(EXIT_SUCCESS);

@@ -5,6 +5,9 @@ static const double TARGET_SECONDS = 0.027; // leaves 30 frames a second some ro
 static const double SCREEN_SECONDS = 1 / 60.0;
 static const double PASS_SECONDS = 0.1; // of refining, for which a change may have to wait
 static const double FIRST_SCALE = 0.5, SHARPEN_STEP = 3;
+static const double SLOWEST_COUNTED = 3; // times the median frame
+// The scale holds while it would change by a factor between these.
+static const double STEADY_LOW = 0.97, STEADY_HIGH = 1.06;
 enum { LEAST_ROWS = 72, STILL_MS = 150, RECENT = 3, MOST_PATH_SAMPLES = 4096 };
 
 typedef struct Pacer {
@@ -22,11 +25,11 @@ typedef struct Pacer {
 } Pacer;
 
 static int wanted_samples(const View *view, trc_method method) {
-    return view->samples ? view->samples : method == TRC_METHOD_PATH ? MOST_PATH_SAMPLES : 1;
+    return view->samples ? view->samples : method_has(method, METHOD_TRACES_PATHS) ? MOST_PATH_SAMPLES : 1;
 }
 
 static Painting *plan(const View *view, double scale, bool moving) {
-    Painting *painting = painting_new();
+    Painting *painting = g_atomic_rc_box_new(Painting);
     *painting = (Painting){.scene = trc_scene_copy(view->scene),
                            .device = view->device,
                            .side_count = view->sides,
@@ -36,7 +39,7 @@ static Painting *plan(const View *view, double scale, bool moving) {
     double time = clock_time(&view->clock);
     for (int i = 0; i < view->sides; i++) {
         trc_method method = view->methods[i];
-        bool single = moving || scale < 1 || method == TRC_METHOD_PATH;
+        bool single = moving || scale < 1 || method_has(method, METHOD_TRACES_PATHS);
         painting->sides[i].frame = (trc_frame){.width = (int)ceil(view->width * scale),
                                                .height = (int)ceil(view->height * scale),
                                                .time = time,
@@ -62,7 +65,7 @@ static bool lacks_samples(const View *view, const Side *side) {
 static bool any_lacks_samples(const View *view, bool by_path) {
     for (int i = 0; i < view->shown->side_count; i++) {
         const Side *side = &view->shown->sides[i];
-        if ((side->frame.method == TRC_METHOD_PATH) == by_path && lacks_samples(view, side))
+        if (method_has(side->frame.method, METHOD_TRACES_PATHS) == by_path && lacks_samples(view, side))
             return true;
     }
     return false;
@@ -82,7 +85,7 @@ static void refine(View *view) {
         Side *side = &painting->sides[i];
         if (lacks_samples(view, before))
             side->frame.samples =
-                MIN(before->frame.samples + view->pacer->pass, wanted_samples(view, TRC_METHOD_PATH));
+                MIN(before->frame.samples + view->pacer->pass, wanted_samples(view, side->frame.method));
         else
             *side = (Side){before->frame, g_bytes_ref(before->pixels), before->device, 0};
     }
@@ -158,7 +161,7 @@ void pacer_draw_to_save(View *view, const char *path, SavePainting save) {
 static double usual_seconds(const double recent[RECENT]) {
     double median = CLAMP(recent[2], fmin(recent[0], recent[1]), fmax(recent[0], recent[1])), sum = 0;
     for (int i = 0; i < RECENT; i++)
-        sum += fmin(recent[i], 3 * median);
+        sum += fmin(recent[i], SLOWEST_COUNTED * median);
     return sum / RECENT;
 }
 
@@ -171,7 +174,7 @@ static void adapt_scale(Pacer *pacer, double seconds, int rows) {
     pacer->recent_count = 0;
     double factor = sqrt(TARGET_SECONDS / (far_too_slow ? shorter : usual_seconds(pacer->recent)));
     // It rises warily, and not for trifles, since each change of size makes the picture shimmer.
-    if (factor < 0.97 || factor > 1.06)
+    if (factor < STEADY_LOW || factor > STEADY_HIGH)
         pacer->scale *= factor < 1 ? factor : cbrt(factor);
     pacer->scale = fmin(1, fmax(pacer->scale, (double)LEAST_ROWS / rows));
 }

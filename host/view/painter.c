@@ -28,10 +28,6 @@ static void painting_clear(void *data) {
         g_bytes_unref(painting->sides[i].pixels);
 }
 
-Painting *painting_new(void) {
-    return g_atomic_rc_box_new0(Painting);
-}
-
 void painting_release(void *painting) {
     g_atomic_rc_box_release_full(painting, painting_clear);
 }
@@ -109,9 +105,9 @@ static bool draw_side(Painter *painter, int index, trc_error *error) {
     Stroke stroke = {painter, side, &painter->paths[index], g_malloc(size)};
     side->pixels = g_bytes_new_take(stroke.rgba, size);
     trc_method method = side->frame.method;
-    bool drawn = method == TRC_METHOD_PATH     ? draw_path(&stroke, error)
-                 : method == TRC_METHOD_RASTER ? draw_raster(&stroke, error)
-                                               : run_timed(&stroke, render, error);
+    bool drawn = method_has(method, METHOD_TRACES_PATHS)  ? draw_path(&stroke, error)
+                 : method_has(method, METHOD_HAS_OWN_API) ? draw_raster(&stroke, error)
+                                                          : run_timed(&stroke, render, error);
     side->device = *trc_renderer_device(painter->renderer);
     return drawn && correct_time(painter, side, error);
 }

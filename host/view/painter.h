@@ -1,6 +1,7 @@
 // Draws on a thread of its own, so that neither a slow frame nor a compiler holds up the controls.
 #pragma once
 
+#include "capabilities.h"
 #include "trochoid.h"
 
 #include <glib.h>
@@ -31,8 +32,7 @@ typedef struct Painting {
     double timing_seconds; // spent on drawing again for a timer
 } Painting;
 
-// Paintings are counted references.
-Painting *painting_new(void);
+// Paintings are counted references, from g_atomic_rc_box_new.
 void painting_release(void *painting);
 
 typedef struct Painter Painter;

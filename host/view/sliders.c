@@ -1,5 +1,5 @@
 // The list of controls: one for each row of the parameter table, grouped by its key's section.
-#include "view/control.h"
+#include "view/view.h"
 
 // Keys without a section head the table, and fill its gaps further down.
 static const char FIRST_GROUP[] = "Sea", OTHER_GROUP[] = "Details";

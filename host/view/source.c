@@ -19,10 +19,9 @@ static trc_scene *merge(View *view, const trc_scene *reloaded) {
     g_autofree const char **by_user = scene_changes(view->scene, view->opened);
     g_autofree const char **by_file = scene_changes(reloaded, view->opened);
     for (const char **key = by_user; *key; key++) {
-        char value[TRC_VALUE_TEXT_SIZE];
         trc_error error;
-        trc_scene_get(view->scene, *key, value, NULL);
-        if (!g_strv_contains(by_file, *key) && !trc_scene_set(merged, *key, value, &error))
+        if (!g_strv_contains(by_file, *key) &&
+            !trc_scene_set(merged, *key, scene_text(view->scene, *key).text, &error))
             view_say(view, MESSAGE_NOTICE, error.message);
     }
     return merged;

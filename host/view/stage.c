@@ -3,6 +3,7 @@
 
 static const float GRIP = 12, GRIP_RADIUS = 9, TAG_GAP = 10, TAG_PADDING = 7; // pixels
 static const GdkRGBA BLACK = {0, 0, 0, 1}, WHITE = {1, 1, 1, 0.9f}, SHADE = {0, 0, 0, 0.55f};
+static const double CLICKS_PER_PIXEL = 0.04; // a touchpad counts pixels, and a wheel clicks
 enum { LEAST_SIDE = 120 };
 
 typedef enum Drag { DRAG_LOOK, DRAG_SUN, DRAG_WIPE } Drag;
@@ -153,9 +154,8 @@ static void continue_drag(GtkGestureDrag *gesture, double across, double down, S
 }
 
 static gboolean scroll(GtkEventController *controller, double across, double down, Stage *stage) {
-    // A touchpad counts pixels, and a wheel clicks.
     GtkEventControllerScroll *wheel = GTK_EVENT_CONTROLLER_SCROLL(controller);
-    double step = gtk_event_controller_scroll_get_unit(wheel) == GDK_SCROLL_UNIT_WHEEL ? 1 : 0.04;
+    double step = gtk_event_controller_scroll_get_unit(wheel) == GDK_SCROLL_UNIT_WHEEL ? 1 : CLICKS_PER_PIXEL;
     if (keys_held(controller) & GDK_CONTROL_MASK)
         steer_move(stage->view, 0, -down * step, 0);
     else if (keys_held(controller) & GDK_SHIFT_MASK)

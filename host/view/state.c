@@ -32,14 +32,13 @@ void view_changed(View *view) {
     view_update_sound(view);
 }
 
-bool view_settle(View *view, bool changed, const trc_error *error) {
+void view_settle(View *view, bool changed, const trc_error *error) {
     if (changed) {
         view_changed(view);
     } else {
         view_say(view, MESSAGE_NOTICE, error->message);
         view_notify(view, &view->on_change);
     }
-    return changed;
 }
 
 void view_set_numbers(View *view, const char *key, const double *values, size_t count) {
@@ -88,17 +87,15 @@ void view_say(View *view, Message kind, const char *text) {
 
 const char **scene_changes(const trc_scene *scene, const trc_scene *base) {
     g_autoptr(trc_scene) changed = trc_scene_copy(base);
-    GPtrArray *keys = g_ptr_array_new();
+    GArray *keys = g_array_new(TRUE, FALSE, sizeof(const char *));
     // One key may have to wait for another, as more `waves` than are listed do for a new `model`.
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = 0; trc_parameter_at(i); i++) {
             const char *key = trc_parameter_at(i)->key;
-            char wanted[TRC_VALUE_TEXT_SIZE], held[TRC_VALUE_TEXT_SIZE];
-            trc_scene_get(scene, key, wanted, NULL);
-            trc_scene_get(changed, key, held, NULL);
-            if (!g_str_equal(wanted, held) && (trc_scene_set(changed, key, wanted, NULL) || pass > 0))
-                g_ptr_array_add(keys, (void *)key);
+            const ValueText wanted = scene_text(scene, key);
+            if (!g_str_equal(wanted.text, scene_text(changed, key).text) &&
+                (trc_scene_set(changed, key, wanted.text, NULL) || pass > 0))
+                g_array_append_val(keys, key);
         }
-    g_ptr_array_add(keys, NULL);
-    return (const char **)g_ptr_array_free(keys, FALSE);
+    return (const char **)g_array_free(keys, FALSE);
 }

@@ -4,6 +4,7 @@
 static const double DEGREE = G_PI / 180;
 static const double STEEPEST = 89.5 * G_PI / 180; // straight up or down, the camera would lose its bearing
 static const double STEP = 0.25, LEAST_STEP_HEIGHT = 0.5; // of the eye's height; m
+static const double LEAST_REACH = 5; // m; the rounding of a nearer aim would jolt the view
 
 typedef struct Pose {
     double eye[3], aim[3];
@@ -23,11 +24,6 @@ static Pose pose_of(const trc_scene *scene) {
     return pose;
 }
 
-// Thousandths keep saved scenes and copied commands readable.
-static double tidy(double value) {
-    return round(value * 1000) / 1000 + 0.0;
-}
-
 static void direction(double bearing, double pitch, double length, double result[3]) {
     result[0] = length * cos(pitch) * sin(bearing);
     result[1] = length * sin(pitch);
@@ -39,9 +35,9 @@ void steer_look(View *view, graphene_point_t from, graphene_point_t to) {
     double bearing = pose.bearing + atan(from.x / pose.zoom) - atan(to.x / pose.zoom);
     double pitch = pose.pitch + atan(from.y / pose.zoom) - atan(to.y / pose.zoom);
     double offset[3];
-    direction(bearing, CLAMP(pitch, -STEEPEST, STEEPEST), fmax(pose.reach, 5), offset);
+    direction(bearing, CLAMP(pitch, -STEEPEST, STEEPEST), fmax(pose.reach, LEAST_REACH), offset);
     for (int i = 0; i < 3; i++)
-        pose.aim[i] = tidy(pose.eye[i] + offset[i]);
+        pose.aim[i] = to_thousandths(pose.eye[i] + offset[i]);
     view_set_numbers(view, "camera.aim", pose.aim, 3);
 }
 
@@ -52,8 +48,8 @@ void steer_move(View *view, double right, double up, double ahead) {
     direction(pose.bearing + G_PI / 2, 0, right * step, sideways);
     forward[1] += up * step;
     for (int i = 0; i < 3; i++) {
-        pose.eye[i] = tidy(pose.eye[i] + forward[i] + sideways[i]);
-        pose.aim[i] = tidy(pose.aim[i] + forward[i] + sideways[i]);
+        pose.eye[i] = to_thousandths(pose.eye[i] + forward[i] + sideways[i]);
+        pose.aim[i] = to_thousandths(pose.aim[i] + forward[i] + sideways[i]);
     }
     trc_error error;
     view_settle(view,
@@ -66,9 +62,9 @@ void steer_sun(View *view, graphene_point_t place) {
     Pose pose = pose_of(view->scene);
     double rise = pose.zoom * sin(pose.pitch) + place.y * cos(pose.pitch);
     double ahead = pose.zoom * cos(pose.pitch) - place.y * sin(pose.pitch);
-    double azimuth = tidy(remainder(pose.bearing + atan2(place.x, ahead), 2 * G_PI) / DEGREE);
+    double azimuth = to_thousandths(remainder(pose.bearing + atan2(place.x, ahead), 2 * G_PI) / DEGREE);
     // On the water, the place is that of the sun's reflection.
-    double elevation = tidy(atan2(fabs(rise), hypot(place.x, ahead)) / DEGREE);
+    double elevation = to_thousandths(atan2(fabs(rise), hypot(place.x, ahead)) / DEGREE);
     trc_scene_set_numbers(view->scene, "sun.azimuth", &azimuth, 1, NULL);
     view_set_numbers(view, "sun.elevation", &elevation, 1);
 }

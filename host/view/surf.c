@@ -22,9 +22,7 @@ typedef struct Cue {
 } Cue;
 
 struct Surf {
-    GMutex lock;
-    GCond cued;
-    Cue pending; // under the lock; its scene is NULL once taken
+    GAsyncQueue *cues; // holds the newest Cue, until the thread takes it
     void (*silenced)(void *user, char *reason);
     void *user;
     // The rest is the thread's.
@@ -64,18 +62,14 @@ static bool open_speaker(Surf *surf) {
 
 // Waits for as long as there is nothing to play.
 static void take_cue(Surf *surf) {
-    g_mutex_lock(&surf->lock);
-    while (!surf->pending.scene && !surf->cue.clock.playing)
-        g_cond_wait(&surf->cued, &surf->lock);
-    Cue cue = surf->pending;
-    surf->pending.scene = NULL;
-    g_mutex_unlock(&surf->lock);
-    if (!cue.scene)
+    g_autofree Cue *cue =
+        surf->cue.clock.playing ? g_async_queue_try_pop(surf->cues) : g_async_queue_pop(surf->cues);
+    if (!cue)
         return;
-    if (cue.device != surf->cue.device)
+    if (cue->device != surf->cue.device)
         g_clear_pointer(&surf->renderer, trc_renderer_close);
     trc_scene_free(surf->cue.scene);
-    surf->cue = cue;
+    surf->cue = *cue;
 }
 
 static int64_t queued_samples(const Surf *surf) {
@@ -132,20 +126,15 @@ static void *play(void *data) {
 }
 
 Surf *surf_new(void (*silenced)(void *user, char *reason), void *user) {
-    Surf *surf = g_new0(Surf, 1);
-    g_mutex_init(&surf->lock);
-    g_cond_init(&surf->cued);
-    surf->silenced = silenced;
-    surf->user = user;
+    Surf *surf = g_new(Surf, 1);
+    *surf = (Surf){.cues = g_async_queue_new(), .silenced = silenced, .user = user};
     g_thread_unref(g_thread_new("surf", play, surf));
     return surf;
 }
 
 void surf_follow(Surf *surf, const trc_scene *scene, const Clock *clock, const trc_device_info *device) {
-    Cue cue = {trc_scene_copy(scene), *clock, device};
-    g_mutex_lock(&surf->lock);
-    trc_scene_free(surf->pending.scene);
-    surf->pending = cue;
-    g_cond_signal(&surf->cued);
-    g_mutex_unlock(&surf->lock);
+    g_autofree Cue *stale = g_async_queue_try_pop(surf->cues);
+    if (stale)
+        trc_scene_free(stale->scene);
+    g_async_queue_push(surf->cues, g_memdup2(&(Cue){trc_scene_copy(scene), *clock, device}, sizeof(Cue)));
 }

@@ -41,7 +41,7 @@ static void scrub(GtkRange *scrubber, View *view) {
     if (view->following)
         return;
     view->clock.playing = false;
-    view_seek(view, round(gtk_range_get_value(scrubber) * 1000) / 1000);
+    view_seek(view, to_thousandths(gtk_range_get_value(scrubber)));
 }
 
 static GtkWidget *flat_button(const char *action) {

@@ -1,17 +1,16 @@
-#include "view/travel.h"
-
-#include <glib.h>
-#include <math.h>
+// Where a parameter's values lie along its slider, from 0 to 1.
+#include "view/view.h"
 
 // A range that takes in zero and goes this far is cut here, and spread out near zero.
 static const double REACH = 1000, KNEE = 0.25;
+static const double LOGARITHMIC_RATIO = 100;
 
 static bool is_wide(const trc_parameter *parameter) {
     return parameter->minimum <= 0 && parameter->maximum >= REACH;
 }
 
 static bool is_logarithmic(const trc_parameter *parameter) {
-    return parameter->minimum > 0 && parameter->maximum >= 100 * parameter->minimum;
+    return parameter->minimum > 0 && parameter->maximum >= LOGARITHMIC_RATIO * parameter->minimum;
 }
 
 static double bend(const trc_parameter *parameter, double value) {

@@ -1,9 +1,9 @@
 // The state of the window. Only GTK's thread touches it: the painter and the surf are sent copies.
 #pragma once
 
-#include "bench/run/case.h"
 #include "cleanups.h"
 #include "failure.h"
+#include "text.h"
 #include "view/clock.h"
 #include "view/painter.h"
 #include "view/surf.h"
@@ -12,7 +12,7 @@
 
 // Each has a line of its own over the picture. A notice goes by itself; the others last as long as their
 // cause.
-typedef enum Message { MESSAGE_FILE, MESSAGE_DRAWING, MESSAGE_NOTICE, MESSAGE_KINDS } Message;
+typedef enum Message { MESSAGE_FILE, MESSAGE_DRAWING, MESSAGE_NOTICE, MESSAGE_WAIT, MESSAGE_KINDS } Message;
 
 typedef struct View {
     char *source;        // a built-in name or an absolute path
@@ -54,7 +54,7 @@ typedef struct View {
 void view_observe(GHookList *list, GHookFunc observer, void *data);
 void view_notify(View *view, GHookList *list);
 void view_changed(View *view);                                      // call it after changing the state
-bool view_settle(View *view, bool changed, const trc_error *error); // the same, or says why nothing changed
+void view_settle(View *view, bool changed, const trc_error *error); // the same, or says why nothing changed
 void view_set_numbers(View *view, const char *key, const double *values, size_t count);
 void view_play(View *view, bool playing);
 void view_seek(View *view, double time);
@@ -97,6 +97,14 @@ GtkWidget *stage_new(View *view, int width, int height);
 GtkWidget *transport_new(View *view);
 GtkWidget *graph_new(View *view);
 GtkWidget *sliders_new(View *view);
+
+// control.c. Its rows follow the scene, and hide while the parameter has no effect. `names` aligns labels.
+GtkWidget *control_new(View *view, const trc_parameter *parameter, GtkSizeGroup *names);
+
+// travel.c. A value beyond a slider's reach lies at its end. One read off it is rounded to about three
+// digits.
+double travel_of(const trc_parameter *parameter, double value);
+double travel_value(const trc_parameter *parameter, double travel);
 
 // widgets.c
 GtkWidget *label_new(const char *text, const char *style, float alignment);

@@ -40,7 +40,7 @@ static void toggle_mute(View *view) {
 
 static void step(View *view, double seconds) {
     view_play(view, false);
-    view_seek(view, round((view->clock.time + seconds) * 1000) / 1000);
+    view_seek(view, to_thousandths(view->clock.time + seconds));
 }
 
 static void step_back(View *view) {
@@ -129,31 +129,14 @@ static void apply_style(void) {
                                                GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
 }
 
-typedef struct Waiting {
-    const View *view;
-    GtkWidget *label;
-} Waiting;
-
-static void follow_wait(void *data) {
-    const Waiting *waiting = data;
-    const View *view = waiting->view;
-    bool refining = view_is_sharp(view);
-    gtk_widget_set_visible(waiting->label, !refining && pacer_busy_seconds(view) > PATIENCE_SECONDS);
-}
-
 static GtkWidget *messages_new(View *view) {
     GtkWidget *lines = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6,
                                     "valign", GTK_ALIGN_START, "margin-top", 12, "margin-start", 24,
                                     "margin-end", 24, "can-target", FALSE, NULL);
-    Waiting *waiting = g_new0(Waiting, 1);
-    *waiting = (Waiting){view, label_new("Compiling or drawing…", "notice", 0)};
-    view_observe(&view->on_beat, follow_wait, waiting);
-    for (int kind = 0; kind <= MESSAGE_KINDS; kind++) {
-        GtkWidget *line = waiting->label;
-        if (kind < MESSAGE_KINDS) {
-            line = label_new("", kind == MESSAGE_NOTICE ? "notice" : "problem", 0);
-            view->messages[kind] = GTK_LABEL(line);
-        }
+    for (Message kind = 0; kind < MESSAGE_KINDS; kind++) {
+        GtkWidget *line =
+            label_new("", kind == MESSAGE_NOTICE || kind == MESSAGE_WAIT ? "notice" : "problem", 0);
+        view->messages[kind] = GTK_LABEL(line);
         g_object_set(line, "visible", FALSE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "halign",
                      GTK_ALIGN_CENTER, NULL);
         gtk_box_append(GTK_BOX(lines), line);
@@ -163,6 +146,8 @@ static GtkWidget *messages_new(View *view) {
 
 static gboolean beat(void *data) {
     View *view = data;
+    const bool waits = !view_is_sharp(view) && pacer_busy_seconds(view) > PATIENCE_SECONDS;
+    view_say(view, MESSAGE_WAIT, waits ? "Compiling or drawing…" : NULL);
     view_notify(view, &view->on_beat);
     return G_SOURCE_CONTINUE;
 }

@@ -89,6 +89,19 @@ static void only_the_drawn_water_fades_and_is_filtered(void **state) {
     program_refuses(*state, "probe ocean --size 64x36", "--as-drawn");
 }
 
+static void folded_water_is_probed_only_at_rest_points(void **state) {
+    Program *program = *state;
+    // Each wave pinches by 2 pi / 10, and both along one heading: 1 / 1.257 of that fits.
+    program_write(program, "folds.yaml",
+                  "choppy: 1\nwave_list: [{length: 10, amplitude: 1}, {length: 5, amplitude: 0.5}]\n");
+    program_write(program, "world.csv", CLEAN);
+    program_write(program, "rest.csv", "rest_x,rest_z,time\n1,2,3\n");
+    program_refuses(program, "probe folds.yaml world.csv", "set choppy=0.79 or less");
+    program_refuses(program, "probe folds.yaml world.csv --as-drawn", "set choppy=0.79 or less");
+    program_succeeds(program, "probe folds.yaml world.csv --set choppy=0.79");
+    program_succeeds(program, "probe folds.yaml rest.csv");
+}
+
 static void neither_a_header_nor_a_total_is_a_point(void **state) {
     Program *program = *state;
     program->input = "x,z,time\n";
@@ -174,6 +187,7 @@ int main(void) {
         PROGRAM_TEST(a_spreadsheets_table_gives_the_clean_result),
         PROGRAM_TEST(json_holds_the_points_asked_for),
         PROGRAM_TEST(only_the_drawn_water_fades_and_is_filtered),
+        PROGRAM_TEST(folded_water_is_probed_only_at_rest_points),
         PROGRAM_TEST(neither_a_header_nor_a_total_is_a_point),
         PROGRAM_TEST(a_point_down_a_pipe_is_answered_at_once),
         PROGRAM_TEST(a_late_error_leaves_the_earlier_file),

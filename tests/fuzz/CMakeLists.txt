@@ -13,10 +13,8 @@ foreach(source IN LISTS fuzz_sources)
 endforeach()
 
 # The program, with its main out of libFuzzer's way.
-list(TRANSFORM cli_sources PREPEND ${PROJECT_SOURCE_DIR}/)
-add_library(fuzz_program STATIC EXCLUDE_FROM_ALL ${cli_sources})
-get_target_property(cli_libraries trochoid LINK_LIBRARIES)
-target_link_libraries(fuzz_program PRIVATE ${cli_libraries})
+add_library(fuzz_program STATIC EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/host/cli/main.c)
+target_link_libraries(fuzz_program PRIVATE trochoid_cli)
 target_compile_definitions(fuzz_program PRIVATE main=trochoid_main)
 target_compile_options(fuzz_program PRIVATE -Wno-missing-prototypes)
 set_target_properties(fuzz_program PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_auto(GStrv) words = g_strsplit(g_strchomp(line), "\n", -1);
     for (size_t i = 0; command_at(i); i++) {
         trc_error error = {0};
-        if (!g_strcmp0(words[0], command_at(i)->name) && !read_line(command_at(i), words + 1, &error))
+        if (!g_strcmp0(words[0], command_at(i)->name) && !read_line(command_at(i), words, &error))
             fuzz_check_refusal(&error);
     }
     return 0;

@@ -22,20 +22,16 @@ static const char CLOSING[] =
 
 // Prints words that roff must not take for requests, escapes or typography.
 static void put_words(FILE *stream, const char *words) {
+    static const char *const ESCAPES[128] = {
+        ['-'] = "\\-", ['\\'] = "\\e", ['\''] = "\\(aq", ['`'] = "\\(ga"};
     for (const char *at = words; *at; at = g_utf8_next_char(at)) {
         const gunichar letter = g_utf8_get_char(at);
         if (letter == '.' && (at == words || at[-1] == '\n'))
             fputs("\\&.", stream);
-        else if (letter == '-')
-            fputs("\\-", stream);
-        else if (letter == '\\')
-            fputs("\\e", stream);
-        else if (letter == '\'')
-            fputs("\\(aq", stream);
-        else if (letter == '`')
-            fputs("\\(ga", stream);
-        else if (letter > 127)
+        else if (letter >= G_N_ELEMENTS(ESCAPES))
             fprintf(stream, "\\[u%04X]", letter);
+        else if (ESCAPES[letter])
+            fputs(ESCAPES[letter], stream);
         else
             fputc((int)letter, stream);
     }

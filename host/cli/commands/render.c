@@ -2,7 +2,6 @@
 #include "cli/destination.h"
 #include "cli/interrupt.h"
 #include "cli/render_path.h"
-#include "cli/shader_option.h"
 
 // An image is named after its file, not the scene that it records: that may be another picture's name.
 static char *default_path(const Arguments *arguments, const char *source, const trc_scene *scene) {
@@ -49,8 +48,8 @@ static void print_summary(FILE *stream, const Arguments *arguments, const char *
                                      "samples", frame->samples, "device", json_device(device)));
     else if (!option_given(arguments, "quiet"))
         fprintf(stream, "Wrote %s: %dx%d at %.10g s, by %s%s on %s (%s)\n", path, frame->width, frame->height,
-                frame->time, shader ? shader : method, frame->method == TRC_METHOD_PATH ? samples : "",
-                device->name, device->id);
+                frame->time, shader ? shader : method,
+                method_has(frame->method, METHOD_TRACES_PATHS) ? samples : "", device->name, device->id);
 }
 
 static bool run(const Arguments *arguments, trc_error *error) {
@@ -74,7 +73,7 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_auto(Destination) out = {0};
     if (!check_format(path, error) || !destination_open(&out, path, error))
         return false;
-    bool traces = frame.method == TRC_METHOD_PATH;
+    bool traces = method_has(frame.method, METHOD_TRACES_PATHS);
     g_auto(Progress) progress = progress_start(arguments, traces ? "Tracing" : "Drawing");
     g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
     if (!renderer)

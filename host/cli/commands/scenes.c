@@ -2,6 +2,7 @@
 #include "bench/report/table.h"
 #include "cli/console.h"
 #include "cli/destination.h"
+#include "text.h"
 
 static bool list_scenes(FILE *stream, bool as_json, trc_error *error) {
     g_autoptr(json_t) list = json_array();
@@ -35,13 +36,12 @@ static void print_parameters(FILE *stream, const trc_scene *scene) {
     g_autoptr(GString) below = g_string_new(NULL);
     for (size_t i = 0; trc_parameter_at(i); i++) {
         const trc_parameter *parameter = trc_parameter_at(i);
-        char value[TRC_VALUE_TEXT_SIZE];
-        trc_scene_get(scene, parameter->key, value, NULL);
-        const bool fits = strlen(value) <= WIDEST_VALUE;
+        const ValueText value = scene_text(scene, parameter->key);
+        const bool fits = strlen(value.text) <= WIDEST_VALUE;
         if (!fits)
-            g_string_append_printf(below, "\n  %s=%s", parameter->key, value);
+            g_string_append_printf(below, "\n  %s=%s", parameter->key, value.text);
         g_autofree char *range = describe_range(parameter);
-        table_add(&table, parameter->key, fits ? value : "(below)", range, parameter->unit,
+        table_add(&table, parameter->key, fits ? value.text : "(below)", range, parameter->unit,
                   words("%s%s", parameter->meaning,
                         trc_scene_uses(scene, parameter) ? "" : " (no effect in this scene)")
                       .text,
@@ -65,9 +65,8 @@ static json_t *json_parameter(const trc_scene *scene, const trc_parameter *param
     g_autoptr(json_t) values = json_array();
     for (size_t i = 0; i < parameter->count; i++)
         json_array_append_new(values, json_number(parameter, numbers[i]));
-    char file[TRC_VALUE_TEXT_SIZE];
-    if (parameter->type == TRC_PARAMETER_FILE && trc_scene_get(scene, parameter->key, file, NULL))
-        json_array_append_new(values, json_string(file));
+    if (parameter->type == TRC_PARAMETER_FILE)
+        json_array_append_new(values, json_string(scene_text(scene, parameter->key).text));
     json_t *row =
         json_pack("{ss sO ss ss sb}", "key", parameter->key, "value",
                   parameter->count <= 1 ? json_array_get(values, 0) : values, "unit", parameter->unit,

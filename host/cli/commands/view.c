@@ -1,17 +1,13 @@
-// trochoid view: checks the options, then becomes trochoid-view, so that no other command loads GTK.
+// trochoid view: becomes trochoid-view, so that no other command loads GTK. That reads the same words.
 #include "cli/command.h"
-#include "text.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
-
-enum { DEFAULT_WIDTH = 960, DEFAULT_HEIGHT = 600, LARGEST_SIDE = 8192 };
 
 // The file that is running, whatever links or search path led to it.
 static char *own_path(void) {
@@ -39,71 +35,13 @@ static char *find_viewer(trc_error *error) {
     return NULL;
 }
 
-static void add_option(GStrvBuilder *line, const char *name, const char *value) {
-    if (value)
-        g_strv_builder_add_many(line, name, value, NULL);
-}
-
-static bool add_settings(GStrvBuilder *line, const Arguments *arguments, const char *source,
-                         trc_error *error) {
-    g_autoptr(trc_scene) checked = arguments_scene(arguments, source, error);
-    for (const char *const *setting = option_repeats(arguments, "set"); *setting; setting++)
-        add_option(line, "--set", *setting);
-    // An option with a parameter's name, such as --waves, is short for --set.
-    for (size_t i = 0; trc_parameter_at(i); i++) {
-        const char *key = trc_parameter_at(i)->key, *value = option_text(arguments, key);
-        g_autofree char *setting = value ? g_strconcat(key, "=", value, NULL) : NULL;
-        add_option(line, "--set", setting);
-    }
-    return checked != NULL;
-}
-
-// An image opens paused at the frame that it records, though not at its size, which no screen may hold.
-static bool add_frame(GStrvBuilder *line, const Arguments *arguments, const char *source, trc_error *error) {
-    bool is_image = trc_source_is_image(source);
-    trc_frame frame;
-    if (!recorded_frame(source, &frame, error))
-        return false;
-    frame.width = DEFAULT_WIDTH;
-    frame.height = DEFAULT_HEIGHT;
-    frame.time = is_image ? frame.time : 0;
-    if (!arguments_frame(arguments, &frame, error))
-        return false;
-    if (MAX(frame.width, frame.height) > LARGEST_SIDE)
-        return trc_fail(error, TRC_ERROR_INPUT, "a window's sides are at most %d; give a smaller --size",
-                        LARGEST_SIDE);
-    add_option(line, "--width", number_text(frame.width).text);
-    add_option(line, "--height", number_text(frame.height).text);
-    add_option(line, "--time", number_text(frame.time).text);
-    add_option(line, "--samples", number_text(option_given(arguments, "samples") ? frame.samples : 0).text);
-    add_option(line, "--method", trc_method_name(frame.method));
-    if (is_image || option_given(arguments, "paused"))
-        g_strv_builder_add(line, "--paused");
-    return true;
-}
-
-// Checking the options would empty a pipe before the window read it.
-static bool check_rereadable(const char *source, trc_error *error) {
-    struct stat about;
-    return stat(source, &about) != 0 || !S_ISFIFO(about.st_mode) ||
-           trc_fail(error, TRC_ERROR_INPUT, "view rereads its scene, and '%s' is a pipe; save it as a file",
-                    source);
-}
-
 static bool run(const Arguments *arguments, trc_error *error) {
     g_autofree char *viewer = find_viewer(error);
     if (!viewer)
         return false;
-    const char *source = operand(arguments, 0);
-    if (!check_rereadable(source, error))
-        return false;
     g_autoptr(GStrvBuilder) line = g_strv_builder_new();
     g_strv_builder_add(line, viewer);
-    add_option(line, "--scene", source);
-    add_option(line, "--device", option_text(arguments, "device"));
-    add_option(line, "--wipe", option_text(arguments, "wipe"));
-    if (!add_settings(line, arguments, source, error) || !add_frame(line, arguments, source, error))
-        return false;
+    g_strv_builder_addv(line, (const char **)command_words(arguments));
     g_auto(GStrv) words = g_strv_builder_end(line);
     sigset_t none;
     sigemptyset(&none);

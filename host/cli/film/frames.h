@@ -14,7 +14,6 @@ typedef struct FrameFiles {
 // `pattern` holds one %d or %05d; %% is a percent sign, as is any other %. `shard` is I/N or NULL.
 bool frame_files_parse(FrameFiles *files, const char *pattern, const char *shard, trc_error *error);
 void frame_files_clear(FrameFiles *files);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FrameFiles, frame_files_clear)
 
 // The caller frees it.
 char *frame_files_path(const FrameFiles *files, int64_t index);

@@ -66,7 +66,7 @@ bool film_job_run(FilmJob *job, const Arguments *arguments, trc_error *error) {
     if (!trc_film_check_watched(film, progress_continue, &progress, error) ||
         !open_renderers(job, option_text(arguments, "device"), error))
         return false;
-    if (!option_given(arguments, "samples") && film->frame.method != TRC_METHOD_PATH &&
+    if (!option_given(arguments, "samples") && !method_has(film->frame.method, METHOD_TRACES_PATHS) &&
         trc_renderer_device(job->renderers->pdata[0])->is_gpu)
         film->frame.samples = GPU_SAMPLES;
     progress = progress_start(arguments, "Looking for earlier frames");

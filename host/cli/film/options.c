@@ -3,6 +3,7 @@
 #include <math.h>
 
 enum { MAX_FPS = 100000, FPS_PARTS = 1000 };
+static const double LEAST_SECONDS = 1e-6, ROUNDING = 1e-6; // the second in parts of a frame a second
 
 // What `--sweep default` moves: the Metal shader's own choice.
 static const char DEFAULT_SWEEPS[] = "height,foam,heat";
@@ -24,7 +25,7 @@ static bool read_decimal_fps(const char *text, trc_film *film) {
         return false;
     film->fps_numerator = (int)lround(fps * FPS_PARTS);
     film->fps_denominator = FPS_PARTS;
-    return fabs(fps * FPS_PARTS - film->fps_numerator) < 1e-6;
+    return fabs(fps * FPS_PARTS - film->fps_numerator) < ROUNDING;
 }
 
 static bool parse_fps(const char *text, trc_film *film, trc_error *error) {
@@ -94,7 +95,7 @@ bool arguments_film(const Arguments *arguments, trc_scene *scene, bool whole_fra
     const char *fps = option_text(arguments, "fps");
     if (!arguments_frame(arguments, &film->frame, error) ||
         !option_number(arguments, "start", -TRC_MAX_TIME, TRC_MAX_TIME, &film->frame.time, error) ||
-        !option_number(arguments, "seconds", 1e-6, 2.0 * TRC_MAX_TIME, &film->seconds, error) ||
+        !option_number(arguments, "seconds", LEAST_SECONDS, 2.0 * TRC_MAX_TIME, &film->seconds, error) ||
         (fps && !parse_fps(fps, film, error)) || !add_sweeps(arguments, film, error))
         return false;
     if (whole_frames)
