@@ -6,7 +6,8 @@
 #include <glib.h>
 
 // Each back end has its own meaning for these handles.
-typedef void *Context, *Fence;
+typedef struct Context Context;
+typedef void *Fence;
 typedef union Memory {
     void *object;
     uint64_t address;
@@ -18,30 +19,31 @@ typedef struct Backend {
 
     // Fills in the device's context, limits and compiler. `close` releases the context even after a failure.
     bool (*open)(Device *device, trc_error *error);
-    void (*close)(Context context);
+    void (*close)(Context *context);
 
     // Both fill in the kernel's handles, which `unload` releases even after a failure. `*binary` stays NULL
     // where there is nothing to cache.
-    bool (*compile)(Context context, Kernel *kernel, const char *source, GBytes **binary, trc_error *error);
-    bool (*load)(Context context, Kernel *kernel, GBytes *binary, trc_error *error);
-    void (*unload)(Context context, Kernel *kernel);
-    KernelResources (*resources)(Context context, const Kernel *kernel);
-    bool (*launch)(Context context, const Launch *launch, trc_error *error);
-    bool (*finish)(Context context, trc_error *error);
+    bool (*compile)(const Context *context, Kernel *kernel, const char *source, GBytes **binary,
+                    trc_error *error);
+    bool (*load)(const Context *context, Kernel *kernel, GBytes *binary, trc_error *error);
+    void (*unload)(const Context *context, Kernel *kernel);
+    KernelResources (*resources)(const Context *context, const Kernel *kernel);
+    bool (*launch)(const Context *context, const Launch *launch, trc_error *error);
+    bool (*finish)(const Context *context, trc_error *error);
 
-    bool (*allocate)(Context context, size_t size, Memory *memory, trc_error *error);
-    void (*release)(Context context, Memory memory); // queued work may still use it
+    bool (*allocate)(const Context *context, size_t size, Memory *memory, trc_error *error);
+    void (*release)(const Context *context, Memory memory); // queued work may still use it
     // Fills in the bytes and the handle, which `unpin` releases even after a failure.
-    bool (*pin)(Context context, Pinned *pinned, trc_error *error);
-    void (*unpin)(Context context, Pinned *pinned);
+    bool (*pin)(const Context *context, Pinned *pinned, trc_error *error);
+    void (*unpin)(const Context *context, Pinned *pinned);
     // Only queues the copy: `data` must stay as it is until that has run.
     bool (*write)(const Buffer *buffer, size_t offset, const void *data, size_t size, trc_error *error);
     bool (*read)(const Buffer *buffer, size_t offset, void *data, size_t size, trc_error *error);
 
     // Moves a fence, which starts as NULL, to the end of the queue.
-    bool (*fence_set)(Context context, Fence *fence, trc_error *error);
-    bool (*fence_wait)(Context context, Fence fence, trc_error *error);
-    void (*fence_free)(Context context, Fence fence);
+    bool (*fence_set)(const Context *context, Fence *fence, trc_error *error);
+    bool (*fence_wait)(const Context *context, Fence fence, trc_error *error);
+    void (*fence_free)(const Context *context, Fence fence);
 
     // These keep the timer's two fences.
     bool (*timer_start)(Timer *timer, trc_error *error);
@@ -62,7 +64,7 @@ typedef struct Staging {
 
 struct Device {
     const Backend *backend; // NULL where only a raster API reaches the hardware
-    Context context;
+    Context *context;
     trc_device_info info,
         named; // the entry that computes, where there is one, and the one that the selector matched
     DeviceLimits limits;

@@ -7,10 +7,6 @@
 // CUDA's limits, kept on every device so that a launch that works on one works on all.
 enum { MAX_GROUPS_X = INT32_MAX, MAX_GROUPS_Y = 65535 };
 
-Device *device_open(const char *selector, trc_error *error) {
-    return device_open_among(NULL, selector, error);
-}
-
 Device *device_open_among(const Listing *raster, const char *selector, trc_error *error) {
     Device chosen = {.limits.lanes = 1};
     if (!device_choose(raster, selector, &chosen, error))

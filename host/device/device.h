@@ -16,15 +16,14 @@ typedef struct DeviceLimits {
     size_t buffer_size;  // bytes in one buffer
     int lanes;           // see device_lanes
     bool is_cpu;
-    bool wide_atomics;   // it has an atomic maximum of 64-bit words
+    bool wide_atomics;  // it has an atomic maximum of 64-bit words
     bool has_ptx;       // its compiler takes dialect/ptx_math.h
     bool crowds_groups; // it fills a compute unit with all the groups that fit, which spreads work unevenly
 } DeviceLimits;
 
 // `selector` is as for trc_renderer_open. A device serves one thread at a time, which may change. Free its
-// buffers and timers before closing it.
-Device *device_open(const char *selector, trc_error *error);
-// Also chooses among the devices of `raster`. One that only it reaches opens, but refuses all work.
+// buffers and timers before closing it. A device that only `raster` (which may be NULL) reaches opens, but
+// refuses all work.
 Device *device_open_among(const Listing *raster, const char *selector, trc_error *error);
 void device_close(Device *device);
 const trc_device_info *device_info(const Device *device);
@@ -59,6 +58,11 @@ typedef struct KernelSpec {
 
 // How many items a work-item should compute side by side: 1 on a GPU, a vector's worth on most CPUs.
 int device_lanes(const Device *device);
+
+// A work-item with lanes of its own needs no company, so its group is 1.
+static inline int device_group_size(const Device *device, int on_gpu) {
+    return device_lanes(device) > 1 ? 1 : on_gpu;
+}
 
 // From memory (with no allocation), else from the cache on disk, else from the compiler.
 Kernel *device_kernel(Device *device, const KernelSpec *spec, trc_error *error);
@@ -98,6 +102,11 @@ typedef struct Launch {
     size_t argument_count;
 } Launch;
 
+// Points to a launch with the arguments that follow its groups, until the end of the block.
+#define LAUNCH(kernel, x, y, ...)                                                                            \
+    (&(Launch){                                                                                              \
+        kernel, {x, y}, (KernelArgument[]){__VA_ARGS__}, G_N_ELEMENTS(((KernelArgument[]){__VA_ARGS__}))})
+
 bool device_launch(Device *device, const Launch *launch, trc_error *error);
 bool device_finish(Device *device, trc_error *error);
 
@@ -120,6 +129,8 @@ typedef struct KernelResources {
 } KernelResources;
 
 const KernelSpec *kernel_spec(const Kernel *kernel);
+// How many of its groups give each of `items` a lane.
+size_t kernel_groups(const Kernel *kernel, int items);
 KernelResources kernel_resources(const Kernel *kernel);
 
 // Times, by the device's clock, the work queued between start and stop. Many may be in flight, one open.

@@ -76,6 +76,11 @@ const KernelSpec *kernel_spec(const Kernel *kernel) {
     return &kernel->spec;
 }
 
+size_t kernel_groups(const Kernel *kernel, int items) {
+    int lanes = kernel->spec.group_size * device_lanes(kernel->device);
+    return (size_t)((items + lanes - 1) / lanes);
+}
+
 KernelResources kernel_resources(const Kernel *kernel) {
     return kernel->device->backend->resources(kernel->device->context, kernel);
 }

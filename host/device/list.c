@@ -1,4 +1,5 @@
 // Listing the devices of every API, and choosing among them.
+#include "cleanups.h"
 #include "device/backend.h"
 #include "failure.h"
 
@@ -112,8 +113,6 @@ void trc_devices_free(trc_device_list *list) {
     g_free(list->absent);
     g_free(list);
 }
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_device_list, trc_devices_free)
 
 // Whether the selector is an id of that API, such as "cuda:0", or a bare "cuda".
 static bool names_api(const char *selector, const char *api) {

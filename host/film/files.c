@@ -2,6 +2,7 @@
 #include "trochoid/film.h"
 
 #include "checked_film.h"
+#include "cleanups.h"
 #include "failure.h"
 #include "media/audio.h"
 #include "media/png_file.h"
@@ -21,9 +22,8 @@ static int64_t sample_count(const trc_film *film, int rate) {
 static bool pass_block(const trc_film *film, trc_renderer *renderer, const trc_sound_block *block,
                        SoundWriter *write, void *target, trc_error *error) {
     double middle = ((double)block->first + block->count / 2.0) / block->rate;
-    trc_scene *scene = trc_film_scene_at(film, middle, error);
+    g_autoptr(trc_scene) scene = trc_film_scene_at(film, middle, error);
     const float *samples = scene ? trc_sound(renderer, scene, block, error) : NULL;
-    trc_scene_free(scene);
     return samples && write(target, samples, (size_t)block->count, error);
 }
 
@@ -130,12 +130,9 @@ bool checked_film_write_mp4(const trc_film *film, const trc_crew *crew, trc_outp
                             trc_error *error) {
     if (!crew->count)
         return trc_fail(error, TRC_ERROR_INPUT, "a film needs a renderer");
-    Soundtrack track = {.film = film,
-                        .renderer = trc_renderer_open(trc_renderer_device(crew->renderers[0])->id, error)};
-    track.encoder = track.renderer ? encoder_start(output, shape_of(film), TRC_SOUND_RATE, error) : NULL;
-    bool encoded = track.encoder && encode(&track, crew, error);
-    trc_renderer_close(track.renderer);
-    return encoded;
+    g_autoptr(trc_renderer) renderer = trc_renderer_open(trc_renderer_device(crew->renderers[0])->id, error);
+    Encoder *encoder = renderer ? encoder_start(output, shape_of(film), TRC_SOUND_RATE, error) : NULL;
+    return encoder && encode(&(Soundtrack){film, renderer, .encoder = encoder}, crew, error);
 }
 
 // The crew may cancel the check, but to it no work is done yet.

@@ -17,7 +17,6 @@ typedef struct Drawer {
     trc_renderer *renderer;
     bool owns_renderer;
     GQueue free_slots;
-    GPtrArray *slots;
 } Drawer;
 
 typedef struct Slot {
@@ -167,7 +166,6 @@ static void free_slot(void *data) {
 static void free_drawer(void *data) {
     Drawer *drawer = data;
     g_queue_clear(&drawer->free_slots);
-    g_ptr_array_unref(drawer->slots);
     if (drawer->owns_renderer)
         trc_renderer_close(drawer->renderer);
     g_free(drawer);
@@ -175,7 +173,7 @@ static void free_drawer(void *data) {
 
 static bool add_drawer(Pipeline *pipeline, trc_renderer *renderer, bool owned, trc_error *error) {
     Drawer *drawer = g_new(Drawer, 1);
-    *drawer = (Drawer){pipeline, renderer, owned, G_QUEUE_INIT, g_ptr_array_new_with_free_func(free_slot)};
+    *drawer = (Drawer){pipeline, renderer, owned, G_QUEUE_INIT};
     g_ptr_array_add(pipeline->drawers, drawer);
     return trc_renderer_use(renderer, pipeline->film->frame.method, error);
 }
@@ -195,7 +193,7 @@ static bool add_drawers(Pipeline *pipeline, const trc_crew *crew, trc_error *err
 }
 
 // Enough for every taker, and two for each drawer. A slot gets its memory when it is first needed.
-static void add_slots(Pipeline *pipeline, guint takers) {
+static void add_slots(const Pipeline *pipeline, guint takers, GPtrArray *slots) {
     guint drawers = pipeline->drawers->len;
     size_t each = CLAMP(SLOT_BYTES / pipeline->frame_size / drawers, 1, 2 + takers / drawers);
     for (size_t i = 0; i < each * drawers; i++) {
@@ -203,7 +201,7 @@ static void add_slots(Pipeline *pipeline, guint takers) {
         Slot *slot = g_new(Slot, 1);
         *slot = (Slot){drawer, .picture = {.device = trc_renderer_device(drawer->renderer),
                                            .size = pipeline->frame_size}};
-        g_ptr_array_add(drawer->slots, slot);
+        g_ptr_array_add(slots, slot);
         g_queue_push_tail(&drawer->free_slots, slot);
     }
 }
@@ -229,7 +227,8 @@ static void supervise(Pipeline *pipeline, const trc_crew *crew) {
 
 static void run_threads(Pipeline *pipeline, const trc_crew *crew) {
     guint takers = pipeline->sink->in_order ? 1 : g_get_num_processors();
-    add_slots(pipeline, takers);
+    g_autoptr(GPtrArray) slots = g_ptr_array_new_with_free_func(free_slot);
+    add_slots(pipeline, takers, slots);
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (guint i = 0; i < pipeline->drawers->len; i++)
         g_ptr_array_add(threads, g_thread_new("draw", run_drawer, pipeline->drawers->pdata[i]));

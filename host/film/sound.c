@@ -9,6 +9,7 @@
 
 // Samples times waves in one launch, for each compute unit.
 static const double LAUNCH_WORK = 1 << 22;
+enum { GPU_GROUP = 128 };
 // Metres to the right of the eye (x) and ahead of it (z).
 static const V2 EAR_PLACES[EARS] = {{-5, 9}, {0, 9}, {5, 9}, {0, 5}};
 
@@ -61,22 +62,20 @@ static bool queue_sound(Device *device, const TimedWaves *waves, Buffer *samples
                         const trc_sound_block *block, trc_error *error) {
     KernelSpec spec = {.file = "entry/sound.cl",
                        .entry = "sound",
-                       .group_size = device_lanes(device) > 1 ? 1 : 128,
+                       .group_size = device_group_size(device, GPU_GROUP),
                        .defines = {{"LOOPS", settings->loop > 0}}};
     Kernel *kernel = device_kernel(device, &spec, error);
     if (!kernel)
         return false;
     SoundPlan plan = plan_sound(settings, block->rate, &waves->state);
-    int group = spec.group_size * device_lanes(device);
     int batch = (int)MIN(LAUNCH_WORK * device_info(device)->compute_units / plan.waves, block->count);
     for (; plan.place < block->count; plan.place += batch) {
         plan.first = block->first + plan.place;
         plan.count = MIN(batch, block->count - plan.place);
-        KernelArgument arguments[] = {VALUE_ARGUMENT(plan), BUFFER_ARGUMENT(waves->rows),
-                                      BUFFER_ARGUMENT(samples)};
-        Launch launch = {
-            kernel, {(size_t)((plan.count + group - 1) / group), 1}, arguments, G_N_ELEMENTS(arguments)};
-        if (!device_launch(device, &launch, error))
+        if (!device_launch(device,
+                           LAUNCH(kernel, kernel_groups(kernel, plan.count), 1, VALUE_ARGUMENT(plan),
+                                  BUFFER_ARGUMENT(waves->rows), BUFFER_ARGUMENT(samples)),
+                           error))
             return false;
     }
     return true;

@@ -2,6 +2,8 @@
 
 #include "failure.h"
 
+enum { GPU_GROUP = 64 };
+
 static void destroy(void *kept) {
     buffer_free(*(Buffer **)kept);
     g_free(kept);
@@ -22,16 +24,12 @@ static bool convert(trc_renderer *renderer, Kernel *kernel, const trc_frame *fra
     size_t width = (size_t)frame->width, luma = width * (size_t)rows,
            chroma = chroma_size(frame->width, rows);
     Buffer **converted = renderer_guest(renderer, "yuv", sizeof *converted, destroy);
-    if (!buffer_reserve(device, converted, luma + 2 * chroma, error))
-        return false;
-    KernelArgument arguments[] = {VALUE_ARGUMENT(frame->width), VALUE_ARGUMENT(rows),
-                                  BUFFER_ARGUMENT(renderer->pixels), BUFFER_ARGUMENT(*converted)};
-    int columns = 2 * kernel_spec(kernel)->group_size * device_lanes(device);
-    Launch launch = {kernel,
-                     {(size_t)groups_for(frame->width, columns), (size_t)groups_for(rows, 2)},
-                     arguments,
-                     G_N_ELEMENTS(arguments)};
-    if (!device_launch(device, &launch, error))
+    if (!buffer_reserve(device, converted, luma + 2 * chroma, error) ||
+        !device_launch(device,
+                       LAUNCH(kernel, kernel_groups(kernel, groups_for(frame->width, 2)),
+                              (size_t)groups_for(rows, 2), VALUE_ARGUMENT(frame->width), VALUE_ARGUMENT(rows),
+                              BUFFER_ARGUMENT(renderer->pixels), BUFFER_ARGUMENT(*converted)),
+                       error))
         return false;
     if (rows == frame->height)
         return buffer_read(*converted, 0, planes, luma + 2 * chroma, error);
@@ -69,7 +67,7 @@ bool render_yuv(trc_renderer *renderer, const trc_scene *scene, const trc_frame 
     if (!device_check_computes(device, error))
         return false;
     KernelSpec spec = {
-        .file = "entry/yuv.cl", .entry = "yuv", .group_size = device_lanes(device) > 1 ? 1 : 64};
+        .file = "entry/yuv.cl", .entry = "yuv", .group_size = device_group_size(device, GPU_GROUP)};
     Kernel *kernel = device_kernel(device, &spec, error);
     if (!kernel || !renderer_prepare(renderer, scene, frame, error))
         return false;

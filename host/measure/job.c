@@ -37,8 +37,7 @@ static bool repeat_launch(void *context, const Launch *launch, trc_error *error)
 }
 
 bool trc_measure_job(trc_renderer *renderer, trc_job job, size_t count, double *seconds, trc_error *error) {
-    for (size_t i = 0; i < count; i++)
-        seconds[i] = 0;
+    memset(seconds, 0, count * sizeof *seconds);
     Repeater repeater = {.renderer = renderer, .count = count, .seconds = seconds};
     return run_watched(renderer, job, (LaunchWatcher){repeat_launch, &repeater}, error);
 }
@@ -46,27 +45,25 @@ bool trc_measure_job(trc_renderer *renderer, trc_job job, size_t count, double *
 typedef struct Census {
     Device *device;
     GHashTable *sizes; // each buffer to the most bytes asked of it
+    size_t total;
 } Census;
 
 static bool count_buffers(void *context, const Launch *launch, trc_error *error) {
-    const Census *census = context;
+    Census *census = context;
     for (size_t i = 0; i < launch->argument_count; i++) {
         const Buffer *buffer = launch->arguments[i].buffer;
-        if (buffer && buffer_asked(buffer) > GPOINTER_TO_SIZE(g_hash_table_lookup(census->sizes, buffer)))
-            g_hash_table_insert(census->sizes, (void *)buffer, GSIZE_TO_POINTER(buffer_asked(buffer)));
+        size_t before = GPOINTER_TO_SIZE(g_hash_table_lookup(census->sizes, buffer));
+        size_t most = buffer ? MAX(before, buffer_asked(buffer)) : 0;
+        g_hash_table_insert(census->sizes, (void *)buffer, GSIZE_TO_POINTER(most));
+        census->total += most - before;
     }
     return device_launch(census->device, launch, error);
 }
 
-static void add_size(void *buffer G_GNUC_UNUSED, void *size, void *total) {
-    *(size_t *)total += GPOINTER_TO_SIZE(size);
-}
-
 bool trc_measure_memory(trc_renderer *renderer, trc_job job, size_t *bytes, trc_error *error) {
     g_autoptr(GHashTable) sizes = g_hash_table_new(NULL, NULL);
-    Census census = {renderer->device, sizes};
+    Census census = {renderer->device, sizes, 0};
     bool ran = run_watched(renderer, job, (LaunchWatcher){count_buffers, &census}, error);
-    *bytes = 0;
-    g_hash_table_foreach(sizes, add_size, bytes);
+    *bytes = census.total;
     return ran;
 }

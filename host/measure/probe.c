@@ -8,6 +8,7 @@
 
 // Points in one launch, at most; and points times waves, for each compute unit.
 static const size_t BATCH_POINTS = (size_t)1 << 20, BATCH_WORK = (size_t)1 << 22;
+enum { GPU_GROUP = 128 };
 
 typedef struct ProbeMemory {
     Buffer *points, *results;
@@ -41,16 +42,15 @@ static bool run_batch(trc_renderer *renderer, const TimedWaves *waves, ProbePlan
     size_t count = (size_t)plan.points;
     Device *device = renderer->device;
     KernelSpec spec = {
-        .file = "entry/probe.cl", .entry = "probe", .group_size = device_lanes(device) > 1 ? 1 : 128};
+        .file = "entry/probe.cl", .entry = "probe", .group_size = device_group_size(device, GPU_GROUP)};
     Kernel *kernel = device_kernel(device, &spec, error);
-    if (!kernel || !buffer_fill(device, &memory->points, asked, count * sizeof *asked, error) ||
-        !buffer_reserve(device, &memory->results, count * sizeof *answers, error))
-        return false;
-    KernelArgument arguments[] = {VALUE_ARGUMENT(plan), BUFFER_ARGUMENT(waves->rows),
-                                  BUFFER_ARGUMENT(memory->points), BUFFER_ARGUMENT(memory->results)};
-    size_t group = (size_t)spec.group_size * (size_t)device_lanes(device);
-    Launch launch = {kernel, {(count + group - 1) / group, 1}, arguments, G_N_ELEMENTS(arguments)};
-    return device_launch(device, &launch, error) &&
+    return kernel && buffer_fill(device, &memory->points, asked, count * sizeof *asked, error) &&
+           buffer_reserve(device, &memory->results, count * sizeof *answers, error) &&
+           device_launch(device,
+                         LAUNCH(kernel, kernel_groups(kernel, plan.points), 1, VALUE_ARGUMENT(plan),
+                                BUFFER_ARGUMENT(waves->rows), BUFFER_ARGUMENT(memory->points),
+                                BUFFER_ARGUMENT(memory->results)),
+                         error) &&
            buffer_read(memory->results, 0, answers, count * sizeof *answers, error);
 }
 

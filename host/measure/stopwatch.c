@@ -10,6 +10,7 @@ static const double PEAK_SECONDS = 5e-3;
 static const double LEAST_SPIN_SHARE = 0.5;
 
 enum { ROUND_STEPS = 32, PEAK_CHAINS = 8, PEAK_GROUPS = 16, PEAK_TRIES = 5 };
+enum { PEAK_GPU_GROUP = 256, LEAST_ROUNDS = 16, MOST_ROUNDS = 1 << 20 };
 // The renderer's first timer is kept by can_hold. Of a run's, the first is the hold's, and a few time
 // nothing.
 enum { EMPTY_TIMERS = 4, FIRST_PIECE = 1 + EMPTY_TIMERS };
@@ -78,10 +79,10 @@ static Kernel *spin_kernel(Device *device, int group_size, int chains, trc_error
 
 static bool launch_spin(const Spin *spin, trc_error *error) {
     float factor = 0.5f;
-    KernelArgument arguments[] = {VALUE_ARGUMENT(spin->rounds), VALUE_ARGUMENT(factor),
-                                  BUFFER_ARGUMENT(NULL)};
-    Launch launch = {spin->kernel, {spin->groups, 1}, arguments, G_N_ELEMENTS(arguments)};
-    return device_launch(spin->device, &launch, error);
+    return device_launch(spin->device,
+                         LAUNCH(spin->kernel, spin->groups, 1, VALUE_ARGUMENT(spin->rounds),
+                                VALUE_ARGUMENT(factor), BUFFER_ARGUMENT(NULL)),
+                         error);
 }
 
 static bool queue_spin(Stopwatch *watch, void *spin, trc_error *error) {
@@ -164,9 +165,10 @@ bool stopwatch_run(trc_renderer *renderer, size_t pieces, QueuePieces queue, voi
 
 bool trc_measure_peak(trc_renderer *renderer, double *flops, trc_error *error) {
     Device *device = renderer->device;
-    int group_size = device_info(device)->is_gpu ? (int)MIN(256, device_limits(device)->group_size) : 1;
+    int group_size =
+        device_info(device)->is_gpu ? (int)MIN(PEAK_GPU_GROUP, device_limits(device)->group_size) : 1;
     Spin spin = {device, spin_kernel(device, group_size, PEAK_CHAINS, error),
-                 (size_t)device_info(device)->compute_units * PEAK_GROUPS, 16};
+                 (size_t)device_info(device)->compute_units * PEAK_GROUPS, LEAST_ROUNDS};
     double a_round =
         2.0 * ROUND_STEPS * PEAK_CHAINS * device_lanes(device) * group_size * (double)spin.groups;
     g_autoptr(GArray) seconds = g_array_new(FALSE, FALSE, sizeof(double));
@@ -178,7 +180,7 @@ bool trc_measure_peak(trc_renderer *renderer, double *flops, trc_error *error) {
             return false;
         double wall = (double)(g_get_monotonic_time() - started + 1) / G_USEC_PER_SEC;
         *flops = MAX(*flops, a_round * spin.rounds / g_array_index(seconds, double, 0));
-        spin.rounds = (int)CLAMP(spin.rounds * PEAK_SECONDS / wall, 16, 1 << 20);
+        spin.rounds = (int)CLAMP(spin.rounds * PEAK_SECONDS / wall, LEAST_ROUNDS, MOST_ROUNDS);
     }
     return spin.kernel != NULL;
 }

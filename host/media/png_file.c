@@ -36,7 +36,9 @@ static void on_write(png_structp png, png_bytep bytes, size_t size) {
 // Committing the output flushes it.
 static void on_flush(png_structp png G_GNUC_UNUSED) {}
 
-static void encode(png_structp png, png_infop info, const Picture *picture) {
+static bool encode(png_structp png, png_infop info, const Picture *picture) {
+    if (setjmp(png_jmpbuf(png)))
+        return false;
     png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height, 8, PNG_COLOR_TYPE_RGB,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
@@ -56,12 +58,6 @@ static void encode(png_structp png, png_infop info, const Picture *picture) {
     for (size_t row = 0; row < (size_t)picture->height; row++)
         png_write_row(png, picture->rgba + row * (size_t)picture->width * 4);
     png_write_end(png, NULL);
-}
-
-static bool try_encode(png_structp png, png_infop info, const Picture *picture) {
-    if (setjmp(png_jmpbuf(png)))
-        return false;
-    encode(png, info, picture);
     return true;
 }
 
@@ -69,7 +65,7 @@ static bool run_writing(Job job, const Picture *picture) {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &job, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, &job, on_write, on_flush);
-    bool written = info ? try_encode(png, info, picture)
+    bool written = info ? encode(png, info, picture)
                         : trc_fail(job.error, TRC_ERROR_MEMORY, "out of memory writing '%s'", job.path);
     png_destroy_write_struct(&png, &info);
     return written;

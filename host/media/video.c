@@ -16,6 +16,7 @@
 
 // ffmpeg's descriptors, as named in its arguments.
 enum { SOUND_DESCRIPTOR = 3, FILE_DESCRIPTOR = 4 };
+enum { PIPE_BYTES = 1 << 20 }; // the most that Linux allows by default
 
 struct Encoder {
     const char *path;
@@ -35,7 +36,7 @@ static void block_sigpipe(void) {
 Y4mStream y4m_start(trc_output *output, VideoShape shape) {
 #ifdef __linux__
     // A wide pipe wakes its reader less often. Anything else refuses, which does no harm.
-    fcntl(fileno(trc_output_stream(output)), F_SETPIPE_SZ, 1 << 20);
+    fcntl(fileno(trc_output_stream(output)), F_SETPIPE_SZ, PIPE_BYTES);
 #endif
     return (Y4mStream){output, shape, false};
 }

@@ -7,8 +7,7 @@
 #ifdef TROCHOID_VULKAN
 static const RasterBackend *const other_backend = &vulkan_backend;
 #else
-static void list_nothing(GArray *devices, trc_error *why) {
-    (void)devices;
+static void list_nothing(GArray *devices G_GNUC_UNUSED, trc_error *why) {
     trc_fail(
         why, TRC_ERROR_NO_DEVICE,
         "this build has no Vulkan; install its headers and glslang (libvulkan-dev, glslang-tools) and build "

@@ -1,6 +1,7 @@
 #include "metal_table.h"
 
-#include <glib.h>
+#include "cleanups.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -88,17 +89,15 @@ char *metal_table_source(const trc_scene *scene, trc_error *error) {
     g_autoptr(GString) source = g_string_new(
         "// From `trochoid waves --metal`. Delete the shader's WAVES line, waveOf() and sea(), and paste\n"
         "// this where sea() was. The scene's sliders:");
-    trc_scene *copy = trc_scene_copy(scene);
+    g_autoptr(trc_scene) copy = trc_scene_copy(scene);
     double sliders[SLIDERS];
-    bool has_sliders = read_sliders(copy, sliders, source, error);
-    if (has_sliders) {
-        size_t count = 0;
-        const trc_wave *waves = trc_scene_waves(copy, &count);
-        g_string_append_printf(source, ".\nconstant int WAVES = %zu;\n\n%s", count, TABLE_HEAD);
-        for (size_t i = 0; i < count; i++)
-            append_wave(source, &waves[i], sliders);
-        g_string_append(source, SEA_FUNCTION);
-    }
-    trc_scene_free(copy);
-    return has_sliders ? g_string_free(g_steal_pointer(&source), FALSE) : NULL;
+    if (!read_sliders(copy, sliders, source, error))
+        return NULL;
+    size_t count = 0;
+    const trc_wave *waves = trc_scene_waves(copy, &count);
+    g_string_append_printf(source, ".\nconstant int WAVES = %zu;\n\n%s", count, TABLE_HEAD);
+    for (size_t i = 0; i < count; i++)
+        append_wave(source, &waves[i], sliders);
+    g_string_append(source, SEA_FUNCTION);
+    return g_string_free(g_steal_pointer(&source), FALSE);
 }

@@ -1,9 +1,9 @@
 #include "shader/scene_shader.h"
 
+#include "cleanups.h"
 #include "failure.h"
 #include "metal_table.h"
 
-#include <glib.h>
 #include <math.h>
 
 static const char *const SLIDERS[] = {"speed", "height", "choppy", "wind", "foam", "heat", "volume", NULL};
@@ -76,7 +76,7 @@ bool trc_scene_shader_follows(const trc_scene *scene, const char *key) {
 }
 
 bool trc_scene_take_shader_defaults(trc_scene *scene, trc_error *error) {
-    trc_scene *usual = scene_load("ocean", error);
+    g_autoptr(trc_scene) usual = scene_load("ocean", error);
     bool taken = usual != NULL;
     for (size_t i = 0; taken && trc_parameter_at(i); i++) {
         const char *key = trc_parameter_at(i)->key;
@@ -87,7 +87,6 @@ bool trc_scene_take_shader_defaults(trc_scene *scene, trc_error *error) {
         taken =
             (value == 0 && g_str_equal(key, "grid")) || trc_scene_set_numbers(scene, key, &value, 1, error);
     }
-    trc_scene_free(usual);
     return taken;
 }
 

@@ -1,6 +1,11 @@
 // RGBA pixels to planar 4:2:0 Y'CbCr, by BT.709 in limited range. A lane converts a square of four pixels.
 #include "util/lanes.h"
 
+// Black's 16 and grey's 128, each with a half for rounding. Chroma sums four pixels, so it has 18 binary
+// places.
+#define LUMA_OFFSET (33 << 15)
+#define CHROMA_OFFSET (257 << 17)
+
 // Red in the low half of a word and blue in the high, so that four pixels can be summed at once.
 FN U32 red_and_blue(U32 pixel) {
     return pixel & 0x00ff00ffu;
@@ -13,11 +18,11 @@ FN int green_of(U32 pixel) {
 // The weights carry 16 binary places. Those of each chroma sum to 0, so that grey stays grey.
 FN unsigned char luma_of(U32 pixel) {
     int red = (int)(pixel & 0xffu), blue = (int)(pixel >> 16 & 0xffu);
-    return (unsigned char)((11966 * red + 40254 * green_of(pixel) + 4064 * blue + (33 << 15)) >> 16);
+    return (unsigned char)((11966 * red + 40254 * green_of(pixel) + 4064 * blue + LUMA_OFFSET) >> 16);
 }
 
 FN unsigned char chroma_of(int weighted_four) {
-    return (unsigned char)((weighted_four + (257 << 17)) >> 18);
+    return (unsigned char)((weighted_four + CHROMA_OFFSET) >> 18);
 }
 
 // A pair of rows, which are the same one at the foot of a frame of odd height.

@@ -1,4 +1,5 @@
 // A thin layer of fair-weather cloud in front of the daylight sky.
+// Its unnamed colours, scales and weights are chosen by eye.
 #ifndef LOOKS_CLOUDS_H
 #define LOOKS_CLOUDS_H
 
@@ -36,8 +37,7 @@ FN V3 cloudy_sky(Daylight day, float clouds, V3 direction, float blur, int octav
     // Thin cloud near the sun shines; thick cloud shades itself.
     float toward = dot3(v3(direction.x, rise, direction.z), day.sun);
     float lit = fast_exp2(-2.0f * thickness - 2.2f * shade) * (0.2f + 0.03f * fast_rcp(1.08f - toward));
-    V3 cloud =
-        along(along(scale(day.skylight, 0.55f), day.high, 0.006f), day.sunlight, lit);
+    V3 cloud = along(along(scale(day.skylight, 0.55f), day.high, 0.006f), day.sunlight, lit);
     return lerp3(sky, cloud, cover * min_f(8.0f * clouds, 1.0f));
 }
 

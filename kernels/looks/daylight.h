@@ -1,5 +1,6 @@
 // A clear sky and its sun, in linear light, for any height of the sun. The unit follows the light as an eye
 // would, so that tone_curve needs no exposure; only after sunset does the picture darken.
+// Its unnamed colours, scales and weights are chosen by eye.
 #ifndef LOOKS_DAYLIGHT_H
 #define LOOKS_DAYLIGHT_H
 

@@ -21,8 +21,7 @@ FN V3 sun_glitter(Daylight day, V3 look, V3 normal, float variance) {
     float sunward = max_f(dot3(normal, day.sun), 0.0f);
     float shown = sunward * fast_rcp(4.0f * facets_seen(sunward, variance) *
                                      facets_seen(max_f(-dot3(look, normal), 0.0f), variance));
-    return scale(day.sunlight,
-                 fresnel_schlick(dot3(between, day.sun)) * pdf * shown * (inverse * inverse));
+    return scale(day.sunlight, fresnel_schlick(dot3(between, day.sun)) * pdf * shown * (inverse * inverse));
 }
 
 // Light on a matt white surface.
@@ -31,7 +30,7 @@ FN V3 matt_light(Daylight day, V3 normal) {
                  (1.0f / PI) * max_f(dot3(normal, day.sun), 0.0f));
 }
 
-// The sky for the eye: the sun's disc has a soft edge, and the glare that a lens would add.
+// The sky for the eye: the sun's disc has a soft edge, and the glare that a lens would add, chosen by eye.
 FN V3 sky_with_sun(Daylight day, V3 look, V3 sky) {
     V3 off = subtract(look, day.sun);
     float nearness = SUN_RADIUS * SUN_RADIUS * fast_rcp(dot3(off, off) + 1e-7f);

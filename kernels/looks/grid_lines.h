@@ -1,5 +1,6 @@
 // The `mesh` look: every fourth line of the scene's grid, on water shaded by its slope. Colours are display
 // values.
+// Its unnamed colours, scales and weights are chosen by eye.
 #ifndef LOOKS_GRID_LINES_H
 #define LOOKS_GRID_LINES_H
 
@@ -69,7 +70,7 @@ FN float line_cover(MeshLight light, Hit hit, V3 normal, GridPlace place) {
         fast_sqrt(dot3(on_screen, on_screen)) * lines * hit.range * light.scenery.pixel + 1e-9f;
     float pixels_off = abs_f(count - floor_f(count + 0.5f)) * fast_rcp(lines_a_pixel);
     return lerp(smoothstep01(clamp01(1.0f - pixels_off * (1.0f / GRID_LINE_WIDTH))), 0.3f,
-                 smoothstep_f(0.15f, 0.45f, lines_a_pixel));
+                smoothstep_f(0.15f, 0.45f, lines_a_pixel));
 }
 
 FN V3 grid_background(V3 look) {

@@ -1,4 +1,5 @@
 // The `daylight` look: deep water to the horizon. All is in linear light.
+// Its unnamed colours, scales and weights are chosen by eye.
 #ifndef LOOKS_OPEN_SEA_H
 #define LOOKS_OPEN_SEA_H
 
@@ -35,7 +36,8 @@ FN V3 mirror_sky(OpenSeaLight light, V3 look, V3 normal, float variance, V3 belo
         // A ray that leaves low meets the next wave, which mirrors a little of a higher sky.
         float clear = smoothstep_f(-0.06f, 0.14f, bounce.y);
         V3 sky = scale(light.day.skylight, 0.4f);
-        sky = lerp3(add(sky, below), cloudy_sky(light.day, light.scenery.clouds, bounce, 0.3f * deviation, 2), clear);
+        sky = lerp3(add(sky, below), cloudy_sky(light.day, light.scenery.clouds, bounce, 0.3f * deviation, 2),
+                    clear);
         colour = along(colour, lerp3(below, sky, fresnel_schlick(cosine)), 0.5f);
     }
     return colour;
@@ -67,8 +69,9 @@ FN float whitecap_cover(V2 point, float foam_amount, float footprint) {
                      resolved(7.0f * footprint));
     float foam_noise = cell_walls(along2(along2(scale2(point, 1.2f), warp, 1.3f), fray, 0.4f), 7.0f);
     foam_noise = lerp(0.25f, foam_noise, resolved(3.0f * footprint));
-    float amount = foam_amount * (1.0f + 1.5f * patches) +
-                   min_f(6.0f * foam_amount, 1.0f) * (foam_noise * (0.65f + 1.1f * patches) + 0.12f * patches);
+    float amount =
+        foam_amount * (1.0f + 1.5f * patches) +
+        min_f(6.0f * foam_amount, 1.0f) * (foam_noise * (0.65f + 1.1f * patches) + 0.12f * patches);
     float dense = clamp01(amount * (0.9f + 0.45f * (fray.x - fray.z)) - 0.22f);
     return dense * (0.25f + 0.75f * smoothstep01(dense));
 }
@@ -82,7 +85,7 @@ FN float sparkle(OpenSeaLight light, Hit hit, V3 normal) {
     float share =
         smooth_noise(next_octave(along2(scale2(grain, reach), level_part(normal), 6.0f), 1.0f)) + 0.5f;
     return lerp(7.6f * (share * share) * (share * share) + 0.03f, 1.0f,
-                 smoothstep_f(0.0f, 400.0f, hit.range));
+                smoothstep_f(0.0f, 400.0f, hit.range));
 }
 
 FN V3 open_sea_light(OpenSeaLight light, Hit hit) {

@@ -1,4 +1,5 @@
 // The `pond` look: clear water over sand, in a basin whose sides are cut away. All is in linear light.
+// Its unnamed colours, scales and weights are chosen by eye.
 #ifndef LOOKS_POND_H
 #define LOOKS_POND_H
 

@@ -1,5 +1,6 @@
 // The pond's sand and pebbles, and the pattern that stands in for caustics. Points are in world metres, and
 // `footprint` is the width of a pixel there.
+// Its unnamed colours, scales and weights are chosen by eye.
 #ifndef LOOKS_POND_BOTTOM_H
 #define LOOKS_POND_BOTTOM_H
 
@@ -27,7 +28,7 @@ FN V3 add_pebbles(V3 under, V2 point, float cells_a_pixel, float share, V2 lean)
     float lit =
         max_f(0.3f + 0.75f * fast_sqrt(clamp01(1.0f - reach * reach)) + 0.5f * dot2(dome, lean), 0.15f);
     return lerp3(scale(under, 1.0f - 0.6f * shown * shadow), scale(stone, lit),
-                  shown * clamp01(0.5f + (1.0f - reach) * fast_rcp(soft)));
+                 shown * clamp01(0.5f + (1.0f - reach) * fast_rcp(soft)));
 }
 
 FN V3 sand_albedo(V2 point, float footprint) {

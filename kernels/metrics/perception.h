@@ -5,6 +5,7 @@
 
 #include "shared/flip_data.h"
 
+#define HALF_ROOT_2 0.70710678f
 #define COLOUR_EXPONENT 0.7f
 // Colour distances up to this share of the largest take up the first KNEE_ERROR of the error's range.
 #define KNEE_DISTANCE 0.4f
@@ -66,7 +67,7 @@ FN float flip_error(FlipSeen a, FlipSeen b, float largest) {
     float colour = share < KNEE_DISTANCE
                        ? share * (KNEE_ERROR / KNEE_DISTANCE)
                        : lerp(KNEE_ERROR, 1.0f, (share - KNEE_DISTANCE) * (1.0f / (1.0f - KNEE_DISTANCE)));
-    float feature = fast_sqrt(0.70710678f * max_f(abs_f(a.edge - b.edge), abs_f(a.point - b.point)));
+    float feature = fast_sqrt(HALF_ROOT_2 * max_f(abs_f(a.edge - b.edge), abs_f(a.point - b.point)));
     return clamp01(raised(colour, 1.0f - feature));
 }
 

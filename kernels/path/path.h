@@ -8,12 +8,13 @@
 #include "path/segment.h"
 #include "util/canvas.h"
 
+#define DELTA_PDF 1e30f    // of a ray that had no other way to go
 #define MIRROR_CHANCE 0.5f // at least this share of camera rays are reflected, however faintly
 // A path is sure to survive roulette while its weight is over 1 in this many: at first, and later.
 #define EARLY_SURVIVAL 64.0f
 #define LATE_SURVIVAL 4.0f
 #define LONG_PATH_SURVIVAL 0.98f
-#define LONG_PATH 64       // vertices, after which even a bright path plays roulette
+#define LONG_PATH 64 // vertices, after which even a bright path plays roulette
 
 // What each number drawn at a vertex is for.
 enum { USE_DIRECTION = 1, USE_CHOICE, USE_SKY, USE_FACET, USE_PICK, USE_TOSS, USE_SHADOW, USE_ROULETTE };
@@ -71,9 +72,10 @@ FN Branch traced_branch(Path path) {
 // `point` is the pixel's centre on the screen.
 FN Path path_from_eye(Sea sea, Camera camera, V2 point, float pitch, float side, Sampler sampler) {
     V2 jitter = sobol_pair(sampler, USE_DIRECTION);
-    V3 direction =
-        normalize3(screen_ray(camera, point.x + pitch * (jitter.x - 0.5f), point.z + pitch * (jitter.z - 0.5f)));
-    Branch none = {direction, v3(0.0f, 0.0f, 0.0f), 0.0f}, onward = {direction, v3(1.0f, 1.0f, 1.0f), 1e30f};
+    V3 direction = normalize3(
+        screen_ray(camera, point.x + pitch * (jitter.x - 0.5f), point.z + pitch * (jitter.z - 0.5f)));
+    Branch none = {direction, v3(0.0f, 0.0f, 0.0f), 0.0f},
+           onward = {direction, v3(1.0f, 1.0f, 1.0f), DELTA_PDF};
     Path path = {PATH_READY,
                  0,
                  sampler_advance(sampler),
@@ -100,7 +102,7 @@ FN RaySegment segment_of(Sea sea, Water water, Path path) {
     float free_path = exponential(path.free_number) * fast_rcp(water.scattering + 1e-20f);
     float limit = in_air ? ENDLESS : min_f(min_f(free_path, distance_to_bed(water, path)), ENDLESS);
     return segment_from(sea, ray_from(path.position, traced_branch(path).direction), in_air ? 1.0f : -1.0f,
-                       path.rest, path.rest_known != 0, limit, path.detail);
+                        path.rest, path.rest_known != 0, limit, path.detail);
 }
 
 FN int stage_after(Path path, SegmentHit hit) {
@@ -148,8 +150,8 @@ FN Path arrive(Water water, Path path, SegmentHit hit) {
 // Russian roulette. Radiance is denser in the water, so a path there is worth more than its weight.
 FN Path depart(Path path) {
     float worth = brightest(path.onward.weight) * (path.side < 0.0f ? WATER_IOR * WATER_IOR : 1.0f);
-    float chance =
-        min_f(worth * (path.vertices < 2 ? EARLY_SURVIVAL : LATE_SURVIVAL), path.vertices < LONG_PATH ? 1.0f : LONG_PATH_SURVIVAL);
+    float chance = min_f(worth * (path.vertices < 2 ? EARLY_SURVIVAL : LATE_SURVIVAL),
+                         path.vertices < LONG_PATH ? 1.0f : LONG_PATH_SURVIVAL);
     bool survives = random_number(path.sampler, USE_ROULETTE) < chance;
     path.onward.weight = scale(path.onward.weight, fast_rcp(max_f(chance, 1e-9f)));
     path.onward.pdf = survives ? max_f(path.onward.pdf, 1e-20f) : 0.0f;
@@ -205,7 +207,8 @@ FN float least_mirror_chance(Path path) {
 
 // About how many times more often a ray is reflected than it would be in nature.
 FN float mirror_favour(Path path, Boundary boundary) {
-    return max_f(least_mirror_chance(path) * fast_rcp(fresnel_dielectric(boundary.view.y, boundary.index)), 1.0f);
+    return max_f(least_mirror_chance(path) * fast_rcp(fresnel_dielectric(boundary.view.y, boundary.index)),
+                 1.0f);
 }
 
 // Radiance changes by the square of the index as it crosses.

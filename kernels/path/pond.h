@@ -7,11 +7,13 @@
 #include "path/caustic_map.h"
 #include "path/path.h"
 
-#define PATTERN_REACH 3e4f // m
+#define MOST_RIPPLE_TILT 0.45f // of the grazing angle; a mirror turns a ray by twice its tilt
+#define PATTERN_REACH 3e4f     // m
 
 // As much of it as paths read.
 FN PondLight pond_light_of(PathScene scene) {
-    PondLight light = {scene.scenery, scene.sky.day, {{{{0.0f, 0.0f}, 0.0f, 0.0f}}, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f}};
+    PondLight light = {
+        scene.scenery, scene.sky.day, {{{{0.0f, 0.0f}, 0.0f, 0.0f}}, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f}};
     light.pond.depth = scene.water.depth;
     light.pond.ripples = scene.look.pond.ripples;
     light.pond.clock = scene.look.pond.clock;
@@ -31,7 +33,7 @@ FN V2 pattern_point(Scenery scenery, V3 position) {
 // Ripples tilt the normal, but never so far that a grazing ray would be mirrored into the surface.
 FN V3 rippled_normal(PondLight light, SegmentHit hit, V3 direction) {
     V3 slope = ripple_slope(light, pattern_point(light.scenery, hit.position), 0.0f);
-    float most = 0.45f * abs_f(dot3(direction, hit.normal));
+    float most = MOST_RIPPLE_TILT * abs_f(dot3(direction, hit.normal));
     float share = min_f(most * fast_rcp(length2(level_part(slope)) + 1e-9f), 1.0f);
     return normalize3(along(hit.normal, v3(slope.x, 0.0f, slope.z), -share * hit.normal.y));
 }
@@ -81,8 +83,7 @@ FN Path enter_basin(PondLight light, Path path, V2 rest, float height) {
 
     float mirrored = wet ? fresnel_dielectric(-dot3(look, crossing.normal), WATER_IOR) : 0.0f;
     path.light = scale(side_reflection(light), mirrored);
-    path.onward.weight =
-        scale(path.onward.weight, wet ? (1.0f - mirrored) / (WATER_IOR * WATER_IOR) : 1.0f);
+    path.onward.weight = scale(path.onward.weight, wet ? (1.0f - mirrored) / (WATER_IOR * WATER_IOR) : 1.0f);
     path.onward.direction = either(wet, refracted(scale(look, -1.0f), crossing.normal, WATER_IOR), look);
     path.stage = passes ? PATH_PAST_BASIN : PATH_READY;
     path.position = entry;

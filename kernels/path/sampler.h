@@ -4,6 +4,8 @@
 
 #include "util/vector.h"
 
+#define GOLDEN_RATIO_BITS 0x9e3779b9u // 2^32 over the golden ratio
+
 // A stream of numbers for one sample of one pixel. Equal keys give the points of one sequence.
 STRUCT(Sampler) {
     U32 key;
@@ -45,7 +47,7 @@ FN Sampler sampler_of(U32 seed, U32 pixel, U32 index) {
 
 // The stream for the path's next vertex.
 FN Sampler sampler_advance(Sampler sampler) {
-    sampler.key = hash_bits(sampler.key + 0x9e3779b9u);
+    sampler.key = hash_bits(sampler.key + GOLDEN_RATIO_BITS);
     return sampler;
 }
 
@@ -58,7 +60,8 @@ FN V2 sobol_pair(Sampler sampler, U32 use) {
 }
 
 FN float random_number(Sampler sampler, U32 use) {
-    return unit_interval(hash_bits(hash_bits(sampler.key ^ sampler.reversed_index) + use * 0x9e3779b9u));
+    return unit_interval(
+        hash_bits(hash_bits(sampler.key ^ sampler.reversed_index) + use * GOLDEN_RATIO_BITS));
 }
 
 // A uniform number that has fallen between `low` and `high` is uniform there, and can be used again.

@@ -5,6 +5,8 @@
 
 #include "shared/sound_plan.h"
 
+#define PER_24_BITS (1.0f / 16777216.0f)
+
 #ifndef LOOPS
 #define LOOPS 0
 #endif
@@ -46,8 +48,9 @@ FN float knot_value(U32 knot, U32 last_knot, U32 salt) {
 // From -0.5 to 0.5. Fewer knots a second sound darker.
 FN float noise(NoiseClock clock, U32 knots_a_second, U32 salt) {
     U32 knot = knot_before(clock.now, knots_a_second), last = knot_before(clock.end, knots_a_second);
-    float between = (float)(int)(clock.now.part * knots_a_second >> 8) * (1.0f / 16777216.0f);
-    return lerp(knot_value(knot, last, salt), knot_value(knot + 1u, last, salt), smoothstep01(between)) - 0.5f;
+    float between = (float)(int)(clock.now.part * knots_a_second >> 8) * PER_24_BITS;
+    return lerp(knot_value(knot, last, salt), knot_value(knot + 1u, last, salt), smoothstep01(between)) -
+           0.5f;
 }
 
 #endif

@@ -1,4 +1,5 @@
 // What the water sounds like: a hiss where crests pinch, over a rumble that follows the swell.
+// Its pitches (Hz) and weights are chosen by ear.
 #ifndef SOUND_SURF_H
 #define SOUND_SURF_H
 
@@ -30,7 +31,7 @@ FN float soft_limit(float level) {
 
 // The sound fades in over its first two seconds, unless it loops.
 FN float gain_at(SoundPlan plan, Instant now) {
-    float time = (float)now.second + (float)(int)(now.part >> 8) * (1.0f / 16777216.0f);
+    float time = (float)now.second + (float)(int)(now.part >> 8) * PER_24_BITS;
     return 0.56f * plan.volume * (LOOPS ? 1.0f : smoothstep_f(0.0f, 2.0f, time));
 }
 

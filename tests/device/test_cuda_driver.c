@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 static void a_timer_reads_milliseconds(void **state G_GNUC_UNUSED) {
-    Device *device = device_open("cuda:0", NULL);
+    Device *device = device_open_among(NULL, "cuda:0", NULL);
     assert_non_null(device);
     Timer *timer = timer_new(device, NULL);
     double seconds = 0;

@@ -34,7 +34,7 @@ static void expect(bool succeeded) {
 static int open_fixture(void **state) {
     static const int zeros[COUNT];
     Fixture *fixture = g_new0(Fixture, 1);
-    fixture->device = device_open(*state, &error);
+    fixture->device = device_open_among(NULL, *state, &error);
     expect(fixture->device && buffer_reserve(fixture->device, &fixture->sums, sizeof zeros, &error) &&
            buffer_write(fixture->sums, 0, zeros, sizeof zeros, &error));
     *state = fixture;
@@ -113,7 +113,7 @@ static void large_copies_keep_their_bounds(void **state) {
 
 static void a_launch_that_a_driver_might_crash_on_is_refused(void **state) {
     Fixture *fixture = *state;
-    Device *other = device_open(device_info(fixture->device)->id, &error);
+    Device *other = device_open_among(NULL, device_info(fixture->device)->id, &error);
     expect(other && buffer_reserve(other, &fixture->table, sizeof(int), &error));
     int extra = 0;
     KernelArgument arguments[] = {BUFFER_ARGUMENT(fixture->sums), BUFFER_ARGUMENT(fixture->table),
@@ -185,13 +185,13 @@ static void selectors_choose_or_explain(void **state) {
     trc_device_list *named = trc_devices_find(name, &error);
     assert_non_null(named);
     assert_string_equal(named->devices[0].id, all->devices[0].id);
-    Device *best = device_open(NULL, &error);
+    Device *best = device_open_among(NULL, NULL, &error);
     assert_non_null(best);
     assert_string_equal(device_info(best)->id, all->devices[0].id);
     device_close(best);
     const char *unknown[] = {"", "cuda:99", "opencl:99", "opencl:-1", "an abacus"};
     for (size_t i = 0; i < G_N_ELEMENTS(unknown); i++) {
-        assert_null(device_open(unknown[i], &error));
+        assert_null(device_open_among(NULL, unknown[i], &error));
         assert_int_equal(error.status, TRC_ERROR_INPUT);
     }
     trc_devices_free(named);

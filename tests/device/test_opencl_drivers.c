@@ -100,7 +100,7 @@ static const KernelSpec ESTIMATES = {
 
 // Gives 1/4 and then 1/2, as the dialect works them out.
 static bool estimate(float results[GROUP], trc_error *error) {
-    Device *device = device_open("opencl:0", error);
+    Device *device = device_open_among(NULL, "opencl:0", error);
     assert_non_null(device);
     Kernel *kernel = device_kernel(device, &ESTIMATES, error);
     Buffer *out = NULL;
@@ -119,7 +119,7 @@ static bool estimate(float results[GROUP], trc_error *error) {
 
 static DeviceLimits limits_under(Driver posed) {
     driver = posed;
-    Device *device = device_open("opencl:0", NULL);
+    Device *device = device_open_among(NULL, "opencl:0", NULL);
     assert_non_null(device);
     DeviceLimits limits = *device_limits(device);
     device_close(device);
@@ -158,7 +158,7 @@ static void a_card_under_rocm_is_the_one_that_vulkan_lists(void **state G_GNUC_U
 static void clover_is_never_chosen(void **state G_GNUC_UNUSED) {
     driver = (Driver){.platform = "Clover", .language = "OpenCL C 1.1 ", .is_gpu = true};
     trc_error error;
-    assert_null(device_open("opencl", &error));
+    assert_null(device_open_among(NULL, "opencl", &error));
     assert_non_null(strstr(error.message, "1.2 or later"));
 }
 
@@ -201,7 +201,7 @@ static void a_cpu_s_coarse_estimates_are_not_used(void **state G_GNUC_UNUSED) {
 
 static void a_timer_reads_nanoseconds(void **state G_GNUC_UNUSED) {
     driver = (Driver){0};
-    Device *device = device_open("opencl:0", NULL);
+    Device *device = device_open_among(NULL, "opencl:0", NULL);
     Timer *timer = timer_new(device, NULL);
     Buffer *buffer = NULL;
     double seconds = 0;

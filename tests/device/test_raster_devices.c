@@ -52,7 +52,7 @@ static void computing_does_not_start_the_raster_api(void **state) {
 
 static void other_hardware_never_rasterizes_instead(void **state) {
     (void)state;
-    Device *device = device_open(NULL, NULL);
+    Device *device = device_open_among(NULL, NULL, NULL);
     trc_device_info info;
     trc_error error;
     assert_false(device_find_rasterizer(device, &WITH_LONE_GPU, &info, &error));

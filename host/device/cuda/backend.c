@@ -4,7 +4,7 @@
 #include "device/cuda/nvrtc.h"
 #include "failure.h"
 
-typedef struct Cuda {
+typedef struct Context {
     CudaDriver driver;
     Nvrtc nvrtc;
     int device;
@@ -84,14 +84,11 @@ static void cuda_list(GArray *devices, trc_error *why) {
     Cuda cuda = {0};
     if (!cuda_driver_open(&cuda.driver, why))
         return;
-    for (int ordinal = 0; next_device(&cuda, &ordinal, why);) {
-        ListedDevice device = {.info = describe_device(&cuda)};
-        g_array_append_val(devices, device);
-    }
+    for (int ordinal = 0; next_device(&cuda, &ordinal, why);)
+        g_array_append_vals(devices, &(ListedDevice){.info = describe_device(&cuda)}, 1);
 }
 
-static void cuda_close(Context context) {
-    Cuda *cuda = context;
+static void cuda_close(Cuda *cuda) {
     RELEASE(cuda, StreamDestroy_v2, cuda->stream);
     if (cuda->context) {
         cuda->driver.CtxSetCurrent(NULL);
@@ -124,8 +121,7 @@ static bool cuda_open(Device *device, trc_error *error) {
     return true;
 }
 
-static bool cuda_load(Context context, Kernel *kernel, GBytes *binary, trc_error *error) {
-    const Cuda *cuda = context;
+static bool cuda_load(const Cuda *cuda, Kernel *kernel, GBytes *binary, trc_error *error) {
     int largest = 0;
     if (!CALL(cuda, "load a kernel", error, ModuleLoadData, &kernel->program,
               g_bytes_get_data(binary, NULL)) ||
@@ -138,15 +134,13 @@ static bool cuda_load(Context context, Kernel *kernel, GBytes *binary, trc_error
     return true;
 }
 
-static bool cuda_compile(Context context, Kernel *kernel, const char *source, GBytes **binary,
+static bool cuda_compile(const Cuda *cuda, Kernel *kernel, const char *source, GBytes **binary,
                          trc_error *error) {
-    const Cuda *cuda = context;
     *binary = nvrtc_compile(&cuda->nvrtc, cuda->architecture, kernel->spec.file, source, error);
-    return *binary && cuda_load(context, kernel, *binary, error);
+    return *binary && cuda_load(cuda, kernel, *binary, error);
 }
 
-static void cuda_unload(Context context, Kernel *kernel) {
-    const Cuda *cuda = context;
+static void cuda_unload(const Cuda *cuda, Kernel *kernel) {
     RELEASE(cuda, ModuleUnload, kernel->program);
 }
 
@@ -156,8 +150,7 @@ static int kernel_attribute(const Cuda *cuda, const Kernel *kernel, int which) {
                                                                                                    : 0;
 }
 
-static KernelResources cuda_resources(Context context, const Kernel *kernel) {
-    const Cuda *cuda = context;
+static KernelResources cuda_resources(const Cuda *cuda, const Kernel *kernel) {
     int groups = 0, size = kernel->spec.group_size;
     bool told = CALL(cuda, "inspect a kernel", NULL, OccupancyMaxActiveBlocksPerMultiprocessor, &groups,
                      kernel->function, size, 0);
@@ -169,8 +162,7 @@ static KernelResources cuda_resources(Context context, const Kernel *kernel) {
             told ? (double)groups * size / attribute(cuda, CUDA_DEVICE_MAX_THREADS_PER_MULTIPROCESSOR) : 0};
 }
 
-static bool cuda_launch(Context context, const Launch *launch, trc_error *error) {
-    const Cuda *cuda = context;
+static bool cuda_launch(const Cuda *cuda, const Launch *launch, trc_error *error) {
     uint64_t addresses[KERNEL_MAX_ARGUMENTS];
     void *arguments[KERNEL_MAX_ARGUMENTS] = {0};
     for (size_t i = 0; i < launch->argument_count; i++) {
@@ -183,29 +175,24 @@ static bool cuda_launch(Context context, const Launch *launch, trc_error *error)
                 (unsigned)launch->kernel->spec.group_size, 1, 1, 0, cuda->stream, arguments, NULL);
 }
 
-static bool cuda_finish(Context context, trc_error *error) {
-    const Cuda *cuda = context;
+static bool cuda_finish(const Cuda *cuda, trc_error *error) {
     return CALL(cuda, "finish its work", error, StreamSynchronize, cuda->stream);
 }
 
-static bool cuda_allocate(Context context, size_t size, Memory *memory, trc_error *error) {
-    const Cuda *cuda = context;
+static bool cuda_allocate(const Cuda *cuda, size_t size, Memory *memory, trc_error *error) {
     return CALL(cuda, "allocate a buffer", error, MemAlloc_v2, &memory->address, size);
 }
 
-static void cuda_release(Context context, Memory memory) {
-    const Cuda *cuda = context;
-    cuda_finish(context, NULL);
+static void cuda_release(const Cuda *cuda, Memory memory) {
+    cuda_finish(cuda, NULL);
     RELEASE(cuda, MemFree_v2, memory.address);
 }
 
-static bool cuda_pin(Context context, Pinned *pinned, trc_error *error) {
-    const Cuda *cuda = context;
+static bool cuda_pin(const Cuda *cuda, Pinned *pinned, trc_error *error) {
     return CALL(cuda, "pin host memory", error, MemHostAlloc, &pinned->bytes, pinned->size, 0);
 }
 
-static void cuda_unpin(Context context, Pinned *pinned) {
-    const Cuda *cuda = context;
+static void cuda_unpin(const Cuda *cuda, Pinned *pinned) {
     RELEASE(cuda, MemFreeHost, pinned->bytes);
 }
 
@@ -222,19 +209,16 @@ static bool cuda_read(const Buffer *buffer, size_t offset, void *data, size_t si
            cuda_finish(cuda, error);
 }
 
-static bool cuda_fence_set(Context context, Fence *fence, trc_error *error) {
-    const Cuda *cuda = context;
+static bool cuda_fence_set(const Cuda *cuda, Fence *fence, trc_error *error) {
     return (*fence || CALL(cuda, "make an event", error, EventCreate, fence, 0)) &&
            CALL(cuda, "record an event", error, EventRecord, *fence, cuda->stream);
 }
 
-static bool cuda_fence_wait(Context context, Fence fence, trc_error *error) {
-    const Cuda *cuda = context;
+static bool cuda_fence_wait(const Cuda *cuda, Fence fence, trc_error *error) {
     return CALL(cuda, "finish its work", error, EventSynchronize, fence);
 }
 
-static void cuda_fence_free(Context context, Fence fence) {
-    const Cuda *cuda = context;
+static void cuda_fence_free(const Cuda *cuda, Fence fence) {
     RELEASE(cuda, EventDestroy_v2, fence);
 }
 

@@ -6,7 +6,7 @@
 
 #define BUILD_OPTIONS "-cl-std=CL1.2 -cl-denorms-are-zero"
 
-typedef struct Opencl {
+typedef struct Context {
     OpenclDevice device;
     const char *options;
     cl_context context;
@@ -22,8 +22,7 @@ static bool check(cl_int result, const char *action, trc_error *error) {
            trc_fail(error, TRC_ERROR_DEVICE, "OpenCL could not %s (error %d); " LOST_MEND, action, result);
 }
 
-static void opencl_close(Context context) {
-    Opencl *cl = context;
+static void opencl_close(Opencl *cl) {
     if (cl->queue)
         clReleaseCommandQueue(cl->queue);
     if (cl->context)
@@ -112,9 +111,8 @@ static GBytes *program_binary(cl_program program) {
     return g_bytes_new_take(g_steal_pointer(&data), size);
 }
 
-static bool opencl_compile(Context context, Kernel *kernel, const char *source, GBytes **binary,
+static bool opencl_compile(const Opencl *cl, Kernel *kernel, const char *source, GBytes **binary,
                            trc_error *error) {
-    const Opencl *cl = context;
     cl_int result = CL_SUCCESS;
     kernel->program = clCreateProgramWithSource(cl->context, 1, &source, NULL, &result);
     if (!check(result, "take a kernel's source", error) || !build(cl, kernel, error))
@@ -123,8 +121,7 @@ static bool opencl_compile(Context context, Kernel *kernel, const char *source, 
     return true;
 }
 
-static bool opencl_load(Context context, Kernel *kernel, GBytes *binary, trc_error *error) {
-    const Opencl *cl = context;
+static bool opencl_load(const Opencl *cl, Kernel *kernel, GBytes *binary, trc_error *error) {
     size_t size = 0;
     const unsigned char *data = g_bytes_get_data(binary, &size);
     cl_int result = CL_SUCCESS;
@@ -132,8 +129,7 @@ static bool opencl_load(Context context, Kernel *kernel, GBytes *binary, trc_err
     return check(result, "load a kernel", error) && build(cl, kernel, error);
 }
 
-static void opencl_unload(Context context, Kernel *kernel) {
-    (void)context;
+static void opencl_unload(const Opencl *cl G_GNUC_UNUSED, Kernel *kernel) {
     if (kernel->function)
         clReleaseKernel(kernel->function);
     if (kernel->program)
@@ -146,9 +142,9 @@ static size_t kernel_bytes(const Opencl *cl, const Kernel *kernel, cl_kernel_wor
     return (size_t)bytes;
 }
 
-static KernelResources opencl_resources(Context context, const Kernel *kernel) {
-    return (KernelResources){.shared_bytes = kernel_bytes(context, kernel, CL_KERNEL_LOCAL_MEM_SIZE),
-                             .spilled_bytes = kernel_bytes(context, kernel, CL_KERNEL_PRIVATE_MEM_SIZE)};
+static KernelResources opencl_resources(const Opencl *cl, const Kernel *kernel) {
+    return (KernelResources){.shared_bytes = kernel_bytes(cl, kernel, CL_KERNEL_LOCAL_MEM_SIZE),
+                             .spilled_bytes = kernel_bytes(cl, kernel, CL_KERNEL_PRIVATE_MEM_SIZE)};
 }
 
 static void forget_event(Fence *event) {
@@ -165,8 +161,7 @@ static cl_event *timed_event(const Device *device) {
     return (cl_event *)(timer->first ? &timer->last : &timer->first);
 }
 
-static bool opencl_launch(Context context, const Launch *launch, trc_error *error) {
-    const Opencl *cl = context;
+static bool opencl_launch(const Opencl *cl, const Launch *launch, trc_error *error) {
     const Kernel *kernel = launch->kernel;
     for (cl_uint i = 0; i < launch->argument_count; i++) {
         const KernelArgument *argument = &launch->arguments[i];
@@ -185,12 +180,11 @@ static bool opencl_launch(Context context, const Launch *launch, trc_error *erro
                  "launch a kernel", error);
 }
 
-static bool opencl_finish(Context context, trc_error *error) {
-    return check(clFinish(((const Opencl *)context)->queue), "finish its work", error);
+static bool opencl_finish(const Opencl *cl, trc_error *error) {
+    return check(clFinish(cl->queue), "finish its work", error);
 }
 
-static bool opencl_allocate(Context context, size_t size, Memory *memory, trc_error *error) {
-    const Opencl *cl = context;
+static bool opencl_allocate(const Opencl *cl, size_t size, Memory *memory, trc_error *error) {
     // PoCL would otherwise allocate at first use, and abort when memory is short.
     cl_mem_flags flags = CL_MEM_READ_WRITE | (cl->device.info.is_gpu ? 0 : CL_MEM_ALLOC_HOST_PTR);
     cl_int result = CL_SUCCESS;
@@ -198,14 +192,12 @@ static bool opencl_allocate(Context context, size_t size, Memory *memory, trc_er
     return check(result, "allocate a buffer", error);
 }
 
-static void opencl_release(Context context, Memory memory) {
-    (void)context;
+static void opencl_release(const Opencl *cl G_GNUC_UNUSED, Memory memory) {
     clReleaseMemObject(memory.object);
 }
 
 // OpenCL has no call for it, but drivers pin a mapped buffer that they allocated on the host.
-static bool opencl_pin(Context context, Pinned *pinned, trc_error *error) {
-    const Opencl *cl = context;
+static bool opencl_pin(const Opencl *cl, Pinned *pinned, trc_error *error) {
     cl_int result = CL_SUCCESS;
     pinned->handle =
         clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, pinned->size, NULL, &result);
@@ -215,8 +207,7 @@ static bool opencl_pin(Context context, Pinned *pinned, trc_error *error) {
     return check(result, "pin host memory", error);
 }
 
-static void opencl_unpin(Context context, Pinned *pinned) {
-    const Opencl *cl = context;
+static void opencl_unpin(const Opencl *cl, Pinned *pinned) {
     if (pinned->bytes) {
         clEnqueueUnmapMemObject(cl->queue, pinned->handle, pinned->bytes, 0, NULL, NULL);
         clFinish(cl->queue);
@@ -240,32 +231,28 @@ static bool opencl_read(const Buffer *buffer, size_t offset, void *data, size_t 
                  "read a buffer", error);
 }
 
-static bool opencl_fence_set(Context context, Fence *fence, trc_error *error) {
-    const Opencl *cl = context;
+static bool opencl_fence_set(const Opencl *cl, Fence *fence, trc_error *error) {
     forget_event(fence);
     return check(clEnqueueMarkerWithWaitList(cl->queue, 0, NULL, (cl_event *)fence), "queue a marker", error);
 }
 
-static bool opencl_fence_wait(Context context, Fence fence, trc_error *error) {
-    (void)context;
+static bool opencl_fence_wait(const Opencl *cl G_GNUC_UNUSED, Fence fence, trc_error *error) {
     cl_event event = fence;
     return check(clWaitForEvents(1, &event), "finish its work", error);
 }
 
-static void opencl_fence_free(Context context, Fence fence) {
-    (void)context;
+static void opencl_fence_free(const Opencl *cl G_GNUC_UNUSED, Fence fence) {
     clReleaseEvent(fence);
 }
 
-static bool opencl_timer_start(Timer *timer, trc_error *error) {
-    (void)error;
+static bool opencl_timer_start(Timer *timer, trc_error *error G_GNUC_UNUSED) {
     forget_event(&timer->first);
     forget_event(&timer->last);
     return true;
 }
 
 static bool opencl_timer_stop(Timer *timer, trc_error *error) {
-    return check(clFlush(((const Opencl *)timer->device->context)->queue), "start its work", error);
+    return check(clFlush(timer->device->context->queue), "start its work", error);
 }
 
 static bool read_clock(cl_event event, cl_profiling_info moment, cl_ulong *nanoseconds, trc_error *error) {

@@ -31,11 +31,8 @@ static void metal_list(GArray *devices, trc_error *why) {
     void *pool = runtime.objc_autoreleasePoolPush();
     Id all = runtime_temporary(&runtime, runtime.MTLCopyAllDevices()), device = NULL;
     NSUInteger count = 0;
-    while ((device = device_at(&runtime, all, count))) {
-        ListedDevice listed = {.info = describe(&runtime, device)};
-        g_array_append_val(devices, listed);
-        count++;
-    }
+    for (; (device = device_at(&runtime, all, count)); count++)
+        g_array_append_vals(devices, &(ListedDevice){.info = describe(&runtime, device)}, 1);
     runtime.objc_autoreleasePoolPop(pool);
     if (!count)
         trc_fail(why, TRC_ERROR_NO_DEVICE,

@@ -15,7 +15,7 @@ static const struct {
     [BINDING_LONG_TABLE] = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, offsetof(Constants, table),
                             MOST_TABLE_WAVES * sizeof(Wave)},
 };
-G_STATIC_ASSERT(SHORT_TABLE_WAVES * sizeof(Wave) <= 16384);
+G_STATIC_ASSERT(SHORT_TABLE_WAVES * sizeof(Wave) <= 16384); // the least maxUniformBufferRange
 
 static bool make_device(VulkanContext *context, int index, trc_error *error) {
     g_autoptr(GArray) adapters = vulkan_adapters(&context->vk);

@@ -4,26 +4,16 @@ static const CausticMap *map_of(const Tracer *tracer) {
     return &tracer->scene.look.pond.map;
 }
 
-static size_t groups_in_row(const Tracer *tracer) {
-    return (size_t)(map_of(tracer)->side / kernel_spec(tracer->trace_photons)->group_size /
-                    device_lanes(tracer->job.device));
-}
-
 static bool queue_layer(Tracer *tracer, int layer, trc_error *error) {
     int side = map_of(tracer)->side, rows = (int)CLAMP(tracer->launch_paths / side, 1, side);
     for (PhotonPlan plan = {tracer->plan.seed, (U32)layer, 0}; plan.first_row < side;
          plan.first_row += rows) {
-        KernelArgument arguments[] = {VALUE_ARGUMENT(tracer->sea),
-                                      BUFFER_ARGUMENT(tracer->job.table),
-                                      VALUE_ARGUMENT(tracer->scene),
-                                      VALUE_ARGUMENT(plan),
-                                      BUFFER_ARGUMENT(tracer->memory->roughnesses),
-                                      BUFFER_ARGUMENT(tracer->caustics->words)};
-        Launch launch = {tracer->trace_photons,
-                         {groups_in_row(tracer), (size_t)MIN(rows, side - plan.first_row)},
-                         arguments,
-                         G_N_ELEMENTS(arguments)};
-        if (!tracer_launch(tracer, &launch, (double)launch.groups[1] * side, error))
+        const Launch *launch =
+            LAUNCH(tracer->trace_photons, kernel_groups(tracer->trace_photons, side),
+                   (size_t)MIN(rows, side - plan.first_row), VALUE_ARGUMENT(tracer->sea),
+                   BUFFER_ARGUMENT(tracer->job.table), VALUE_ARGUMENT(tracer->scene), VALUE_ARGUMENT(plan),
+                   BUFFER_ARGUMENT(tracer->memory->roughnesses), BUFFER_ARGUMENT(tracer->caustics->words));
+        if (!tracer_launch(tracer, launch, (double)launch->groups[1] * side, error))
             return false;
     }
     return true;
@@ -51,10 +41,11 @@ bool caustics_queue(Tracer *tracer, int sample, trc_error *error) {
     size_t side = (size_t)map_of(tracer)->side;
     if (!buffer_reserve(device, &caustics->words, 3 * side * side * sizeof(U32), error))
         return false;
-    KernelArgument arguments[] = {VALUE_ARGUMENT(*map_of(tracer)), BUFFER_ARGUMENT(caustics->words)};
-    Launch clear = {
-        tracer->clear_caustics, {3 * groups_in_row(tracer), side}, arguments, G_N_ELEMENTS(arguments)};
-    bool queued = device_launch(device, &clear, error);
+    bool queued =
+        device_launch(device,
+                      LAUNCH(tracer->clear_caustics, kernel_groups(tracer->clear_caustics, 3 * (int)side),
+                             side, VALUE_ARGUMENT(*map_of(tracer)), BUFFER_ARGUMENT(caustics->words)),
+                      error);
     for (int i = 0; queued && i < CAUSTIC_LAYERS; i++)
         queued = queue_layer(tracer, run * CAUSTIC_LAYERS + i, error);
     caustics->run = run;

@@ -33,34 +33,26 @@ bool film_add_samples(const Film *film, Tracer *tracer, int taken, int samples, 
     for (PathPlan plan = tracer->plan; plan.first_pixel < pixels; plan.first_pixel += part) {
         int count = MIN(part, pixels - plan.first_pixel);
         plan.end_pixel = plan.first_pixel + count;
-        KernelArgument arguments[] = {VALUE_ARGUMENT(tracer->sea),
-                                      BUFFER_ARGUMENT(tracer->job.table),
-                                      VALUE_ARGUMENT(tracer->job.prepared->camera),
-                                      VALUE_ARGUMENT(canvas),
-                                      VALUE_ARGUMENT(tracer->scene),
-                                      VALUE_ARGUMENT(plan),
-                                      BUFFER_ARGUMENT(memory->roughnesses),
-                                      BUFFER_ARGUMENT(memory->texels),
-                                      BUFFER_ARGUMENT(memory->cells),
-                                      BUFFER_ARGUMENT(tracer->caustics->words),
-                                      BUFFER_ARGUMENT(film->pixels)};
-        Launch launch = {
-            tracer->trace, {(size_t)groups_for(count, group), 1}, arguments, G_N_ELEMENTS(arguments)};
-        if (!tracer_launch(tracer, &launch, (double)count * samples, error))
+        const Launch *launch =
+            LAUNCH(tracer->trace, (size_t)groups_for(count, group), 1, VALUE_ARGUMENT(tracer->sea),
+                   BUFFER_ARGUMENT(tracer->job.table), VALUE_ARGUMENT(tracer->job.prepared->camera),
+                   VALUE_ARGUMENT(canvas), VALUE_ARGUMENT(tracer->scene), VALUE_ARGUMENT(plan),
+                   BUFFER_ARGUMENT(memory->roughnesses), BUFFER_ARGUMENT(memory->texels),
+                   BUFFER_ARGUMENT(memory->cells), BUFFER_ARGUMENT(tracer->caustics->words),
+                   BUFFER_ARGUMENT(film->pixels));
+        if (!tracer_launch(tracer, launch, (double)count * samples, error))
             return false;
     }
     return true;
 }
 
 bool film_tonemap(const Film *film, const Tracer *tracer, Buffer *rgba, int first, trc_error *error) {
-    Device *device = tracer->job.device;
     Tonemap tonemapping = tracer->tonemapping;
     tonemapping.pixels = film_pixel_count(film);
     tonemapping.first_output = first;
-    KernelArgument arguments[] = {VALUE_ARGUMENT(tonemapping), BUFFER_ARGUMENT(film->pixels),
-                                  BUFFER_ARGUMENT(rgba)};
-    size_t groups = (size_t)groups_for(tonemapping.pixels,
-                                       kernel_spec(tracer->tonemap)->group_size * device_lanes(device));
-    return device_launch(device, &(Launch){tracer->tonemap, {groups, 1}, arguments, G_N_ELEMENTS(arguments)},
+    return device_launch(tracer->job.device,
+                         LAUNCH(tracer->tonemap, kernel_groups(tracer->tonemap, tonemapping.pixels), 1,
+                                VALUE_ARGUMENT(tonemapping), BUFFER_ARGUMENT(film->pixels),
+                                BUFFER_ARGUMENT(rgba)),
                          error);
 }

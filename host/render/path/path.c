@@ -32,7 +32,7 @@ static bool load_kernels(Tracer *tracer, const Settings *settings, trc_error *er
     KernelSpec trace = {
         .file = "entry/path.cl",
         .entry = "trace",
-        .group_size = device_lanes(device) > 1 ? 1 : GPU_GROUP,
+        .group_size = device_group_size(device, GPU_GROUP),
         .defines = {
             {"MORE_WAVES", tracer->sea.sum.blocks > 0},
             {"CLOUDS", cloudy},

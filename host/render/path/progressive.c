@@ -8,6 +8,9 @@
 
 G_STATIC_ASSERT(sizeof(trc_path_pixel) == sizeof(PathPixel));
 
+// Noise is judged against a pixel's own light plus this share of the frame's mean, so that black cannot rule.
+static const double NOISE_FLOOR = 0.1;
+
 struct trc_path {
     trc_renderer *renderer;
     trc_scene *scene;
@@ -168,7 +171,7 @@ double trc_path_noise(const trc_frame *frame, const trc_path_pixel *pixels) {
     for (size_t i = 0; i < count; i++)
         mean += pixel_luminance(&pixels[i]) / (double)count;
     for (size_t i = 0; i < count; i++) {
-        double scale = pixel_luminance(&pixels[i]) + 0.1 * mean + 1e-30;
+        double scale = pixel_luminance(&pixels[i]) + NOISE_FLOOR * mean + 1e-30;
         sum += pixels[i].variance / (scale * scale);
     }
     return sqrt(sum / (double)count / (frame->samples - 1));

@@ -10,7 +10,7 @@
 
 // Cells round the horizon: for the smooth skies that are computed, and at most for a map.
 enum { SMOOTH_COLUMNS = 128, MAP_COLUMNS = 2048 };
-static const double MOST_SUN_SHARE = 0.9;
+static const double MOST_SUN_SHARE = 0.9, SKY_WEIGHT = 0.25; // in sharing shadow rays between sun and sky
 
 static SkySource source_of(const Settings *settings) {
     SkySource source;
@@ -118,7 +118,7 @@ static bool build_cells(SkyTables *tables, trc_error *error) {
     }
     pair_cells(tables->cells, odds, waiting, count);
     double sun = sky->kind == SKY_IS_DAYLIGHT ? luminance(sky->day.sunlight) : 0;
-    sky->sun_share = (float)MIN(sun / (sun + 0.25 * total), MOST_SUN_SHARE);
+    sky->sun_share = (float)MIN(sun / (sun + SKY_WEIGHT * total), MOST_SUN_SHARE);
     // The geometric mean is blind to a sun that is painted into a map.
     sky->contrast = (float)((sun + total) / exp(logarithms / (2 * G_PI)));
     return true;
