@@ -93,6 +93,11 @@ void buffer_free(Buffer *buffer) {
     g_free(buffer);
 }
 
+void buffer_free_boxed(void *box) {
+    buffer_free(*(Buffer **)box);
+    g_free(box);
+}
+
 bool pinned_reserve(Device *device, Pinned **pinned, size_t size, trc_error *error) {
     if (*pinned && (*pinned)->size >= size)
         return true;

@@ -70,6 +70,7 @@ Kernel *device_kernel(Device *device, const KernelSpec *spec, trc_error *error);
 // Makes `*buffer`, which may be NULL, hold at least `size` bytes. Growing loses its contents.
 bool buffer_reserve(Device *device, Buffer **buffer, size_t size, trc_error *error);
 void buffer_free(Buffer *buffer);
+void buffer_free_boxed(void *box); // a `Buffer **` from g_malloc, and its buffer
 
 // Queues a copy, and has finished with `data` when it returns. A small one neither waits for earlier work
 // nor, once warm, allocates.

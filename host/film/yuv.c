@@ -4,11 +4,6 @@
 
 enum { GPU_GROUP = 64 };
 
-static void destroy(void *kept) {
-    buffer_free(*(Buffer **)kept);
-    g_free(kept);
-}
-
 static size_t chroma_size(int width, int height) {
     return (size_t)((width + 1) / 2) * (size_t)((height + 1) / 2);
 }
@@ -23,7 +18,7 @@ static bool convert(trc_renderer *renderer, Kernel *kernel, const trc_frame *fra
     Device *device = renderer->device;
     size_t width = (size_t)frame->width, luma = width * (size_t)rows,
            chroma = chroma_size(frame->width, rows);
-    Buffer **converted = renderer_guest(renderer, "yuv", sizeof *converted, destroy);
+    Buffer **converted = renderer_guest(renderer, "yuv", sizeof *converted, buffer_free_boxed);
     if (!buffer_reserve(device, converted, luma + 2 * chroma, error) ||
         !device_launch(device,
                        LAUNCH(kernel, kernel_groups(kernel, groups_for(frame->width, 2)),

@@ -10,17 +10,6 @@
 static const size_t BATCH_POINTS = (size_t)1 << 20, BATCH_WORK = (size_t)1 << 22;
 enum { GPU_GROUP = 128 };
 
-typedef struct ProbeMemory {
-    Buffer *points, *results;
-} ProbeMemory;
-
-static void destroy(void *kept) {
-    ProbeMemory *memory = kept;
-    buffer_free(memory->points);
-    buffer_free(memory->results);
-    g_free(memory);
-}
-
 static I64 fixed_of(double value) {
     return llrint(value * (1 << FIXED_PLACES));
 }
@@ -38,20 +27,21 @@ static bool check_points(const trc_probe_point *points, size_t count, trc_error 
 
 static bool run_batch(trc_renderer *renderer, const TimedWaves *waves, ProbePlan plan,
                       const FixedPoint *asked, ProbeResult *answers, trc_error *error) {
-    ProbeMemory *memory = renderer_guest(renderer, "probe", sizeof *memory, destroy);
+    Buffer **points = renderer_guest(renderer, "probe points", sizeof *points, buffer_free_boxed);
+    Buffer **results = renderer_guest(renderer, "probe results", sizeof *results, buffer_free_boxed);
     size_t count = (size_t)plan.points;
     Device *device = renderer->device;
     KernelSpec spec = {
         .file = "entry/probe.cl", .entry = "probe", .group_size = device_group_size(device, GPU_GROUP)};
     Kernel *kernel = device_kernel(device, &spec, error);
-    return kernel && buffer_fill(device, &memory->points, asked, count * sizeof *asked, error) &&
-           buffer_reserve(device, &memory->results, count * sizeof *answers, error) &&
+    return kernel && buffer_fill(device, points, asked, count * sizeof *asked, error) &&
+           buffer_reserve(device, results, count * sizeof *answers, error) &&
            device_launch(device,
                          LAUNCH(kernel, kernel_groups(kernel, plan.points), 1, VALUE_ARGUMENT(plan),
-                                BUFFER_ARGUMENT(waves->rows), BUFFER_ARGUMENT(memory->points),
-                                BUFFER_ARGUMENT(memory->results)),
+                                BUFFER_ARGUMENT(waves->rows), BUFFER_ARGUMENT(*points),
+                                BUFFER_ARGUMENT(*results)),
                          error) &&
-           buffer_read(memory->results, 0, answers, count * sizeof *answers, error);
+           buffer_read(*results, 0, answers, count * sizeof *answers, error);
 }
 
 static trc_surface_point surface_point_of(trc_probe_point point, ProbeResult answer) {

@@ -54,22 +54,24 @@ typedef struct RasterPass {
     double *seconds; // the pass's time is added to it
 } RasterPass;
 
+typedef struct RasterContext RasterContext; // each back end defines its own
+
 typedef struct RasterBackend {
     Listing listing;
     // `index` counts what the listing appends.
-    void *(*open)(int index, RasterLimits *limits, trc_error *error);
-    void (*close)(void *context);
+    RasterContext *(*open)(int index, RasterLimits *limits, trc_error *error);
+    void (*close)(RasterContext *context);
     // Has finished with the pass's inputs when it returns. It may wait for earlier passes.
-    bool (*queue)(void *context, const RasterPass *pass, trc_error *error);
+    bool (*queue)(RasterContext *context, const RasterPass *pass, trc_error *error);
     // Even where it fails, no pass's outputs are written afterwards.
-    bool (*finish)(void *context, trc_error *error);
+    bool (*finish)(RasterContext *context, trc_error *error);
 } RasterBackend;
 
 extern const RasterBackend vulkan_backend, metal_backend;
 
 struct Raster {
     const RasterBackend *backend;
-    void *context;
+    RasterContext *context;
     trc_device_info info;
     RasterLimits limits;
     double pass_work; // the most that one pass takes on, in waves summed

@@ -64,8 +64,7 @@ static bool retire(MetalContext *context, MetalSlot *slot, trc_error *error) {
     return drawn;
 }
 
-static bool metal_finish(void *opened, trc_error *error) {
-    MetalContext *context = opened;
+static bool metal_finish(MetalContext *context, trc_error *error) {
     void *pool = context->runtime.objc_autoreleasePoolPush();
     bool finished = true;
     for (size_t i = 0; i < METAL_SLOTS; i++)
@@ -108,16 +107,14 @@ static bool submit(MetalContext *context, const RasterPass *pass, trc_error *err
     return !pass->rgba || read_back(context, pass, error);
 }
 
-static bool metal_queue(void *opened, const RasterPass *pass, trc_error *error) {
-    MetalContext *context = opened;
+static bool metal_queue(MetalContext *context, const RasterPass *pass, trc_error *error) {
     void *pool = context->runtime.objc_autoreleasePoolPush();
     bool queued = submit(context, pass, error);
     context->runtime.objc_autoreleasePoolPop(pool);
     return queued;
 }
 
-static void metal_close(void *opened) {
-    MetalContext *context = opened;
+static void metal_close(MetalContext *context) {
     const Runtime *runtime = &context->runtime;
     metal_finish(context, NULL);
     void *pool = runtime->objc_autoreleasePoolPush();
@@ -154,7 +151,7 @@ static bool start(MetalContext *context, int index, RasterLimits *limits, trc_er
     return true;
 }
 
-static void *metal_open(int index, RasterLimits *limits, trc_error *error) {
+static MetalContext *metal_open(int index, RasterLimits *limits, trc_error *error) {
     Runtime runtime;
     if (!runtime_open(&runtime, error))
         return NULL;

@@ -33,7 +33,7 @@ typedef struct MetalTarget {
     Id readback; // made when it is first needed
 } MetalTarget;
 
-typedef struct MetalContext {
+typedef struct RasterContext {
     Runtime runtime;
     Id device, queue;
     GHashTable *programs; // of MetalProgram, by what they were compiled from

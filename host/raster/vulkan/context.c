@@ -126,11 +126,10 @@ static void free_device(VulkanContext *context) {
     vk->DestroyDevice(device, NULL);
 }
 
-static void vulkan_close(void *opened) {
-    VulkanContext *context = opened;
+static void vulkan_close(VulkanContext *context) {
     if (context->device)
         free_device(context);
-    vulkan_stop(&context->vk);
+    context->vk.DestroyInstance(context->vk.instance, NULL);
     g_array_unref(context->pipelines);
     g_free(context);
 }
@@ -144,7 +143,7 @@ static RasterLimits limits_of(const Adapter *adapter) {
                           .has_timer = adapter->timestamp_bits > 0};
 }
 
-static void *vulkan_open(int index, RasterLimits *limits, trc_error *error) {
+static VulkanContext *vulkan_open(int index, RasterLimits *limits, trc_error *error) {
     Vulkan vk = {0};
     if (!vulkan_start(&vk, error))
         return NULL;

@@ -54,7 +54,7 @@ typedef struct Slot {
 // Enough that the device never waits for the host.
 enum { SLOTS = 4 };
 
-typedef struct VulkanContext {
+typedef struct RasterContext {
     Vulkan vk;
     Adapter adapter;
     VkDevice device;
@@ -89,5 +89,5 @@ const Pipelines *pipelines_for(VulkanContext *context, RasterVariant variant, tr
 void pipelines_free(VulkanContext *context);
 
 // As in a RasterBackend.
-bool vulkan_queue(void *opened, const RasterPass *pass, trc_error *error);
-bool vulkan_finish(void *opened, trc_error *error);
+bool vulkan_queue(VulkanContext *context, const RasterPass *pass, trc_error *error);
+bool vulkan_finish(VulkanContext *context, trc_error *error);

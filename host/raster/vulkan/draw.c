@@ -20,8 +20,7 @@ static bool retire(VulkanContext *context, Slot *slot, trc_error *error) {
     return true;
 }
 
-bool vulkan_finish(void *opened, trc_error *error) {
-    VulkanContext *context = opened;
+bool vulkan_finish(VulkanContext *context, trc_error *error) {
     bool finished = true;
     for (size_t i = 0; i < SLOTS; i++)
         finished &=
@@ -155,8 +154,7 @@ static bool read_back(VulkanContext *context, const RasterPass *pass, trc_error 
     return true;
 }
 
-bool vulkan_queue(void *opened, const RasterPass *pass, trc_error *error) {
-    VulkanContext *context = opened;
+bool vulkan_queue(VulkanContext *context, const RasterPass *pass, trc_error *error) {
     Slot *slot = &context->slots[context->next_slot];
     if (!retire(context, slot, error) || !fit_memory(context, pass, error))
         return false;

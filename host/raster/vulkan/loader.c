@@ -44,10 +44,6 @@ bool vulkan_start(Vulkan *vk, trc_error *error) {
     return true;
 }
 
-void vulkan_stop(const Vulkan *vk) {
-    vk->DestroyInstance(vk->instance, NULL);
-}
-
 static bool find_graphics_queue(const Vulkan *vk, Adapter *adapter) {
     VkQueueFamilyProperties families[32];
     uint32_t count = G_N_ELEMENTS(families);
@@ -147,5 +143,5 @@ void vulkan_list(GArray *devices, trc_error *why) {
     if (adapters->len == 0)
         trc_fail(why, TRC_ERROR_NO_DEVICE,
                  "Vulkan has no driver for version 1.2 with a device that can draw; %s", INSTALL_A_DRIVER);
-    vulkan_stop(&vk);
+    vk.DestroyInstance(vk.instance, NULL);
 }
