@@ -237,10 +237,35 @@ static bool compare_with_own(Gauge *gauge, TuneFigures *figures, trc_error *erro
     return true;
 }
 
+// A grid too coarse to be usable still wins at the scene's own count, if fewer waves are farther off yet.
+static bool reconsider(Gauge *gauge, Tuning *tuning, TuneRow *row, trc_error *error) {
+    const TuneFigures best = g_array_index(tuning->winners, TuneFigures, 0);
+    TuneFigures rival = row->figures;
+    if (!compare_with_own(gauge, &rival, error) || !p99_of(gauge, rival.point, true, &rival.p99, error))
+        return false;
+    if (rival.flip_from_own >= best.flip_from_own || rival.p99 > gauge->goal.budget)
+        return true;
+    for (guint i = tuning->winners->len; i-- > 0;)
+        if (g_array_index(tuning->winners, TuneFigures, i).point.method == rival.point.method)
+            g_array_remove_index(tuning->winners, i);
+    g_array_prepend_val(tuning->winners, rival);
+    row->is_usable = true;
+    return true;
+}
+
 bool gauge_compare_with_own(Gauge *gauge, Tuning *tuning, trc_error *error) {
     for (guint i = 0; i < tuning->winners->len; i++)
         if (!compare_with_own(gauge, &g_array_index(tuning->winners, TuneFigures, i), error))
             return false;
+    const int own = gauge->goal.waves;
+    const bool drops_waves =
+        tuning->winners->len > 0 && g_array_index(tuning->winners, TuneFigures, 0).point.waves < own;
+    for (guint i = 0; drops_waves && i < tuning->rows->len; i++) {
+        TuneRow *row = &g_array_index(tuning->rows, TuneRow, i);
+        if (row->fits && row->figures.point.waves == own && !reconsider(gauge, tuning, row, error))
+            return false;
+    }
+    tuning_conclude(tuning, &gauge->goal);
     return true;
 }
 

@@ -40,7 +40,7 @@ bool gauge_offers(const Gauge *gauge, trc_method method);
 const char *gauge_device_name(const Gauge *gauge);
 TuneMeter gauge_meter(Gauge *gauge);
 
-// Sets each winner's `flip_from_own`.
+// Sets each winner's `flip_from_own`, and keeps the scene's waves unless fewer come nearer to that picture.
 bool gauge_compare_with_own(Gauge *gauge, Tuning *tuning, trc_error *error);
 
 // The scene with the point's waves and grid. The caller frees it.

@@ -234,6 +234,16 @@ static void waves_are_dropped_only_when_no_usable_grid_fits(void **state) {
                            "Recommended: raster, 6 waves, grid 96"));
 }
 
+static void fewer_waves_must_be_nearer_to_the_user_s_picture(void **state) {
+    Program *program = *state;
+    write_results(program, (Saved[]){{1, 32, 1.1, 0.04}, {8, 32, 1, 0.106}, {0}});
+    g_autoptr(json_t) pick = run_for_json(program, "tune --from a.json --budget 2ms --json");
+    assert_near(number_at(pick, "waves"), 8, 0);
+    assert_near(number_at(pick, "flip_from_own"), 0.106, 1e-9);
+    assert_int_equal(json_array_size(json_object_get(pick, "runners_up")), 0);
+    expect_nothing_fits(program, "tune --from a.json --budget 2ms --error 0.05", "raster, 8 waves");
+}
+
 static void the_pick_is_measured_against_the_user_s_own_picture(void **state) {
     Program *program = *state;
     write_results(program, SIX_OR_TWELVE);
@@ -282,6 +292,7 @@ int main(void) {
                                        PROGRAM_TEST(a_table_is_replaced_only_while_it_is_the_scene_s),
                                        PROGRAM_TEST(the_table_has_the_scene_s_phases),
                                        PROGRAM_TEST(waves_are_dropped_only_when_no_usable_grid_fits),
+                                       PROGRAM_TEST(fewer_waves_must_be_nearer_to_the_user_s_picture),
                                        PROGRAM_TEST(the_pick_is_measured_against_the_user_s_own_picture),
                                        PROGRAM_TEST(imported_times_get_their_error_here),
                                        PROGRAM_TEST(a_live_search_stops_at_the_last_listed_wave)};
