@@ -5,8 +5,6 @@
 #include <glib.h>
 #include <stdlib.h>
 
-static const double EXACT_SHARE_OFF = 2e-4; // of all pixels
-
 void agreement_add(Agreement *agreement, size_t pixel, const uint8_t expected[4], const uint8_t actual[4]) {
     double squares = 0;
     bool off = expected[3] != actual[3];
@@ -35,16 +33,6 @@ double agreement_psnr_without_off(const Agreement *agreement) {
     return psnr_of(agreement->squares - agreement->squares_off, (double)(agreement->pixels - agreement->off));
 }
 
-double agreement_share_off(const Agreement *agreement) {
-    return (double)agreement->off / (double)agreement->pixels;
-}
-
-bool agreement_is_exact(const Agreement *agreement, bool count_off_in_psnr) {
-    const double decibels =
-        count_off_in_psnr ? agreement_psnr(agreement) : agreement_psnr_without_off(agreement);
-    return decibels >= EXACT_PSNR && agreement_share_off(agreement) <= EXACT_SHARE_OFF;
-}
-
 OracleSample oracle_sample(const Oracle *oracle, size_t count, uint32_t seed) {
     const size_t all = (size_t)oracle->width * (size_t)oracle->height;
     OracleSample sample = {.count = MIN(count, all)};
@@ -52,11 +40,10 @@ OracleSample oracle_sample(const Oracle *oracle, size_t count, uint32_t seed) {
     sample.rgba = g_malloc_n(sample.count, 4);
 
     // One pixel from each of `count` equal runs, so that no row is left out by chance.
-    GRand *random = g_rand_new_with_seed(seed);
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     for (size_t i = 0; i < sample.count; i++)
         sample.pixels[i] = (size_t)g_rand_int_range(random, (gint32)(i * all / sample.count),
                                                     (gint32)((i + 1) * all / sample.count));
-    g_rand_free(random);
     oracle_paint(oracle, sample.pixels, sample.count, sample.rgba);
     return sample;
 }

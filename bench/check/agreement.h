@@ -18,11 +18,6 @@ void agreement_merge(Agreement *total, const Agreement *part);
 // In dB, over red, green and blue; infinite for equal pictures.
 double agreement_psnr(const Agreement *agreement);
 double agreement_psnr_without_off(const Agreement *agreement);
-double agreement_share_off(const Agreement *agreement);
-
-// The tolerance of an exact method: 55 dB, and at most 0.02 % of pixels off. Away from the reference frames,
-// where one flipped pixel at a crest's edge would decide it, the dB leave out the pixels that are off.
-bool agreement_is_exact(const Agreement *agreement, bool count_off_in_psnr);
 
 // The oracle's colours for some pixels of a frame, to check any number of pictures against.
 typedef struct OracleSample {

@@ -81,37 +81,17 @@ static bool plan_methods(Comparison *comparison, const ComparisonRequest *reques
     bool uses_grids = false;
     for (guint i = 0; i < methods->len; i++) {
         trc_method method = (trc_method)g_array_index(methods, int, i);
-        const char *name = trc_method_name(method);
-        uses_grids |= method_has(method, METHOD_DRAWS_TRIANGLES);
-        if (!method_has(method, METHOD_DRAWS_TRIANGLES))
-            add_panel(comparison, (Panel){.label = g_strdup(name), .method = method});
-        else
+        const bool has_grid = method_has(method, METHOD_DRAWS_TRIANGLES);
+        uses_grids |= has_grid;
+        if (has_grid)
             add_grids(comparison, method, request->grids);
+        else
+            add_panel(comparison, (Panel){.label = g_strdup(trc_method_name(method)), .method = method});
     }
     return uses_grids || request->grids->len == 0 ||
            trc_fail(error, TRC_ERROR_INPUT,
                     "none of these methods has a grid; leave out --grid, or add "
                     "raster or grid to --methods");
-}
-
-// Without --size, the frame takes the size of the first image.
-static bool plan_images(Comparison *comparison, const ComparisonRequest *request, trc_error *error) {
-    trc_frame *frame = &comparison->frame;
-    bool has_size = request->chose_size;
-    for (const char *const *path = request->images; *path; path++, has_size = true) {
-        trc_png *png = trc_png_open(*path, error);
-        if (!png)
-            return false;
-        add_panel(comparison, (Panel){.label = g_utf8_make_valid(*path, -1), .path = *path, .png = png});
-        Size size = png_size(png);
-        if (has_size && (size.width != frame->width || size.height != frame->height))
-            return trc_fail(error, TRC_ERROR_INPUT,
-                            "%s is %dx%d but the frame is %dx%d; give images of one size, and no --size",
-                            *path, size.width, size.height, frame->width, frame->height);
-        frame->width = size.width;
-        frame->height = size.height;
-    }
-    return true;
 }
 
 // An image of another moment or sea would otherwise pass for a poor method.
@@ -127,6 +107,29 @@ static char *note_on_image(const Comparison *comparison, const char *path) {
     }
     json_decref(differing);
     return g_string_free(note, note->len == 0);
+}
+
+// Without --size, the frame takes the size of the first image.
+static bool plan_images(Comparison *comparison, const ComparisonRequest *request, trc_error *error) {
+    trc_frame *frame = &comparison->frame;
+    bool has_size = request->chose_size;
+    for (const char *const *path = request->images; *path; path++, has_size = true) {
+        trc_png *png = trc_png_open(*path, error);
+        if (!png)
+            return false;
+        add_panel(comparison, (Panel){.label = g_utf8_make_valid(*path, -1),
+                                      .path = *path,
+                                      .png = png,
+                                      .note = note_on_image(comparison, *path)});
+        Size size = png_size(png);
+        if (has_size && (size.width != frame->width || size.height != frame->height))
+            return trc_fail(error, TRC_ERROR_INPUT,
+                            "%s is %dx%d but the frame is %dx%d; give images of one size, and no --size",
+                            *path, size.width, size.height, frame->width, frame->height);
+        frame->width = size.width;
+        frame->height = size.height;
+    }
+    return true;
 }
 
 static bool check_panels(const Comparison *comparison, trc_error *error) {
@@ -151,14 +154,7 @@ bool comparison_plan(Comparison *comparison, const ComparisonRequest *request, t
     comparison->panels = g_ptr_array_new_with_free_func(panel_free);
     comparison->left_out = g_ptr_array_new_with_free_func(g_free);
     comparison->remarks = g_ptr_array_new_with_free_func(g_free);
-    if (!plan_methods(comparison, request, error) || !plan_images(comparison, request, error) ||
-        !check_panels(comparison, error))
-        return false;
     comparison->frame.method = TRC_METHOD_MARCH;
-    for (guint i = 0; i < comparison->panels->len; i++) {
-        Panel *panel = comparison->panels->pdata[i];
-        if (panel->path)
-            panel->note = note_on_image(comparison, panel->path);
-    }
-    return true;
+    return plan_methods(comparison, request, error) && plan_images(comparison, request, error) &&
+           check_panels(comparison, error);
 }

@@ -7,6 +7,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+enum { WIDEST_STAND_IN = 80 }; // characters
+
 PlotScript script_new(void) {
     return (PlotScript){g_string_new(NULL), g_ptr_array_new_with_free_func(g_free)};
 }
@@ -24,7 +26,7 @@ static char *as_markup(const char *text) {
 static void add_text(PlotScript *script, const char *text) {
     const gsize start = script->commands->len;
     g_string_append_printf(script->commands, "'~%u~", script->texts->len);
-    for (gsize width = script->commands->len - start - 1; width < MIN(strlen(text), 80); width++)
+    for (gsize width = script->commands->len - start - 1; width < MIN(strlen(text), WIDEST_STAND_IN); width++)
         g_string_append_c(script->commands, '_');
     g_string_append_c(script->commands, '\'');
     g_ptr_array_add(script->texts, as_markup(text));

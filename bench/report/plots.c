@@ -1,4 +1,4 @@
-#include "bench/report/plots.h"
+#include "bench/report/report.h"
 
 #include "bench/report/raster_caveat.h"
 

@@ -2,7 +2,6 @@
 #include "bench/report/report.h"
 
 #include "bench/check/agreement.h"
-#include "bench/report/plots.h"
 #include "bench/report/raster_caveat.h"
 
 #include <math.h>

@@ -12,12 +12,9 @@ static const double P99_GROWTH = 2;
 // A picture is worse when its FLIP has risen by both.
 static const double FLIP_GROWTH = 1.5, FLIP_RISE = 0.002;
 
-const char *verdict_name(VerdictKind kind) {
-    static const char *const NAMES[VERDICT_KINDS] = {"faster",  "same",   "too noisy",  "new",
-                                                     "retired", "slower", "slower p99", "worse picture",
-                                                     "failed",  "missing"};
-    return NAMES[kind];
-}
+const char *const VERDICT_NAMES[VERDICT_KINDS] = {"faster",  "same",   "too noisy",  "new",
+                                                  "retired", "slower", "slower p99", "worse picture",
+                                                  "failed",  "missing"};
 
 static Verdict judge(const Sheet *sheet, const CaseRecord *before, const CaseRecord *now) {
     Verdict verdict = {VERDICT_NEW, sheet, before, now, NAN, NAN};
@@ -81,13 +78,10 @@ static bool add_missing(GArray *verdicts, const Sheet *earlier, const GPtrArray 
         for (guint c = 0; is_retired && c < current->len; c++)
             is_retired = !cases_match(before, &g_array_index(current, CaseRecord, c), BY_VERSION);
         for (guint h = 0; h < MAX(heirs->len, 1); h++) {
-            const Verdict verdict = {is_retired ? VERDICT_RETIRED : VERDICT_MISSING,
-                                     heirs->len ? heirs->pdata[h] : earlier,
-                                     before,
-                                     NULL,
-                                     NAN,
-                                     NAN};
-            if (is_missing(before, earlier, verdict.sheet, heirs))
+            const Sheet *sheet = heirs->len ? heirs->pdata[h] : earlier;
+            const Verdict verdict = {
+                is_retired ? VERDICT_RETIRED : VERDICT_MISSING, sheet, before, NULL, NAN, NAN};
+            if (is_missing(before, earlier, sheet, heirs))
                 g_array_append_val(verdicts, verdict);
         }
     }
@@ -161,7 +155,7 @@ Table verdicts_table(const GArray *verdicts) {
         const Verdict *verdict = &g_array_index(verdicts, Verdict, i);
         const CaseRecord *record = verdict->now ? verdict->now : verdict->before;
         const bool is_timed = !isnan(verdict->change);
-        table_add(&table, verdict_name(verdict->kind), verdict->sheet->title, words_for_method(record).text,
+        table_add(&table, VERDICT_NAMES[verdict->kind], verdict->sheet->title, words_for_method(record).text,
                   words_for_setting(record, 0).text, median_of(verdict->before).text,
                   median_of(verdict->now).text,
                   is_timed ? words("%+.1f %%", 100 * verdict->change).text : "-",
@@ -176,7 +170,7 @@ Words verdicts_summary(const GArray *verdicts) {
     for (VerdictKind kind = 0; kind < VERDICT_KINDS; kind++)
         if (count_of(verdicts, kind))
             g_string_append_printf(text, "%s%d %s", text->len ? ", " : "", count_of(verdicts, kind),
-                                   verdict_name(kind));
+                                   VERDICT_NAMES[kind]);
     return words("%s", text->str);
 }
 

@@ -24,7 +24,7 @@ typedef struct Verdict {
     double change, noise;           // of the median, as shares of the baseline's; NAN without two times
 } Verdict;
 
-const char *verdict_name(VerdictKind kind);
+extern const char *const VERDICT_NAMES[VERDICT_KINDS];
 
 // Of Verdict, pointing into both shelves. Fails if they have no case in common.
 GArray *verdicts_of(const Shelf *shelf, const Shelf *baseline, trc_error *error);

@@ -10,17 +10,10 @@
 #include <unistd.h>
 
 static char *folder_name(const char *text) {
-    GString *name = g_string_new(NULL);
-    for (const char *at = text; *at; at++) {
-        if (!g_ascii_isalnum(*at))
-            continue;
-        if (name->len > 0 && !g_ascii_isalnum(at[-1]))
-            g_string_append_c(name, '-');
-        g_string_append_c(name, g_ascii_tolower(*at));
-    }
-    if (name->len == 0)
-        g_string_append(name, "unnamed");
-    return g_string_free(name, FALSE);
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    g_strcanon(lower, G_CSET_a_2_z G_CSET_DIGITS, ' ');
+    g_auto(GStrv) parts = g_regex_split_simple(" +", g_strstrip(lower), 0, 0);
+    return *lower ? g_strjoinv("-", parts) : g_strdup("unnamed");
 }
 
 char *results_folder(const char *vendor, const char *device) {

@@ -19,13 +19,6 @@ Bench *bench_open(const char *device, trc_error *error) {
     return bench;
 }
 
-bool bench_is_lost(Bench *bench) {
-    trc_error error;
-    double seconds = 0;
-    return !trc_measure_read_back(bench->renderer, 1, 1, &seconds, &error) &&
-           error.status == TRC_ERROR_DEVICE;
-}
-
 void bench_clear(Bench *bench) {
     g_clear_pointer(&bench->exact, g_hash_table_unref);
     g_clear_pointer(&bench->compile_times, g_hash_table_unref);

@@ -32,8 +32,6 @@ typedef struct Bench {
 // `device` is as for trc_renderer_open.
 Bench *bench_open(const char *device, trc_error *error);
 void bench_close(Bench *bench);
-// Whether its device has stopped answering, so that every later case would fail.
-bool bench_is_lost(Bench *bench);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bench, bench_close)
 
 // Frees all but the renderer. To run cases on a borrowed one: `g_auto(Bench) bench = {.renderer = renderer}`.

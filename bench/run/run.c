@@ -21,6 +21,13 @@ typedef struct DeviceRun {
     trc_error *error;
 } DeviceRun;
 
+// Whether its device has stopped answering, so that every later case would fail.
+static bool bench_is_lost(const Bench *bench) {
+    trc_error error;
+    return !trc_measure_read_back(bench->renderer, 1, 1, &(double){0}, &error) &&
+           error.status == TRC_ERROR_DEVICE;
+}
+
 static bool save_case(Entrant *entrant, void *context) {
     DeviceRun *run = context;
     const Caller *caller = run->file->caller;

@@ -18,11 +18,6 @@ static bool synthesize(trc_renderer *renderer, const BenchCase *bench_case, doub
     return trc_sound(renderer, bench_case->scene, &block, error) != NULL;
 }
 
-static double smoothstep(double from, double to, double x) {
-    const double t = fmin(fmax((x - from) / (to - from), 0), 1);
-    return t * t * (3 - 2 * t);
-}
-
 static double random_at(double knot, uint32_t salt) {
     uint32_t n = (uint32_t)(int64_t)(knot + 1e6) * 31 + salt;
     n ^= n << 13;
@@ -30,15 +25,16 @@ static double random_at(double knot, uint32_t salt) {
 }
 
 static double noise_at(double time, double rate, uint32_t salt) {
-    const double knot = floor(time * rate), share = smoothstep(knot, knot + 1, time * rate);
+    const double knot = floor(time * rate), share = smooth_step(knot, knot + 1, time * rate);
     return (1 - share) * random_at(knot, salt) + share * random_at(knot + 1, salt);
 }
 
-// The Metal shader's left channel in double precision, for a camera that faces +z.
+// The Metal shader's left channel in double precision, for a camera that faces +z. The numbers, here
+// and in the noise above, are the shader's own.
 static double left_channel(const OracleSea *sea, const trc_scene *scene, double time) {
     const double height = trc_scene_number(scene, "height");
     const double swell =
-        smoothstep(-0.6 * height, 0.8 * height, oracle_sea_point(sea, 0, 5).point.y + sea->eye_height);
+        smooth_step(-0.6 * height, 0.8 * height, oracle_sea_point(sea, 0, 5).point.y + sea->eye_height);
     double level = (noise_at(time, 140, 5) + 0.6 * noise_at(time, 60, 9)) * (0.35 + 0.65 * swell) * 0.9 *
                    fmin(height, 1.2);
     for (uint32_t i = 0; i < 3; i++) {
@@ -46,11 +42,11 @@ static double left_channel(const OracleSea *sea, const trc_scene *scene, double 
         const double wash = noise_at(time, 5200, 11 + i) + 0.7 * noise_at(time, 2300, 31 + i) +
                             0.5 * noise_at(time, 900, 47 + i);
         const double hiss =
-            0.06 + 0.9 * smoothstep(0.85, 0.55, water.squeeze) * trc_scene_number(scene, "foam");
+            0.06 + 0.9 * smooth_step(0.85, 0.55, water.squeeze) * trc_scene_number(scene, "foam");
         level += (0.85 - 0.35 * i) * wash * hiss *
-                 (0.6 + 0.4 * smoothstep(-0.5, 1, water.point.y + sea->eye_height));
+                 (0.6 + 0.4 * smooth_step(-0.5, 1, water.point.y + sea->eye_height));
     }
-    return tanh(1.4 * level) * 0.56 * trc_scene_number(scene, "volume") * smoothstep(0, 2, time);
+    return tanh(1.4 * level) * 0.56 * trc_scene_number(scene, "volume") * smooth_step(0, 2, time);
 }
 
 static bool check(Bench *bench, const BenchCase *bench_case, size_t moments G_GNUC_UNUSED, trc_error *error) {

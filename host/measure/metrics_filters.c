@@ -7,6 +7,8 @@
 // A screen 0.7 m and 3840 pixels wide, seen from 0.7 m.
 static const double PIXELS_PER_DEGREE = 3840 * G_PI / 180;
 static const double FEATURE_WIDTH = 0.082; // degrees
+// The spread, b in the paper, of the contrast sensitivity of two channels; in square degrees.
+static const double ACHROMATIC_SPREAD = 0.0047, RED_GREEN_SPREAD = 0.0053;
 
 // The right half of a filter, from its centre.
 typedef struct Half {
@@ -69,8 +71,8 @@ static void store_features(FlipFilters *filters) {
 
 FlipFilters flip_filters(void) {
     FlipFilters filters;
-    store_blur(filters.achromatic, sensitivity(0.0047));
-    store_blur(filters.red_green, sensitivity(0.0053));
+    store_blur(filters.achromatic, sensitivity(ACHROMATIC_SPREAD));
+    store_blur(filters.red_green, sensitivity(RED_GREEN_SPREAD));
     store_blue_yellow(&filters);
     store_features(&filters);
     return filters;

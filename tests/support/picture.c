@@ -6,6 +6,18 @@
 // more.
 enum { SECOND_LOOK = 10 };
 
+static const double EXACT_SHARE_OFF = 2e-4; // of all pixels
+
+double agreement_share_off(const Agreement *agreement) {
+    return (double)agreement->off / (double)agreement->pixels;
+}
+
+bool agreement_is_exact(const Agreement *agreement, bool count_off_in_psnr) {
+    const double decibels =
+        count_off_in_psnr ? agreement_psnr(agreement) : agreement_psnr_without_off(agreement);
+    return decibels >= EXACT_PSNR && agreement_share_off(agreement) <= EXACT_SHARE_OFF;
+}
+
 static void require(bool succeeded, const trc_error *error) {
     if (!succeeded)
         fail_msg("%s\n%s", error->message, error->detail);

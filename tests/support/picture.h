@@ -42,6 +42,12 @@ uint8_t *picture_read(const char *path, int width, int height);
 
 Agreement pictures_compare(const uint8_t *expected, const uint8_t *actual, size_t pixels);
 
+double agreement_share_off(const Agreement *agreement);
+
+// The tolerance of an exact method: 55 dB, and at most 0.02 % of pixels off. Away from the reference frames,
+// where one flipped pixel at a crest's edge would decide it, the dB leave out the pixels that are off.
+bool agreement_is_exact(const Agreement *agreement, bool count_off_in_psnr);
+
 // cmocka's group set-up and teardown. The state is a GPtrArray with a trc_renderer for every device.
 int renderers_open(void **state);
 int renderers_close(void **state);

@@ -91,7 +91,7 @@ static json_t *json_verdict(const Verdict *verdict) {
     json_t *entry =
         json_case(verdict->sheet, verdict->now ? verdict->now : before, verdict->now ? verdict->now : &blank);
     json_object_update_new(entry,
-                           json_pack("{ss so? so? so? ss so? so?}", "verdict", verdict_name(verdict->kind),
+                           json_pack("{ss so? so? so? ss so? so?}", "verdict", VERDICT_NAMES[verdict->kind],
                                      "baseline_ms", json_real(before->seconds.median * 1e3),
                                      "baseline_p99_ms", json_real(before->seconds.p99 * 1e3), "baseline_flip",
                                      json_real(before->flip), "baseline_driver", before->driver, "change",
