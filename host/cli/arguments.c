@@ -1,8 +1,6 @@
 // The command line, through GOption.
 #include "cli/command.h"
 
-#include <string.h>
-
 static const struct {
     unsigned flag; // 0: every command takes it
     Option option;
@@ -77,10 +75,14 @@ static bool check_counts(const Arguments *arguments, trc_error *error) {
             return trc_fail(error, TRC_ERROR_INPUT, "--%s is given more than once; give it once%s",
                             option->name, option->is_list ? ", with a comma list" : "");
     const char *operands = command->operands ? command->operands : "no operands";
-    if (command->min_operands && !operand(arguments, command->min_operands - 1))
+    g_auto(GStrv) names = g_strsplit(command->operands ? command->operands : "", " ", -1);
+    unsigned given = 0;
+    while (names[given] && operand(arguments, given))
+        given++;
+    if (names[given] && names[given][0] != '[')
         return trc_fail(error, TRC_ERROR_INPUT, "%s needs %s; see 'trochoid help %s'", command->name,
                         operands, command->name);
-    const char *extra = operand(arguments, command->max_operands);
+    const char *extra = g_str_has_suffix(operands, "...") ? NULL : operand(arguments, given);
     if (extra)
         return trc_fail(error, TRC_ERROR_INPUT, "unexpected '%s': %s takes %s; see 'trochoid help %s'", extra,
                         command->name, operands, command->name);

@@ -43,7 +43,7 @@ typedef struct Arguments Arguments;
 
 typedef struct Command {
     const char *name;
-    const char *operands; // for --help: "SCENE [CSV]"
+    const char *operands; // as in "SCENE [CSV]...": brackets make one optional, and dots repeat the last
     const char *summary;  // one line
     const char *details;  // further lines of --help, or NULL
     unsigned min_operands, max_operands;

@@ -170,7 +170,7 @@ static bool write_image(Tracing *tracing, trc_output *output, trc_error *error) 
         return copy_film(tracing, error) &&
                (interrupt_noted() ? trc_image_write_checkpoint : trc_image_write_layers)(
                    output, tracing->scene, &tracing->frame, tracing->device, tracing->pixels, error);
-    g_autofree uint8_t *rgba = pixels_new(&tracing->frame, 4, error);
+    g_autofree uint8_t *rgba = pixels_new(&tracing->frame, RGBA_BYTES, error);
     return rgba && trc_path_picture(tracing->path, rgba, error) &&
            trc_image_write_png(output, tracing->scene, &tracing->frame, tracing->device, rgba, error);
 }

@@ -22,5 +22,7 @@ bool path_draw(const Arguments *arguments, const PathGoal *goal, Progress *progr
 
 bool names_exr(const char *path);
 
+enum { RGBA_BYTES = 4 };
+
 // Room for the frame's pixels of `size` bytes each, freed with g_free.
 void *pixels_new(const trc_frame *frame, size_t size, trc_error *error);

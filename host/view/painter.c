@@ -101,7 +101,7 @@ static bool draw_side(Painter *painter, int index, trc_error *error) {
     Side *side = &painter->painting->sides[index];
     if (side->pixels)
         return true;
-    size_t size = (size_t)side->frame.width * (size_t)side->frame.height * 4;
+    size_t size = (size_t)side->frame.width * (size_t)side->frame.height * RGBA_BYTES;
     Stroke stroke = {painter, side, &painter->paths[index], g_malloc(size)};
     side->pixels = g_bytes_new_take(stroke.rgba, size);
     trc_method method = side->frame.method;

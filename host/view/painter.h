@@ -6,7 +6,7 @@
 
 #include <glib.h>
 
-enum { SIDES = 2 };
+enum { SIDES = 2, RGBA_BYTES = 4 };
 
 // One method's picture.
 typedef struct Side {

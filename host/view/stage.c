@@ -88,7 +88,7 @@ static void show_painting(void *data) {
         if (i < painting->side_count)
             stage->textures[i] = gdk_memory_texture_new(side->frame.width, side->frame.height,
                                                         GDK_MEMORY_R8G8B8A8_PREMULTIPLIED, side->pixels,
-                                                        (size_t)side->frame.width * 4);
+                                                        (size_t)side->frame.width * RGBA_BYTES);
     }
     stage->fresh = true;
     gtk_widget_queue_draw(GTK_WIDGET(stage));

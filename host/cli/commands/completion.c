@@ -184,8 +184,6 @@ const Command completion_command = {
     .summary = "Print a shell's script for completing commands, options and their values",
     .details =
         "An installed trochoid has them in place. Otherwise, in bash: eval \"$(trochoid completion bash)\"",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = OPTION_OUTPUT,
     .run = run,
 };

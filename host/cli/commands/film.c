@@ -58,8 +58,6 @@ const Command film_command = {
         "By default the first 60 s go to SCENE.mp4, at 1920x1080, with 4 samples on a GPU and 1 on the CPU.\n"
         "-o - writes y4m to standard output. -o out/%05d.png writes frames numbered from 0, and keeps\n"
         "those that an earlier run made from the same settings. --device all uses every GPU.",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | (OPTIONS_FRAME & ~OPTION_TIME) | OPTION_DEVICE,
     .own =
         (const Option[]){

@@ -105,8 +105,6 @@ const Command probe_command = {
     .details = "Reads CSV, or standard input, with columns x,z,time (the water that is there now) or\n"
                "rest_x,rest_z,time (the water that would be there in a calm), in metres and seconds.\n"
                "Writes rest_x,rest_z,time,x,y,z,nx,ny,nz,squeeze,vx,vy,vz.",
-    .min_operands = 1,
-    .max_operands = 2,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | (OPTIONS_FRAME & ~OPTION_TIME) | OPTION_DEVICE,
     .own = (const Option[]){{.name = "from",
                              .value = "world|rest",

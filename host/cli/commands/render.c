@@ -29,7 +29,7 @@ static bool check_format(const char *path, trc_error *error) {
 
 static bool draw(Progress *progress, trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                  trc_output *output, trc_error *error) {
-    g_autofree uint8_t *rgba = pixels_new(frame, 4, error);
+    g_autofree uint8_t *rgba = pixels_new(frame, RGBA_BYTES, error);
     return rgba &&
            trc_render_watched(renderer, scene, frame, rgba, progress->enabled ? progress_update : NULL,
                               progress, error) &&
@@ -98,8 +98,6 @@ const Command render_command = {
         "to SCENE.png. Given frame.png from an earlier run, it draws that frame again, changed by any\n"
         "options, to frame-again.png. An output that ends in .exr holds linear light.\n"
         "--method path takes 64 samples, or stops at the first of the goals given. Ctrl-C keeps its samples.",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTIONS_FRAME | OPTION_DEVICE | OPTION_SHADER,
     .own =
         (const Option[]){

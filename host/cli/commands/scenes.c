@@ -125,7 +125,6 @@ const Command scenes_command = {
     .operands = "[SCENE]",
     .summary = "List the built-in scenes, or one scene's parameters",
     .details = "SCENE is a built-in name, a YAML file, or an image that trochoid wrote.",
-    .max_operands = 1,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE,
     .own = (const Option[]){{.name = "yaml", .help = "Print the scene as a scene file"}, {0}},
     .run = run,

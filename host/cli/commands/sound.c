@@ -60,8 +60,6 @@ const Command sound_command = {
     .details =
         "By default the first 60 s go to SCENE.wav. Given a film's options, it writes that film's sound;\n"
         "--fps matters only to --sweep, which ends on the last frame.",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTION_SET | OPTION_WAVES | OPTION_SEED | OPTION_DEVICE,
     .own = (const Option[]){{.name = "rate", .value = "HZ", .help = "Samples a second (default 48000)"},
                             TIMELINE_OPTIONS,

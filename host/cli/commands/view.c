@@ -58,8 +58,6 @@ const Command view_command = {
         "Drag to look around, scroll to move, and right-drag to move the sun. Space pauses. A scene file\n"
         "reloads when it changes. --size is the picture's first size, 960x600 by default, and --samples\n"
         "is for still pictures.",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = OPTIONS_SCENE | OPTIONS_FRAME | OPTION_DEVICE,
     .own = (const Option[]){{.name = "paused", .help = "Start with the waves held still"},
                             {.name = "wipe", .value = "NAME", .help = "A second method, right of a wipe"},

@@ -79,8 +79,6 @@ const Command waves_command = {
     .operands = "SCENE",
     .summary = "Print a scene's wave table as CSV, or as Metal source",
     .details = "Units are metres, seconds and radians. A wave that never fades has empty fade cells.",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE,
     .own = (const Option[]){{.name = "metal", .help = "Print source to paste into the Metal shader"}, {0}},
     .run = run,
