@@ -77,7 +77,7 @@ const KernelSpec *kernel_spec(const Kernel *kernel) {
 }
 
 size_t kernel_groups(const Kernel *kernel, int items) {
-    int lanes = kernel->spec.group_size * device_lanes(kernel->device);
+    int lanes = kernel->spec.group_size * kernel->device->limits.lanes;
     return (size_t)((items + lanes - 1) / lanes);
 }
 

@@ -53,8 +53,8 @@ static bool check_pace(const trc_film *film, int64_t index, const trc_scene *bef
     return trc_fail(
         error, TRC_ERROR_INPUT,
         "sweeping %s would take waves by the camera off their pace, since it shifts each one's phase "
-        "differently; try a narrower range, or a start nearer time 0",
-        keys->str);
+        "differently; try a narrower range or a longer film%s",
+        keys->str, film->frame.time != 0 ? ", or a start nearer time 0" : "");
 }
 
 static bool check_step(const trc_film *film, int64_t index, trc_error *error) {

@@ -3,10 +3,6 @@
 #include "trochoid/image.h"
 
 #include <glib.h>
-#include <math.h>
-
-// From under this height (m) and this angle down, 0.1's daylight is the same to the eye.
-static const double HIGH_EYE = 20, STEEP_VIEW = G_PI / 4;
 
 static bool has_waves_past_the_fan(const trc_scene *scene, const trc_frame *frame G_GNUC_UNUSED) {
     const Settings *settings = scene_settings(scene);
@@ -14,13 +10,8 @@ static bool has_waves_past_the_fan(const trc_scene *scene, const trc_frame *fram
            settings->waves > FAN_HEADINGS;
 }
 
-static bool sees_daylight_from_above(const trc_scene *scene, const trc_frame *frame) {
-    const Settings *settings = scene_settings(scene);
-    const double *eye = settings->eye, *aim = settings->aim;
-    double steepest =
-        atan2(eye[1] - aim[1], hypot(aim[0] - eye[0], aim[2] - eye[2])) + atan(1 / settings->zoom);
-    return settings->look == LOOK_DAYLIGHT && frame->method != TRC_METHOD_PATH &&
-           (eye[1] > HIGH_EYE || steepest > STEEP_VIEW);
+static bool shades_by_daylight(const trc_scene *scene, const trc_frame *frame) {
+    return scene_settings(scene)->look == LOOK_DAYLIGHT && frame->method != TRC_METHOD_PATH;
 }
 
 static bool sweeps_waves_faded_under_the_eye(const trc_scene *scene, const trc_frame *frame) {
@@ -41,7 +32,7 @@ static const struct {
     const char *clause;
 } CHANGES[] = {
     {"0.2.0", has_waves_past_the_fan, "since 0.2, waves past the eighth have other phases"},
-    {"0.2.0", sees_daylight_from_above, "since 0.2, daylight seen from above has no dark blot"},
+    {"0.2.0", shades_by_daylight, "since 0.2, daylight differs a little, and has no dark blot from above"},
     {"0.2.0", sweeps_waves_faded_under_the_eye, "since 0.2, march draws filtered waves near the eye rightly"},
 };
 

@@ -105,7 +105,7 @@ static void changed_pictures_are_known(void **state G_GNUC_UNUSED) {
         {"0.1.0", "waves: 8", TRC_METHOD_MARCH, NULL},
         {"0.1.0", "waves: 9", TRC_METHOD_PATH, "past the eighth"},
         {"0.2.0", "waves: 9", TRC_METHOD_PATH, NULL},
-        {"0.1.0", "base: open-sea", TRC_METHOD_MARCH, NULL},
+        {"0.1.0", "base: open-sea", TRC_METHOD_MARCH, "daylight"},
         {"0.1.0", "{base: open-sea, camera: {eye: [0, 300, 0], aim: [0, 0, 2000]}}", TRC_METHOD_GRID, "blot"},
         {"0.1.0", "{base: open-sea, camera: {aim: [0, 0, 1]}}", TRC_METHOD_MARCH, "blot"},
         {"0.1.0", "{base: open-sea, camera: {aim: [0, 0, 1]}}", TRC_METHOD_PATH, NULL},

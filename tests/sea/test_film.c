@@ -292,7 +292,12 @@ static void a_basin_s_pace_is_judged_where_the_camera_aims(void **state G_GNUC_U
     shot_set(&shot, "camera.aim=0,0,0");
     assert_true(trc_film_check(&film, NULL));
     shot_set(&shot, "camera.eye=0,3,0 camera.aim=2,0,2");
-    assert_false(trc_film_check(&film, NULL));
+    trc_error error = {0};
+    assert_false(trc_film_check(&film, &error));
+    assert_true(g_str_has_suffix(error.message, "a longer film"));
+    film.frame.time = 100;
+    assert_false(trc_film_check(&film, &error));
+    assert_true(g_str_has_suffix(error.message, "a start nearer time 0"));
 }
 
 // Whether the sweep is taken. If so it must keep the pace, and if not the refusal must name it.
