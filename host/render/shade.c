@@ -31,7 +31,7 @@ static Hit hit_on(const trc_shader *shader, V3 look, const trc_shaded_water *wat
                .normal = narrowed3(water->normal),
                .rest = v2((float)water->rest_x, (float)water->rest_z)};
     if (LOOK_HAS(shader->look, TRAIT_WHITECAPS))
-        hit.foam_amount = whitecap_amount(sea.sum, sea.table, hit.rest);
+        hit.foam_amount = whitecap_amount(sea, hit.rest);
     return hit;
 }
 

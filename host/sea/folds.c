@@ -44,6 +44,6 @@ bool sea_check_unfolded(const trc_scene *scene, trc_error *error) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     return trc_fail(error, TRC_ERROR_INPUT,
                     "these waves fold the water through itself, so that it has no one surface; "
-                    "set choppy=%s or less, or draw them by --method grid",
+                    "set choppy=%s or less, or render them by grid, or probe rest points",
                     g_ascii_formatd(text, sizeof text, "%.2g", floor(fitting / step) * step));
 }

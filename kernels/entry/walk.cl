@@ -25,7 +25,9 @@ FN Walk next_walk(Sea sea, Ray lower, Walk done, Surface surface, Ray ray) {
     if (done.state == WALK_HIT && (above || steep))
         return walk_step(sea, ray, walk_from(done.rest, 1.0f, WALK_SEARCHING), surface, false);
     // A ray that gave up at an edge, or sank out of sight, says nothing of the next.
-    bool cleared = done.state == WALK_MISSED && lower.rise >= 0.0f && edge_margin(sea.bounds, done.rest) >= 0.0f;
+    // A second test for equality would become a switch, which a CPU cannot vectorize.
+    bool cleared =
+        done.state >= WALK_MISSED && lower.rise >= 0.0f && edge_margin(sea.bounds, done.rest) >= 0.0f;
     return cleared && above ? done : walk_from_eye(sea, ray);
 }
 
@@ -57,14 +59,14 @@ FN void shade_walks(Sea sea, Light light, const RayLanes *rays, const WalkLanes 
         FOR_LANES (lane) {
             Walk walk = get_walk(walks, lane);
             if (walk.state == WALK_HIT)
-                put_v3(colours, lane,
-                       water_colour(light, hit_of(sea, get_ray(rays, lane), walk,
-                                                  get_surface(surfaces, lane))));
+                put_v3(
+                    colours, lane,
+                    water_colour(light, hit_of(sea, get_ray(rays, lane), walk, get_surface(surfaces, lane))));
         }
 }
 
-KERNEL walk(SEA_ARGUMENTS, Camera camera, Light light, Canvas canvas, WalkPlan plan,
-            GLOBAL U32 *pixels, GLOBAL Mean *means) {
+KERNEL walk(SEA_ARGUMENTS, Camera camera, Light light, Canvas canvas, WalkPlan plan, GLOBAL U32 *pixels,
+            GLOBAL Mean *means) {
     OPEN_SEA(sea);
     // The slowest rays are near the horizon, so their bands start first.
     int band = GROUP_Y < plan.sea_bands ? plan.sea_bands - 1 - GROUP_Y : GROUP_Y;
@@ -85,8 +87,8 @@ KERNEL walk(SEA_ARGUMENTS, Camera camera, Light light, Canvas canvas, WalkPlan p
         int indices[LANES];
         FOR_LANES (lane) {
             int column = first_column + lane;
-            Ray ray =
-                ray_from(eye, normalize3(screen_ray(camera, screen_x(canvas, column), screen_y(canvas, row))));
+            Ray ray = ray_from(
+                eye, normalize3(screen_ray(camera, screen_x(canvas, column), screen_y(canvas, row))));
             put_walk(&walks, lane,
                      next_walk(sea, get_ray(&rays, lane), get_walk(&walks, lane),
                                get_surface(&surfaces, lane), ray));

@@ -6,12 +6,6 @@
 #include "sea/foam.h"
 #include "sea/whitecaps.h"
 
-STRUCT(Sea) {
-    WaveSum sum;
-    SeaBounds bounds;
-    SeaTable table;
-};
-
 FN Sea sea_of(SeaConstants constants, SeaTable table) {
     Sea sea;
     sea.sum = constants.sum;
@@ -23,15 +17,15 @@ FN Sea sea_of(SeaConstants constants, SeaTable table) {
 // For dialects without lanes. The others have sea_surfaces.
 FN Surface sea_surface(Sea sea, V2 rest) {
     float range = length2(rest);
-    Surface surface = sum_longest(sea.sum, rest, range);
-    for (int block = 0; block_is_present(sea.sum, sea.table, block, range); block++)
-        surface = add_fading_block(surface, sea.table, block, rest, range);
+    Surface surface = sum_longest(sea, rest, range);
+    for (int block = 0; block_is_present(sea, block, range); block++)
+        surface = add_fading_block(surface, sea, block, rest, range);
     return surface;
 }
 
 // How much foam the look has to work with at a rest point, from 0 to 1.
 FN float sea_foam_amount(Sea sea, V2 rest, Surface surface) {
-    return WHITECAPS ? whitecap_amount(sea.sum, sea.table, rest) : foam_amount_of(squeeze_of(surface));
+    return WHITECAPS ? whitecap_amount(sea, rest) : foam_amount_of(squeeze_of(surface));
 }
 
 // Outlines leave out the short waves, and so bend far less. The water is within `margin` metres of one; a
@@ -55,7 +49,8 @@ FN SeaOutline sea_outline(Sea sea, int coarseness_rank) {
 
 // A few waves are not worth the tighter bound's square root.
 FN float curvature_at(CurvatureBound bound, float inverse_range) {
-    float spread = MORE_WAVES != 0 ? min_f(bound.spread, bound.steep * fast_sqrt(inverse_range)) : bound.spread;
+    float spread =
+        MORE_WAVES != 0 ? min_f(bound.spread, bound.steep * fast_sqrt(inverse_range)) : bound.spread;
     return min_f(bound.most, spread * inverse_range);
 }
 

@@ -18,6 +18,12 @@
 #define SeaTable WaveTable
 #endif
 
+STRUCT(Sea) {
+    WaveSum sum;
+    SeaBounds bounds;
+    SeaTable table;
+};
+
 // Falls to 0 where the wave is gone, `range` metres from the eye.
 FN float wave_presence(Wave wave, float range) {
     return ramp(range, wave.fade_slope, wave.fade_bias);
@@ -64,37 +70,40 @@ FN Surface add_table_wave(Surface surface, Wave wave, V2 rest, float lift, float
     return surface;
 }
 
-FN Surface sum_longest(WaveSum sum, V2 rest, float range) {
+FN Surface sum_longest(Sea sea, V2 rest, float range) {
     Surface surface = calm_surface();
     bool present = true;
     UNROLL for (int i = 0; i < WAVES; i++) {
         if (ON_CPU == 0 && i >= 4 && i % 2 == 0)
-            present = wave_presence(sum.longest[i], range) > 0.0f;
+            present = wave_presence(sea.sum.longest[i], range) > 0.0f;
         if (present)
-            surface = add_wave(surface, sum.longest[i], sum.squashes[i], wave_angle(sum.longest[i], rest), range);
+            surface = add_wave(surface, sea.sum.longest[i], sea.sum.squashes[i],
+                               wave_angle(sea.sum.longest[i], rest), range);
     }
     return surface;
 }
 
-FN bool blocks_are_whole(WaveSum sum, SeaTable table, int block, float range) {
+FN bool blocks_are_whole(Sea sea, int block, float range) {
     int end = block + WHOLE_BLOCKS;
-    return MORE_WAVES != 0 && end <= sum.sturdy_blocks && wave_presence(WAVE_AT(table, end * WAVE_BLOCK - 1), range) >= 1.0f;
+    return MORE_WAVES != 0 && end <= sea.sum.sturdy_blocks &&
+           wave_presence(WAVE_AT(sea.table, end * WAVE_BLOCK - 1), range) >= 1.0f;
 }
 
-FN Surface add_whole_blocks(Surface surface, SeaTable table, int block, V2 rest) {
+FN Surface add_whole_blocks(Surface surface, Sea sea, int block, V2 rest) {
     UNROLL for (int i = 0; i < WHOLE_BLOCKS * WAVE_BLOCK; i++) {
-        surface = add_table_wave(surface, WAVE_AT(table, block * WAVE_BLOCK + i), rest, 1.0f, 1.0f);
+        surface = add_table_wave(surface, WAVE_AT(sea.table, block * WAVE_BLOCK + i), rest, 1.0f, 1.0f);
     }
     return surface;
 }
 
-FN bool block_is_present(WaveSum sum, SeaTable table, int block, float range) {
-    return MORE_WAVES != 0 && block < sum.blocks && wave_presence(WAVE_AT(table, block * WAVE_BLOCK), range) > 0.0f;
+FN bool block_is_present(Sea sea, int block, float range) {
+    return MORE_WAVES != 0 && block < sea.sum.blocks &&
+           wave_presence(WAVE_AT(sea.table, block * WAVE_BLOCK), range) > 0.0f;
 }
 
-FN Surface add_fading_block(Surface surface, SeaTable table, int block, V2 rest, float range) {
+FN Surface add_fading_block(Surface surface, Sea sea, int block, V2 rest, float range) {
     UNROLL for (int i = 0; i < WAVE_BLOCK; i++) {
-        Wave wave = WAVE_AT(table, block * WAVE_BLOCK + i);
+        Wave wave = WAVE_AT(sea.table, block * WAVE_BLOCK + i);
         float fade = wave_fade(wave, range);
         surface = add_table_wave(surface, wave, rest, fade, pinch_share(wave, fade));
     }

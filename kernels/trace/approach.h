@@ -16,7 +16,7 @@ FN void approach_outline(SeaOutline outline, const RayLanes *rays, WalkLanes *wa
     SurfaceLanes surfaces;
     FOR_LANES (lane)
         put_walk(&going, lane, halted_unless(high[lane], get_walk(walks, lane)));
-    while (sample_walks(outline.sea, &going, 0, 0, &surfaces))
+    for (int step = 0; step <= WALK_MAX_STEPS && sample_walks(outline.sea, &going, 0, 0, &surfaces); step++)
         FOR_LANES (lane) {
             Ray ray = get_ray(rays, lane);
             Walk walk = get_walk(walks, lane);
@@ -25,7 +25,8 @@ FN void approach_outline(SeaOutline outline, const RayLanes *rays, WalkLanes *wa
             bool goes = !walk_is_over(get_walk(&going, lane));
             if (goes && gap.size > 0.0f)
                 put_walk(walks, lane, walk_over_gap(outline.sea, ray, walk, hurried(gap, walk.steps), false));
-            put_walk(&going, lane, halted_unless(goes && gap.size > 2.0f * outline.margin, get_walk(walks, lane)));
+            put_walk(&going, lane,
+                     halted_unless(goes && gap.size > 2.0f * outline.margin, get_walk(walks, lane)));
         }
 }
 

@@ -63,7 +63,8 @@ FN bool out_of_reach(Sea sea, Ray ray, Walk walk) {
     float ahead = dot2(along2(walk.rest, level_part(ray.origin), -1.0f), ray.heading);
     float clearance = walk.side * (ray.rise * ahead + ray.level * ray.origin.y);
     bool clear = walk.side * ray.rise > 0.0f && clearance > slab_of(sea, ray);
-    bool distant = ahead > (ray.rise < 0.0f ? sea.bounds.sight * ray.level + sea.bounds.reach : sea.bounds.calm);
+    bool distant =
+        ahead > (ray.rise < 0.0f ? sea.bounds.sight * ray.level + sea.bounds.reach : sea.bounds.calm);
     V2 outward = along2(walk.rest, sea.bounds.centre, -1.0f);
     float slack = 2.0f * sea.bounds.reach + 0.5f;
     bool past_x = abs_f(outward.x) > sea.bounds.half_side.x + slack && outward.x * ray.heading.x >= 0.0f;
@@ -75,8 +76,10 @@ FN bool out_of_reach(Sea sea, Ray ray, Walk walk) {
 FN bool falls_short(Sea sea, Ray ray) {
     float ahead = (slab_of(sea, ray) + ray.level * ray.origin.y) * fast_rcp(max_f(-ray.rise, 1e-9f));
     V2 outward = along2(scale2(ray.heading, ahead), sea.bounds.centre, -1.0f);
-    bool short_x = abs_f(outward.x) > sea.bounds.half_side.x + sea.bounds.reach && outward.x * ray.heading.x < 0.0f;
-    bool short_z = abs_f(outward.z) > sea.bounds.half_side.z + sea.bounds.reach && outward.z * ray.heading.z < 0.0f;
+    bool short_x =
+        abs_f(outward.x) > sea.bounds.half_side.x + sea.bounds.reach && outward.x * ray.heading.x < 0.0f;
+    bool short_z =
+        abs_f(outward.z) > sea.bounds.half_side.z + sea.bounds.reach && outward.z * ray.heading.z < 0.0f;
     return short_x || short_z;
 }
 
@@ -84,7 +87,8 @@ FN bool falls_short(Sea sea, Ray ray) {
 FN Walk walk_from_eye(Sea sea, Ray ray) {
     float ahead = (slab_of(sea, ray) - ray.level * ray.origin.y) * fast_rcp(min_f(ray.rise, -1e-9f));
     bool enters_later = ray.rise < 0.0f && ahead > 0.0f;
-    Walk walk = walk_from(enters_later ? scale2(ray.heading, ahead) : sea.bounds.eye_rest, 1.0f, WALK_SEARCHING);
+    Walk walk =
+        walk_from(enters_later ? scale2(ray.heading, ahead) : sea.bounds.eye_rest, 1.0f, WALK_SEARCHING);
     // Straight up, the gap is too small for its sign to be trusted.
     if (falls_short(sea, ray) || out_of_reach(sea, ray, walk) || ray.rise > 0.9999f)
         walk.state = WALK_MISSED;
@@ -114,11 +118,13 @@ FN Gap gap_within(Sea sea, Ray ray, V2 rest, Surface surface, float inverse_rang
     gap.drift = -j_mixed * give;
     gap.size = ray.rise * dot2(level_part(offset), ray.heading) - ray.level * offset.y + tilt * gap.sideways;
     gap.slope = ray.rise * j_ahead - ray.level * dot2(surface.slope, ray.heading) + tilt * gap.drift;
-    gap.curvature_bound =
-        sea.bounds.caution * (ray.level * height_curvature + (abs_f(ray.rise) + abs_f(tilt) * give) * pinch_curvature) + 1e-9f;
+    gap.curvature_bound = sea.bounds.caution * (ray.level * height_curvature +
+                                                (abs_f(ray.rise) + abs_f(tilt) * give) * pinch_curvature) +
+                          1e-9f;
     gap.most_sideways = max_f(j_across, 0.1f) * fast_rcp(pinch_curvature + 1e-9f);
-    gap.turning = min_f(max_f(height_curvature + pinch_curvature, inverse_range * (WALK_TOLERANCE / WALK_LONGEST_END)),
-                        inverse_range * (WALK_TOLERANCE / WALK_RESOLUTION));
+    gap.turning =
+        min_f(max_f(height_curvature + pinch_curvature, inverse_range * (WALK_TOLERANCE / WALK_LONGEST_END)),
+              inverse_range * (WALK_TOLERANCE / WALK_RESOLUTION));
     return gap;
 }
 
@@ -185,9 +191,10 @@ FN Walk walk_step(Sea sea, Ray ray, Walk walk, Surface surface, bool may_stop) {
     return walk_over_gap(sea, ray, walk, hurried(gap_at(sea, ray, walk.rest, surface), walk.steps), may_stop);
 }
 
-// Drives every loop of walks: evaluates the sea where each stands, unless no more than `idle` are still going.
-// `details` may be null; where one is not negative, its walk sees the waves as from that range.
-FN bool sample_walks(Sea sea, const WalkLanes *walks, const float *details, int idle, SurfaceLanes *surfaces) {
+// Drives every loop of walks: evaluates the sea where each stands, unless no more than `idle` are still
+// going. `details` may be null; where one is not negative, its walk sees the waves as from that range.
+FN bool sample_walks(Sea sea, const WalkLanes *walks, const float *details, int idle,
+                     SurfaceLanes *surfaces) {
     V2Lanes rests;
     float ranges[LANES];
     int going = 0;
@@ -206,11 +213,12 @@ FN bool sample_walks(Sea sea, const WalkLanes *walks, const float *details, int 
 
 // Walks every lane to its end, and leaves the surface at each hit in `surfaces`.
 FN void finish_walks(Sea sea, const RayLanes *rays, WalkLanes *walks, SurfaceLanes *surfaces) {
-    while (sample_walks(sea, walks, 0, 0, surfaces))
+    for (int step = 0; step <= WALK_MAX_STEPS && sample_walks(sea, walks, 0, 0, surfaces); step++)
         FOR_LANES (lane) {
             Walk walk = get_walk(walks, lane);
             if (!walk_is_over(walk))
-                put_walk(walks, lane, walk_step(sea, get_ray(rays, lane), walk, get_surface(surfaces, lane), true));
+                put_walk(walks, lane,
+                         walk_step(sea, get_ray(rays, lane), walk, get_surface(surfaces, lane), true));
         }
 }
 

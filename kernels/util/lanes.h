@@ -1,6 +1,6 @@
 // A work-item computes LANES items side by side: one on a GPU, and a vector's worth on a CPU, where each
 // FOR_LANES loop must compile to vector instructions. Such a loop may hold no other loop that is not
-// unrolled.
+// unrolled, and loses its hints if it ends the body of a loop that has no counter.
 #ifndef UTIL_LANES_H
 #define UTIL_LANES_H
 
@@ -12,7 +12,7 @@
 
 // Declares TypeLanes, which holds a Type for each lane with like fields adjacent, and its get_ and put_.
 #define DECLARE_LANES(Type, name)                                                                            \
-    STRUCT(Type##Lanes) {                                                                                    \
+    ALIGNED_STRUCT(Type##Lanes, 4 * LANES) {                                                                 \
         U32 words[sizeof(Type) / 4][LANES];                                                                  \
     };                                                                                                       \
     typedef union {                                                                                          \
