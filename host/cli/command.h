@@ -46,10 +46,9 @@ typedef struct Command {
     const char *operands; // as in "SCENE [CSV]...": brackets make one optional, and dots repeat the last
     const char *summary;  // one line
     const char *details;  // further lines of --help, or NULL
-    unsigned min_operands, max_operands;
-    unsigned shared;   // OPTION_ flags
-    unsigned lists;    // those of `shared` that take a comma list: the command reads them by option_list
-    const Option *own; // ends with {0}; may be NULL
+    unsigned shared;      // OPTION_ flags
+    unsigned lists;       // those of `shared` that take a comma list: the command reads them by option_list
+    const Option *own;    // ends with {0}; may be NULL
     // On failure the caller prints `error` and picks the exit status.
     bool (*run)(const Arguments *arguments, trc_error *error);
 } Command;

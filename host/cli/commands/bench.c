@@ -146,7 +146,6 @@ const Command bench_command = {
         "With no SCENE and no axis, it runs the standard suite on every GPU, or the quick one on the CPU.\n"
         "Each run writes a new results/<vendor>/<device>/<date>-<suite>.json, or the new file that -o\n"
         "names. After an interruption, the same command resumes it.",
-    .max_operands = 1,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTION_SET | OPTION_SEED | OPTION_SHADER | AXES,
     .lists = AXES,
     .own = OWN_OPTIONS,

@@ -125,8 +125,6 @@ const Command compare_command = {
         "-o takes a sheet (.png; by default SCENE-compare.png) or a page with a wipe (.html). By default\n"
         "it draws every method but path that the device can run, and those with a grid at the scene's\n"
         "own, a quarter of it and four times it. With --with, the frame takes that image's size.",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTION_SIZE | OPTION_SAMPLES | OPTION_TIME |
               OPTION_DEVICE | OPTION_SHADER,
     .lists = OPTION_GRID,

@@ -77,8 +77,6 @@ const Command diff_command = {
         "A and B are PNG files of one size. Prints their mean FLIP, their PSNR and the share of pixels\n"
         "that are off, and for two frames of trochoid's, the settings in which they differ. -o writes\n"
         "the error map as a PNG.",
-    .min_operands = 2,
-    .max_operands = 2,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTION_DEVICE,
     .run = run,
 };

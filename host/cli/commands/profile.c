@@ -63,8 +63,6 @@ const Command profile_command = {
     .summary = "Show where one frame's time goes",
     .details = "It also writes a trace for Perfetto to SCENE-trace.json, and a heat map of the surface's\n"
                "evaluations to SCENE-heat.png. With -o it writes only the one whose extension is given.",
-    .min_operands = 1,
-    .max_operands = 1,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTIONS_FRAME | OPTION_DEVICE,
     .run = run,
 };

@@ -172,7 +172,6 @@ const Command report_command = {
     .details =
         "Reads results/ and writes report.html, unless told otherwise. -o NAME.md writes Markdown, with its\n"
         "plots beside it, and -o - prints it without them. With --baseline or --json, only -o writes a page.",
-    .max_operands = G_MAXUINT,
     .shared = OPTION_OUTPUT | OPTION_JSON,
     .own = (const Option[]){{.name = "baseline",
                              .value = "FILE",

@@ -193,7 +193,6 @@ const Command tune_command = {
                "cheapest grid.\n"
                "--waves and --grid pin those. -o writes a scene file, or with --shader a tuned copy of it.\n"
                "It keeps the scene's waves while a usable grid fits. If nothing fits, the exit status is 1.",
-    .max_operands = 1,
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTION_SIZE | OPTION_SAMPLES | OPTION_DEVICE |
               OPTION_SHADER,
     .lists = OPTION_METHOD,
