@@ -5,7 +5,7 @@
 static const Method *const METHODS[TRC_METHOD_COUNT] = {
     [TRC_METHOD_MARCH] = &march_method,       [TRC_METHOD_PATH] = &path_method,
     [TRC_METHOD_RASTER] = &raster_method,     [TRC_METHOD_GRID] = &grid_method,
-    [TRC_METHOD_TEXTBOOK] = &textbook_method,
+    [TRC_METHOD_TEXTBOOK] = &textbook_method, [TRC_METHOD_WALK] = &walk_method,
 };
 
 const Method *method_of(trc_method method) {

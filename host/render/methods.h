@@ -17,7 +17,7 @@ typedef struct Method {
     const trc_device_info *(*device)(const void *memory);
 } Method;
 
-extern const Method march_method, path_method, raster_method, grid_method, textbook_method;
+extern const Method march_method, path_method, raster_method, grid_method, textbook_method, walk_method;
 
 bool method_check(trc_method method, trc_error *error);
 const Method *method_of(trc_method method);

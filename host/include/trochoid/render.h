@@ -13,6 +13,7 @@ typedef enum trc_method {
     TRC_METHOD_RASTER,
     TRC_METHOD_GRID,
     TRC_METHOD_TEXTBOOK,
+    TRC_METHOD_WALK,
     TRC_METHOD_COUNT
 } trc_method;
 

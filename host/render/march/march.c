@@ -1,13 +1,8 @@
 #include "render/methods.h"
 
 #include "render/march/sweep_planner.h"
-#include "render/view.h"
-#include "sea/statistics.h"
+#include "render/march/walk.h"
 
-#include "kernels/shared/walk_plan.h"
-
-// A column is only nearly a vertical plane, so on steeper water a ray may hit nearer than the one under it.
-static const float MOST_RUN_SLOPE = 1.5f;
 // With room for more than four groups, an H100 spreads a frame's water unevenly and takes 15 % longer.
 enum { BALLAST_WORDS = 3200 };
 
@@ -15,7 +10,6 @@ enum { BALLAST_WORDS = 3200 };
 typedef struct Shape {
     int sweep_group, columns, knots, run; // as in trace/skyline.h
     int sky_rows;
-    int walk_group, walk_run;
     int ballast;
 } Shape;
 
@@ -25,48 +19,16 @@ typedef struct Marcher {
     Kernel *sweep, *walk;
 } Marcher;
 
-// Where a ray starts cheaply and costs much to shade, short runs keep a GPU evenly busy.
-static int gpu_walk_run(int look) {
-    if (look == LOOK_POND)
-        return 1;
-    return look == LOOK_DAYLIGHT ? 5 : 8;
-}
-
-static Shape shape_for(const Device *device, int look) {
+static Shape shape_for(const Device *device) {
     int lanes = device_lanes(device);
     if (lanes > 1)
-        return (Shape){.sweep_group = 1,
-                       .columns = lanes,
-                       .knots = 128,
-                       .run = lanes,
-                       .sky_rows = 256,
-                       .walk_group = 1,
-                       .walk_run = 64};
+        return (Shape){.sweep_group = 1, .columns = lanes, .knots = 128, .run = lanes, .sky_rows = 256};
     const DeviceLimits *limits = device_limits(device);
     if (limits->local_memory < (size_t)40 * 1024 || limits->group_size < 256)
-        return (Shape){.sweep_group = 128,
-                       .columns = 8,
-                       .knots = 64,
-                       .run = 4,
-                       .sky_rows = 256,
-                       .walk_group = 64,
-                       .walk_run = gpu_walk_run(look)};
+        return (Shape){.sweep_group = 128, .columns = 8, .knots = 64, .run = 4, .sky_rows = 256};
     int ballast = limits->crowds_groups ? BALLAST_WORDS : 0;
-    return (Shape){.sweep_group = 256,
-                   .columns = 4,
-                   .knots = 256,
-                   .run = 4,
-                   .sky_rows = 1024,
-                   .walk_group = 128,
-                   .walk_run = gpu_walk_run(look),
-                   .ballast = ballast};
-}
-
-// Room for a spectrum of 256 waves with its whitecaps, within the least local memory that OpenCL allows.
-static int shared_rows(const DrawJob *job) {
-    enum { ROOM = 320 };
-    const SeaState *sea = &job->prepared->sea;
-    return sea->constants.sum.blocks > 0 && sea->rows <= ROOM && device_lanes(job->device) == 1 ? ROOM : 0;
+    return (Shape){
+        .sweep_group = 256, .columns = 4, .knots = 256, .run = 4, .sky_rows = 1024, .ballast = ballast};
 }
 
 // Both are compiled at once, so that moving a slider or the camera never waits for the other.
@@ -83,16 +45,8 @@ static bool load_kernels(Marcher *marcher, trc_error *error) {
                                     {"RUN", shape.run},
                                     {"BALLAST", shape.ballast},
                                     {"ONE_SAMPLE", one_sample}}};
-    KernelSpec walk = {.file = "entry/walk.cl",
-                       .entry = "walk",
-                       .group_size = shape.walk_group,
-                       .defines = {{"SHARED_ROWS", shared_rows(job)}}};
-    // Fewer registers let a fifth group hide the waits on that memory.
-    if (walk.defines[0].value > 0)
-        walk.defines[1] = (KernelDefine){"RESIDENT_GROUPS", 5};
     specialize_kernel(&sweep, job);
-    specialize_kernel(&walk, job);
-    marcher->walk = device_kernel(job->device, &walk, error);
+    marcher->walk = walk_kernel(job, error);
     // Knots give no rest point, and too rough a normal for the looks that want the exact one.
     if (!marcher->walk || LOOK_HAS(job->prepared->settings->look, TRAIT_EXACT_NORMAL | TRAIT_REST_POINT))
         return marcher->walk != NULL;
@@ -116,40 +70,18 @@ static bool queue_sweep(const Marcher *marcher, Canvas canvas, SweepPlan plan, t
     return true;
 }
 
-static bool queue_walks(const Marcher *marcher, Canvas canvas, trc_error *error) {
-    const DrawJob *job = marcher->job;
-    // Long runs save evaluations, but a small frame needs more lanes to fill the device.
-    int lanes = marcher->shape.walk_group * device_lanes(job->device);
-    int room = canvas.width * (canvas.high_row - canvas.low_row) /
-               (8 * lanes * device_info(job->device)->compute_units);
-    int run =
-        sea_slope_bound(&job->prepared->sea) > MOST_RUN_SLOPE ? 1 : CLAMP(room, 1, marcher->shape.walk_run);
-    int band = run * lanes / WALK_COLUMNS;
-    int rows = band * (int)CLAMP(launch_work(job) / canvas.width / band, 1, TRC_MAX_SIDE);
-    for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {
-        part.high_row = MIN(part.low_row + rows, canvas.high_row);
-        WalkPlan plan = {run, groups_for(horizon_row(job->prepared->camera, part) - part.low_row, band)};
-        if (!launch_on_canvas(job, marcher->walk, part, VALUE_ARGUMENT(plan),
-                              groups_for(part.width, WALK_COLUMNS),
-                              groups_for(part.high_row - part.low_row, band), error) ||
-            !tell_progress(job, canvas, share_under(canvas, part.high_row), error))
-            return false;
-    }
-    return true;
-}
-
 static bool queue_sample(const void *context, Canvas canvas, trc_error *error) {
     const Marcher *marcher = context;
     const PreparedFrame *prepared = marcher->job->prepared;
     SweepPlan plan;
     return marcher->sweep && plan_sweep(&prepared->sea, prepared->camera, canvas, &plan)
                ? queue_sweep(marcher, canvas, plan, error)
-               : queue_walks(marcher, canvas, error);
+               : queue_walks(marcher->job, marcher->walk, canvas, error);
 }
 
 static bool queue(void *memory G_GNUC_UNUSED, const DrawJob *job, trc_error *error) {
-    Marcher marcher = {.job = job, .shape = shape_for(job->device, job->prepared->settings->look)};
+    Marcher marcher = {.job = job, .shape = shape_for(job->device)};
     return load_kernels(&marcher, error) && queue_samples(job, queue_sample, &marcher, error);
 }
 
-const Method march_method = {"march", METHOD_COUNTS_WORK, .queue = queue};
+const Method march_method = {"march", METHOD_IS_EXACT | METHOD_COUNTS_WORK, .queue = queue};
