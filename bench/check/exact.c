@@ -4,6 +4,11 @@
 #include "failure.h"
 
 enum { ORACLE_PIXELS = 1000, ORACLE_SEED = 1 };
+// The oracle's time for a pixel grows with the square of the waves.
+enum { FULLY_SAMPLED_WAVES = 256, FEWEST_ORACLE_PIXELS = 48 };
+static const double EXACT_OFF_SHARE = 0.0002;
+// Pixels times waves that `walk` draws in some seconds.
+static const double MOST_GPU_WALK = 4e10, MOST_CPU_WALK = 3e8;
 // Of 1,000 pixels. At the 0.02 % that an exact method may have, more are off once in a thousand pictures.
 enum { MOST_OFF = 2 };
 // The Metal shader at grid 6144 is within 80 dB of grid 12288.
@@ -27,15 +32,28 @@ void exact_pictures_serve(Bench *bench, const BenchCase *bench_case) {
     bench->family = family;
 }
 
-static bool agrees_with_oracle(const BenchCase *march, const uint8_t *rgba, trc_error *error) {
-    g_autoptr(Oracle) oracle = oracle_new(march->scene, &march->frame, error);
+static bool keeps_tolerance(const Agreement *found, double off_share) {
+    const double most_off = fmax(off_share * (double)found->pixels, (double)MIN(MOST_OFF, found->pixels / 2));
+    return (double)found->off <= most_off && agreement_psnr_without_off(found) >= EXACT_PSNR;
+}
+
+static Agreement sample_agreement(const Oracle *oracle, size_t pixels, const uint8_t *rgba) {
+    g_auto(OracleSample) sample = oracle_sample(oracle, pixels, ORACLE_SEED);
+    return agreement_with_sample(&sample, rgba);
+}
+
+// A small sample can fail by chance, so only a whole one condemns a picture.
+static bool agrees_with_oracle(const BenchCase *shot, const uint8_t *rgba, trc_error *error) {
+    g_autoptr(Oracle) oracle = oracle_new(shot->scene, &shot->frame, error);
     if (!oracle)
         return false;
-    g_auto(OracleSample) sample = oracle_sample(oracle, ORACLE_PIXELS, ORACLE_SEED);
-    const Agreement found = agreement_with_sample(&sample, rgba);
-    return (found.off <= MIN(MOST_OFF, found.pixels / 2) &&
-            agreement_psnr_without_off(&found) >= EXACT_PSNR) ||
-           wrong_picture(march, error,
+    const double dearer = fmax((double)case_waves(shot) / FULLY_SAMPLED_WAVES, 1);
+    const size_t screened = (size_t)fmax(ORACLE_PIXELS / (dearer * dearer), FEWEST_ORACLE_PIXELS);
+    Agreement found = sample_agreement(oracle, screened, rgba);
+    if (screened < ORACLE_PIXELS && !keeps_tolerance(&found, EXACT_OFF_SHARE))
+        found = sample_agreement(oracle, ORACLE_PIXELS, rgba);
+    return keeps_tolerance(&found, EXACT_OFF_SHARE) ||
+           wrong_picture(shot, error,
                          "%zu of %zu pixels are off from the brute-force intersector's, at %.1f dB",
                          found.off, found.pixels, agreement_psnr(&found));
 }
@@ -50,29 +68,50 @@ static const uint8_t *draw_by_shader(Bench *bench, BenchCase fine, trc_error *er
     return case_run(bench, &fine, fine.frame.time, error);
 }
 
-static const uint8_t *draw_by_march(Bench *bench, BenchCase march, trc_error *error) {
-    march.frame.method = TRC_METHOD_MARCH;
-    double compile_seconds = 0;
-    const uint8_t *rgba = case_compile(bench, &march, &compile_seconds, error)
-                              ? case_run(bench, &march, march.frame.time, error)
-                              : NULL;
-    // The oracle has one ray a pixel. Callers check that picture first.
-    const bool trusted = bench->trusts_march || march.frame.samples > 1;
-    return rgba && (trusted || agrees_with_oracle(&march, rgba, error)) ? rgba : NULL;
+trc_method exact_method(Bench *bench, const BenchCase *bench_case) {
+    const double work = (double)case_items(bench_case) * case_waves(bench_case);
+    const double most = trc_renderer_device(bench->renderer)->is_gpu ? MOST_GPU_WALK : MOST_CPU_WALK;
+    return work <= most || bench_case->frame.method == TRC_METHOD_WALK ? TRC_METHOD_WALK : TRC_METHOD_MARCH;
 }
 
-trc_reference *exact_picture(Bench *bench, const BenchCase *bench_case, trc_error *error) {
+static const uint8_t *draw_exactly(Bench *bench, BenchCase exact, trc_error *error) {
+    double compile_seconds = 0;
+    const uint8_t *rgba = case_compile(bench, &exact, &compile_seconds, error)
+                              ? case_run(bench, &exact, exact.frame.time, error)
+                              : NULL;
+    // The oracle has one ray a pixel. Callers check that picture first.
+    const bool trusted = bench->trusts_march || exact.frame.samples > 1;
+    return rgba && (trusted || agrees_with_oracle(&exact, rgba, error)) ? rgba : NULL;
+}
+
+const ExactPicture *exact_picture(Bench *bench, const BenchCase *bench_case, trc_error *error) {
     const trc_frame *frame = &bench_case->frame;
     const bool by_shader = trc_frame_has_shader(bench_case->scene, frame);
+    BenchCase shot = *bench_case;
+    shot.frame.method = by_shader ? frame->method : exact_method(bench, bench_case);
     g_autofree char *name =
         g_strdup_printf("%a %a %d %d %d", frame->time, trc_scene_number(bench_case->scene, "foam"),
-                        frame->samples, by_shader, bench->trusts_march);
-    trc_reference *exact = g_hash_table_lookup(bench->exact, name);
+                        frame->samples, (int)shot.frame.method, bench->trusts_march);
+    ExactPicture *exact = g_hash_table_lookup(bench->exact, name);
     if (exact)
         return exact;
-    const uint8_t *rgba = (by_shader ? draw_by_shader : draw_by_march)(bench, *bench_case, error);
-    exact = rgba ? trc_reference_new(bench->renderer, rgba, frame->width, frame->height, error) : NULL;
-    if (exact)
-        g_hash_table_insert(bench->exact, g_steal_pointer(&name), exact);
+    const uint8_t *rgba = (by_shader ? draw_by_shader : draw_exactly)(bench, shot, error);
+    trc_reference *reference =
+        rgba ? trc_reference_new(bench->renderer, rgba, frame->width, frame->height, error) : NULL;
+    if (!reference)
+        return NULL;
+    exact = g_new(ExactPicture, 1);
+    *exact = (ExactPicture){reference, g_memdup2(rgba, 4 * case_items(bench_case))};
+    g_hash_table_insert(bench->exact, g_steal_pointer(&name), exact);
     return exact;
+}
+
+bool exact_agrees(const ExactPicture *exact, const BenchCase *shot, const uint8_t *rgba, trc_error *error) {
+    Agreement found = {0};
+    for (size_t i = 0; i < case_items(shot); i++)
+        agreement_add(&found, i, &exact->rgba[4 * i], &rgba[4 * i]);
+    // Each of the two pictures may have its share.
+    return keeps_tolerance(&found, 2 * EXACT_OFF_SHARE) ||
+           wrong_picture(shot, error, "%zu of %zu pixels are off from walk's, and the rest are at %.1f dB",
+                         found.off, found.pixels, agreement_psnr_without_off(&found));
 }

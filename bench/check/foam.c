@@ -59,10 +59,10 @@ bool foam_survey(Bench *bench, const BenchCase *bench_case, trc_error *error) {
     trc_scene_set_numbers(foamy, "grid", &(double){FINE_GRID}, 1, NULL);
     const BenchCase sample = {foamy, {WIDTH, HEIGHT, case_check_time(0), method, 1}, bench_case->workload};
     BenchCase exact = sample;
-    exact.frame.method = TRC_METHOD_MARCH;
+    exact.frame.method = TRC_METHOD_WALK;
     g_autofree uint8_t *right = g_malloc(PIXELS);
     g_autofree uint8_t *found = g_malloc(PIXELS);
-    return draw_cover(bench, exact, method == TRC_METHOD_MARCH, right, error) &&
+    return draw_cover(bench, exact, method == TRC_METHOD_WALK, right, error) &&
            draw_cover(bench, sample, false, found, error) &&
            judge_cover(&sample, right, found, &bench->methods[method].foam, error);
 }

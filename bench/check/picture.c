@@ -27,26 +27,41 @@ static bool mesh_allowance(Bench *bench, const BenchCase *shot, double *allowed,
 }
 
 // It must be plainly nearer to the exact picture than a flat sea is.
-static bool rough_allowance(Bench *bench, const BenchCase *shot, double *allowed, trc_error *error) {
+static bool rough_allowance(Bench *bench, const BenchCase *shot, const ExactPicture *exact, double *allowed,
+                            trc_error *error) {
     g_autoptr(trc_scene) calm = scene_with(shot->scene, "height", 0);
     BenchCase flat = {.scene = calm, .frame = shot->frame, .workload = shot->workload};
     flat.frame.method = TRC_METHOD_MARCH;
     trc_difference found = {0};
-    const bool compared = case_difference(bench, exact_picture(bench, shot, error), &flat, &found, error);
+    const bool compared = case_difference(bench, exact->reference, &flat, &found, error);
     *allowed += ROUGH_SHARE * found.flip;
     return compared;
 }
 
+static bool draws_exact_picture(Bench *bench, const BenchCase *shot) {
+    return shot->frame.method == exact_method(bench, shot);
+}
+
+// Leaves the case's own picture in the bench's output, unless that is the exact one.
+static const ExactPicture *measure_error(Bench *bench, const BenchCase *shot, trc_difference *found,
+                                         trc_error *error) {
+    const ExactPicture *exact = exact_picture(bench, shot, error);
+    *found = (trc_difference){.psnr = INFINITY};
+    return exact && (draws_exact_picture(bench, shot) ||
+                     case_difference(bench, exact->reference, shot, found, error))
+               ? exact
+               : NULL;
+}
+
 static bool check_one_sample(Bench *bench, const BenchCase *shot, trc_difference *found, trc_error *error) {
     const trc_method method = shot->frame.method;
-    trc_reference *exact = exact_picture(bench, shot, error);
-    *found = (trc_difference){.psnr = INFINITY};
-    if (method == TRC_METHOD_MARCH || !case_difference(bench, exact, shot, found, error))
-        return exact && method == TRC_METHOD_MARCH;
+    const ExactPicture *exact = measure_error(bench, shot, found, error);
+    if (!exact || method_has(method, METHOD_IS_EXACT))
+        return exact && (draws_exact_picture(bench, shot) || exact_agrees(exact, shot, bench->output, error));
     double allowed = FLIP_FLOOR;
     if (found->flip > allowed &&
-        !(method_has(method, METHOD_DRAWS_TRIANGLES) ? mesh_allowance : rough_allowance)(bench, shot,
-                                                                                         &allowed, error))
+        !(method_has(method, METHOD_DRAWS_TRIANGLES) ? mesh_allowance(bench, shot, &allowed, error)
+                                                     : rough_allowance(bench, shot, exact, &allowed, error)))
         return false;
     return found->flip <= allowed ||
            wrong_picture(shot, error, "its FLIP from the exact one is %.4f, where %.4f at most is expected",
@@ -81,8 +96,7 @@ static bool check_moment(Bench *bench, const BenchCase *shot, trc_difference *fo
     if (!check_one_sample(bench, &single, found, error))
         return false;
     return shot->frame.samples == 1 ||
-           (check_samples(bench, shot, &single, error) &&
-            case_difference(bench, exact_picture(bench, shot, error), shot, found, error));
+           (check_samples(bench, shot, &single, error) && measure_error(bench, shot, found, error));
 }
 
 static bool check_moments(Bench *bench, BenchCase shot, size_t moments, CaseRecord *record,
@@ -99,6 +113,9 @@ static bool check_moments(Bench *bench, BenchCase shot, size_t moments, CaseReco
         record->flip += found.flip / (double)moments;
         record->psnr = fmin(record->psnr, found.psnr);
     }
+    // Where `march` stands in for `walk`, its own error is unknown.
+    if (shot.frame.method != TRC_METHOD_WALK && draws_exact_picture(bench, &shot))
+        record->flip = record->psnr = NAN;
     return right;
 }
 
@@ -108,8 +125,18 @@ static bool has_foam(const trc_scene *scene) {
 }
 
 static bool alters_foam(const Bench *bench, trc_method method) {
-    return bench->methods[method].foam == FOAM_ALTERED ||
-           bench->methods[TRC_METHOD_MARCH].foam == FOAM_ALTERED;
+    bool alters = false;
+    for (trc_method other = 0; other < TRC_METHOD_COUNT; other++)
+        alters |= (other == method || method_has(other, METHOD_IS_EXACT)) &&
+                  bench->methods[other].foam == FOAM_ALTERED;
+    return alters;
+}
+
+static bool survey_exact_methods(Bench *bench, BenchCase shot) {
+    for (shot.frame.method = 0; shot.frame.method < TRC_METHOD_COUNT; shot.frame.method++)
+        if (method_has(shot.frame.method, METHOD_IS_EXACT) && !foam_survey(bench, &shot, NULL))
+            return false;
+    return true;
 }
 
 static bool picture_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
@@ -121,16 +148,15 @@ static bool picture_check(Bench *bench, const BenchCase *bench_case, size_t mome
         has_foam(bench_case->scene) &&
         !trc_frame_has_shader(bench_case->scene, &bench_case->frame); // which is judged by its own foam
     exact_pictures_serve(bench, bench_case);
-    // A mesh's own error would hide altered foam. The oracle shows it at once, so `march` is surveyed only
-    // then.
+    // A mesh's own error would hide altered foam. The oracle shows it at once, so exact methods are
+    // surveyed only then.
     if (foamy && method_has(method, METHOD_DRAWS_TRIANGLES) && !foam_survey(bench, bench_case, error))
         return false;
     record->foam_apart = foamy && alters_foam(bench, method);
     if (check_moments(bench, *bench_case, moments, record, error))
         return true;
-    BenchCase march = *bench_case;
-    march.frame.method = TRC_METHOD_MARCH;
-    if (!foamy || record->foam_apart || !foam_survey(bench, &march, NULL) || !alters_foam(bench, method))
+    if (!foamy || record->foam_apart || !survey_exact_methods(bench, *bench_case) ||
+        !alters_foam(bench, method))
         return false;
     record->foam_apart = true;
     return check_moments(bench, *bench_case, moments, record, error);

@@ -11,9 +11,15 @@ bool furnace_check(Bench *bench, const BenchCase *bench_case, CaseRecord *record
 bool wrong_picture(const BenchCase *bench_case, trc_error *error, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-// The exact picture at the frame's time: `march`, once it agrees with the oracle, or for a user's shader its
-// own at a very fine grid. The bench owns it.
-trc_reference *exact_picture(Bench *bench, const BenchCase *bench_case, trc_error *error);
+// What draws a case's exact picture: `walk`, or `march` where that would take this device too long.
+trc_method exact_method(Bench *bench, const BenchCase *bench_case);
+
+// The exact picture at the frame's time, once it agrees with the oracle. A user's shader draws its own, at a
+// very fine grid. The bench owns it.
+const ExactPicture *exact_picture(Bench *bench, const BenchCase *bench_case, trc_error *error);
+
+// Holds `rgba` to the tolerance of docs/accuracy.md.
+bool exact_agrees(const ExactPicture *exact, const BenchCase *shot, const uint8_t *rgba, trc_error *error);
 
 // Forgets the exact pictures, unless they are of this case's family.
 void exact_pictures_serve(Bench *bench, const BenchCase *bench_case);

@@ -11,7 +11,7 @@ static Words evidence(const BenchCase *bench_case, const CaseRecord *record) {
         return words("agrees with its formula in double precision");
     if (method_has(bench_case->frame.method, METHOD_TRACES_PATHS))
         return words("gives back all the light in a white furnace");
-    if (bench_case->frame.method == TRC_METHOD_MARCH)
+    if (bench_case->frame.method == TRC_METHOD_WALK)
         return words("agrees with the brute-force intersector%s", foam);
     return words("FLIP %.4f from the exact picture%s", record->flip, foam);
 }

@@ -6,7 +6,7 @@
 // m. The open sea ends here; a ray that meets nothing sooner is level to within microradians.
 static const double OPEN_REACH = 1e6;
 
-enum { PIXELS_A_TASK = 8 };
+enum { PIXELS_A_TASK = 4 };
 
 typedef struct Camera {
     double eye[3], aim[3], zoom;

@@ -6,6 +6,12 @@
 
 static const double FILM_SECONDS = 60;
 
+static void exact_picture_free(ExactPicture *exact) {
+    trc_reference_free(exact->reference);
+    g_free(exact->rgba);
+    g_free(exact);
+}
+
 Bench *bench_open(const char *device, trc_error *error) {
     trc_renderer *renderer = trc_renderer_open(device, error);
     if (!renderer)
@@ -14,7 +20,7 @@ Bench *bench_open(const char *device, trc_error *error) {
     *bench = (Bench){
         .renderer = renderer,
         .monitor = trc_monitor_open(trc_renderer_device(renderer)),
-        .exact = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)trc_reference_free),
+        .exact = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)exact_picture_free),
         .compile_times = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return bench;
 }
@@ -68,17 +74,16 @@ char *scene_hash(const trc_scene *scene) {
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, yaml, -1);
 }
 
-static int wave_count(const trc_scene *scene) {
+int case_waves(const BenchCase *bench_case) {
     size_t count = 0;
-    trc_scene_waves(scene, &count);
+    trc_scene_waves(bench_case->scene, &count);
     return (int)count;
 }
 
 char *case_family(const BenchCase *bench_case) {
     g_autofree char *hash = scene_hash(bench_case->scene);
-    return g_strdup_printf("%s %s %d %dx%d %d", workload_of(bench_case)->name, hash,
-                           wave_count(bench_case->scene), bench_case->frame.width, bench_case->frame.height,
-                           bench_case->frame.samples);
+    return g_strdup_printf("%s %s %d %dx%d %d", workload_of(bench_case)->name, hash, case_waves(bench_case),
+                           bench_case->frame.width, bench_case->frame.height, bench_case->frame.samples);
 }
 
 CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_case) {
@@ -96,7 +101,7 @@ CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_c
     }
     record.width = frame->width;
     record.height = frame->height;
-    record.waves = wave_count(bench_case->scene);
+    record.waves = case_waves(bench_case);
     record.samples = frame->samples;
     record.grid = method_has(frame->method, METHOD_DRAWS_TRIANGLES)
                       ? (int)trc_scene_number(bench_case->scene, "grid")

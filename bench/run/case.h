@@ -15,6 +15,11 @@ typedef struct MethodFacts {
     FoamNoise foam;
 } MethodFacts;
 
+typedef struct ExactPicture {
+    trc_reference *reference;
+    uint8_t *rgba;
+} ExactPicture;
+
 // An open device, with the exact pictures that its cases share.
 typedef struct Bench {
     trc_renderer *renderer;
@@ -22,7 +27,7 @@ typedef struct Bench {
     void *output; // of case_run
     size_t output_size;
     char *family;              // as case_family, of the exact pictures
-    GHashTable *exact;         // a name to a trc_reference of that picture
+    GHashTable *exact;         // a name to its ExactPicture
     GHashTable *compile_times; // a name for a set of kernels to the seconds that they took, or NAN
     MethodFacts methods[TRC_METHOD_COUNT];
     bool warm;         // whether a case has been timed
@@ -77,6 +82,8 @@ bool methods_choose(char **names, bool chosen[TRC_METHOD_COUNT], trc_error *erro
 
 // The grid at which a user's shader draws its own exact picture, since it need not draw the scene's sea.
 int shader_fine_grid(const trc_frame *frame);
+
+int case_waves(const BenchCase *bench_case);
 
 // Equal for cases that differ only in method and grid, and so are compared. The caller frees it.
 char *case_family(const BenchCase *bench_case);

@@ -4,6 +4,11 @@
 
 #define MESHES "march,raster,grid"
 #define RIVALS MESHES ",textbook"
+#define HEADLINE "march,grid"
+#define FROM_ABOVE(name, aim)                                                                                \
+    .scene = name, .yaml = "{base: ocean, extent: open, camera: {eye: [0, 9, -2], aim: " aim "}}"
+#define STEEP FROM_ABOVE("steep", "[0.5, 0, 1]")
+#define DOWN FROM_ABOVE("down", "[0, 0, -2]")
 #define STORM .scene = "storm", .yaml = "{base: ocean, height: 2, choppy: 1}"
 // A minute of sound, and films at the size and with the samples that `film` takes on a GPU.
 #define SOUND .scene = "ocean", .axes = {.sizes = "4800x600"}, .workload = &sound_workload
@@ -23,25 +28,20 @@ static const SuiteRow QUICK[] = {
 };
 
 static const SuiteRow STANDARD[] = {
-    {.scene = "ocean",
-     .axes = {.methods = RIVALS, .sizes = "1920x1080,3840x2160", .grids = "96,192,384,768,1536,3072"}},
-    {.scene = "ocean",
-     .axes = {.methods = MESHES, .sizes = "1280x720,2560x1440", .grids = "192,384,768,1536"}},
-    {.scene = "ocean", .axes = {.methods = "march,grid", .sizes = "7680x4320"}},
+    {.scene = "ocean", .axes = {.methods = RIVALS ",walk", .grids = "96,192,384,768,1536"}},
+    {.scene = "ocean", .axes = {.methods = MESHES, .sizes = "3840x2160", .grids = "384,768,1536"}},
+    {.scene = "ocean", .axes = {.methods = MESHES, .waves = "32,128", .grids = "384,768"}},
+    {.scene = "ocean", .axes = {.methods = HEADLINE, .waves = "1024,4096"}},
+    {.scene = "ocean", .axes = {.methods = HEADLINE, .sizes = "3840x2160", .waves = "32,128,1024,4096"}},
+    {.scene = "ocean", .axes = {.methods = HEADLINE, .samples = "4"}},
+    {STORM, .axes = {.methods = MESHES}},
+    {STEEP, .axes = {.methods = HEADLINE ",walk"}},
+    {DOWN, .axes = {.methods = HEADLINE}},
+    {.scene = "pond", .axes = {.methods = HEADLINE}},
+    {.scene = "open-sea", .axes = {.methods = HEADLINE}},
     {.scene = "ocean", .axes = {.methods = "path", .samples = "4"}},
-    {.scene = "ocean", .axes = {.methods = MESHES, .waves = "1,16,32,64", .grids = "192,384,768,1536"}},
-    {.scene = "ocean", .axes = {.methods = MESHES, .waves = "256", .grids = "384,768"}},
-    {.scene = "ocean", .axes = {.waves = "512"}},
-    {STORM, .axes = {.methods = RIVALS}},
-    {.scene = NULL, .axes = {.methods = MESHES}},
-    {.scene = "pond", .axes = {.sizes = "3840x2160"}},
-    {.scene = "open-sea", .axes = {.sizes = "3840x2160"}},
     {.scene = "ocean", .axes = {.sizes = "1024x1024"}, .workload = &probe_workload},
     {SOUND},
-    {FILM_AS(png)},
-    {FILM_AS(y4m)},
-    {FILM_AS(pipe)},
-    {FILM_AS(read_back)},
 };
 
 static const SuiteRow BY_OPENCL[] = {{.scene = "ocean", .axes = {.sizes = "1920x1080,3840x2160"}}};

@@ -10,12 +10,14 @@
 
 static const Effort BRIEF = {.min_seconds = 0.002, .max_seconds = 0.01, .min_frames = 5, .noise = 0.01};
 
-enum { WIDTH = 128, HEIGHT = 72, FRAME_BYTES = WIDTH * HEIGHT * 4 };
+enum { WIDTH = 128, HEIGHT = 72, FRAME_BYTES = WIDTH * HEIGHT * 4, SPECKS = 5 };
 
 typedef enum Fault {
     FAULT_NONE,
     FAULT_LATE,
     FAULT_HOLE,
+    FAULT_SPECKS,
+    FAULT_ONE_SPECK,
     FAULT_FOAM_MOVED,
     FAULT_FOAM_GONE,
     FAULT_FLAT,
@@ -49,6 +51,7 @@ static bool faulty_draw(trc_renderer *renderer, const BenchCase *bench_case, dou
         frame_workload.run(renderer, &altered, time + (fault == FAULT_LATE ? 0.1 : 0), output, error);
     if (fault == FAULT_HOLE)
         memset(output, 255, case_items(bench_case) * 4 / 20);
+    memset(output, 0, 4 * (fault == FAULT_SPECKS ? SPECKS : fault == FAULT_ONE_SPECK));
     const int darkening = fault == FAULT_TINT                                            ? 2
                           : fault == FAULT_DARK_SAMPLES && bench_case->frame.samples > 1 ? 12
                                                                                          : 0;
@@ -117,12 +120,26 @@ static void expect_wrong(const char *device, trc_method method, Fault fault) {
 
 static void a_wrong_picture_is_a_failure(void **state) {
     expect_wrong(*state, TRC_METHOD_MARCH, FAULT_HOLE);
+    expect_wrong(*state, TRC_METHOD_WALK, FAULT_HOLE);
+    expect_wrong(*state, TRC_METHOD_WALK, FAULT_TINT);
+    expect_wrong(*state, TRC_METHOD_MARCH, FAULT_SPECKS); // too few for the oracle's sample to find
     expect_wrong(*state, TRC_METHOD_GRID, FAULT_HOLE);
     expect_wrong(*state, TRC_METHOD_GRID, FAULT_LATE);
     expect_wrong(*state, TRC_METHOD_GRID, FAULT_FOAM_GONE);
     expect_wrong(*state, TRC_METHOD_TEXTBOOK, FAULT_FLAT);
     expect_wrong(*state, TRC_METHOD_MARCH, FAULT_TINT); // too slight for any pixel to be off
     expect_wrong(*state, TRC_METHOD_MARCH, FAULT_DARK_SAMPLES);
+}
+
+static void march_has_an_error_of_its_own_against_walk(void **state) {
+    g_auto(Rig) rig;
+    rig_open(&rig, *state, TRC_METHOD_MARCH, FAULT_ONE_SPECK, 1);
+    assert_true(rig_check(&rig));
+    assert_true(rig.record.flip > 0 && rig.record.flip < 0.002);
+    assert_true(isfinite(rig.record.psnr) && rig.record.psnr > 35);
+    rig.bench_case.frame.method = TRC_METHOD_WALK;
+    assert_true(rig_check(&rig));
+    assert_true(rig.record.flip == 0 && isinf(rig.record.psnr));
 }
 
 static void a_coarse_grid_is_not_wrong_and_has_more_error(void **state) {
@@ -141,7 +158,7 @@ static void a_coarse_grid_is_not_wrong_and_has_more_error(void **state) {
 }
 
 static void altered_foam_is_checked_apart(void **state) {
-    const trc_method methods[] = {TRC_METHOD_MARCH, TRC_METHOD_GRID};
+    const trc_method methods[] = {TRC_METHOD_MARCH, TRC_METHOD_WALK, TRC_METHOD_GRID};
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
         g_auto(Rig) rig;
         rig_open(&rig, *state, methods[i], FAULT_FOAM_MOVED, 1);
@@ -234,6 +251,7 @@ static void methods_pick_among_a_suite_s_cases(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_picture_is_a_failure),
+        cmocka_unit_test(march_has_an_error_of_its_own_against_walk),
         cmocka_unit_test(a_coarse_grid_is_not_wrong_and_has_more_error),
         cmocka_unit_test(altered_foam_is_checked_apart),
         cmocka_unit_test(a_broken_timer_gives_way_to_the_wall_clock),

@@ -144,7 +144,8 @@ static void a_changed_driver_is_named_once(void **state) {
     save(*state, run, "old.json");
     SET_TEXT(case_of(run, 0)->driver, "590");
     SET_TEXT(case_of(run, 1)->driver, "590");
-    expect_verdict(*state, run, 0, "%\nThe cuda driver of GPU changed from \"580\" to \"590\".\n1");
+    expect_verdict(*state, run, 0, "%\nThe cuda driver of GPU changed from \"580\" to \"590\".\n");
+    assert_null(strstr(strstr(((Program *)*state)->out, "driver") + 1, "driver"));
 }
 
 static void a_missing_case_is_a_regression_unless_the_suite_has_dropped_it(void **state) {
