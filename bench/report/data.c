@@ -9,6 +9,8 @@
 
 enum { USUAL_GRID = 384, USUAL_WAVES = 8 };
 
+const char OTHER_SEA[] = "this shader draws another sea than march does, so their times are not compared";
+
 static void sheet_free(gpointer data) {
     Sheet *sheet = data;
     g_free(sheet->file);
@@ -38,6 +40,7 @@ static Sheet *sheet_for(Shelf *shelf, const RunRecord *run, const CaseRecord *re
     Sheet *sheet = g_new(Sheet, 1);
     *sheet = (Sheet){.run = run, .file = g_filename_display_basename(path), .cases = g_ptr_array_new()};
     sheet->is_second_api = is_second_api;
+    sheet->score = (Score){.value = NAN, .watts = NAN, .joules = NAN};
     g_ptr_array_add(shelf->sheets, sheet);
     return sheet;
 }
@@ -51,6 +54,11 @@ static bool read_file(Shelf *shelf, const char *path, trc_error *error) {
     for (size_t i = 0; i < run->cases->len; i++)
         g_ptr_array_add(sheet_for(shelf, run, results_case(run, i), path)->cases,
                         (gpointer)results_case(run, i));
+    g_autoptr(GArray) scores = scores_of(run);
+    for (guint i = 0; i < scores->len; i++) {
+        const Score *score = &g_array_index(scores, Score, i);
+        sheet_for(shelf, run, score->first, path)->score = *score;
+    }
     return true;
 }
 
@@ -88,11 +96,17 @@ static bool read_path(Shelf *shelf, const char *path, GHashTable *seen, trc_erro
     return true;
 }
 
+Words words_for_device(const Sheet *sheet) {
+    const char *label = sheet->run->label;
+    return words("%s%s%s", case_at(sheet->cases, 0)->device, *label ? " · " : "", label);
+}
+
 static Words plain_title(const Shelf *shelf, guint index) {
     const Sheet *sheet = shelf->sheets->pdata[index];
     const CaseRecord *first = case_at(sheet->cases, 0);
     const char *api = g_str_has_prefix(first->device_id, "opencl:") ? "OpenCL" : first->device_id;
-    return sheet->is_second_api ? words("%s by %s", first->device, api) : words("%s", first->device);
+    const Words name = words_for_device(sheet);
+    return sheet->is_second_api ? words("%s by %s", name.text, api) : name;
 }
 
 static int gpus_first(gconstpointer a, gconstpointer b) {
@@ -255,8 +269,9 @@ Words words_for_setting(const CaseRecord *record, unsigned axes) {
 }
 
 Words words_for_ratio(const CaseRecord *record, const CaseRecord *march) {
-    return march ? words("%s×", words_for_figure(record->seconds.median / march->seconds.median).text)
-                 : words("-");
+    return march && !record->other_sea
+               ? words("%s×", words_for_figure(record->seconds.median / march->seconds.median).text)
+               : words("-");
 }
 
 Words words_for_method(const CaseRecord *record) {

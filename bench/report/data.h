@@ -2,15 +2,16 @@
 #pragma once
 
 #include "bench/report/table.h"
-#include "bench/results/results.h"
+#include "bench/results/score.h"
 
 // One device in one run: the only cases between which a ratio means anything.
 typedef struct Sheet {
     const RunRecord *run;
     char *file;         // its name, without the folder
-    char *title;        // the device's name, numbered if another sheet has it too
+    char *title;        // the device's name and the run's label, numbered if another sheet has them too
     bool is_second_api; // the run has this device through another API too, on an earlier sheet
     GPtrArray *cases;   // of CaseRecord; never empty
+    Score score;        // with no `first` if it has no case of a set
 } Sheet;
 
 typedef struct Shelf {
@@ -63,8 +64,11 @@ const CaseRecord *case_at_usual_grid(const GPtrArray *cases, const CaseRecord *l
 // Such as "ocean, 8 waves, 1920×1080", without the parts that `axes` vary.
 Words words_for_setting(const CaseRecord *record, unsigned axes);
 Words words_for_method(const CaseRecord *record); // "march", "raster 384"
+Words words_for_device(const Sheet *sheet);       // with its run's label
 Words words_for_size(const CaseRecord *record);
 Words words_for_ratio(const CaseRecord *record, const CaseRecord *march); // "2.00×"; `march` may be NULL
+
+extern const char OTHER_SEA[]; // why a shader has no such ratio
 
 // Where a rasterizer meets march.
 typedef struct Crossing {

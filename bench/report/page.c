@@ -4,14 +4,14 @@
 
 #include <string.h>
 
-static const char STYLE[] =
-    "body{max-width:62rem;margin-inline:auto;overflow-wrap:break-word}"
-    "h2{margin-top:3rem;padding-top:1.5rem;border-top:1px solid var(--line)}"
-    "h3{margin-top:2rem}figure{margin:1rem 0}th{color:var(--quiet)}"
-    "figure svg{display:block;width:100%;height:auto;border:1px solid var(--line);"
-    "border-radius:8px;box-sizing:border-box}"
-    ".wide{overflow-x:auto;margin:1rem 0}.wide table{font-size:.9rem;margin:0}"
-    "td.number,td:nth-child(2){white-space:nowrap}summary{cursor:pointer;margin-top:1.5rem}";
+static const char STYLE[] = "body{max-width:62rem;margin-inline:auto;overflow-wrap:break-word}"
+                            "h2{margin-top:3rem;padding-top:1.5rem;border-top:1px solid var(--line)}"
+                            "h3{margin:1.6rem 0 .4rem}figure{margin:1rem 0}th{color:var(--quiet)}"
+                            "figure svg{display:block;width:100%;height:auto;border:1px solid var(--line);"
+                            "border-radius:8px;box-sizing:border-box}"
+                            ".wide{overflow-x:auto;margin:1rem 0}.wide table{font-size:.9rem;margin:0}"
+                            "td.number,td:nth-child(2){white-space:nowrap}summary{"
+                            "cursor:pointer;margin-top:.4rem}";
 
 static void add_markdown(Page *page, const char *before, const char *text, const char *after) {
     g_autofree char *line = one_line(text);
@@ -19,7 +19,7 @@ static void add_markdown(Page *page, const char *before, const char *text, const
     for (const char *at = line; *at; at++) {
         // The last two would make a link of an address.
         if (strchr("\\`*_[]<>|&#~$@", *at) || (*at == ':' && at[1] == '/') ||
-            (*at == '.' && at > line && at[-1] == 'w'))
+            (*at == '.' && at > line + 1 && at[-1] == 'w' && at[-2] == 'w'))
             g_string_append_c(page->text, '\\');
         g_string_append_c(page->text, *at);
     }
@@ -91,14 +91,18 @@ static void add_markdown_table(Page *page, const Table *table) {
     g_string_append_c(page->text, '\n');
 }
 
-void page_table(Page *page, const Table *table, const char *summary) {
-    if (table_rows(table) < 2)
-        return;
-    if (summary)
-        html_printf(page->text, "<details><summary>%s</summary>\n\n", summary);
-    (page->format == PAGE_HTML ? add_html_table : add_markdown_table)(page, table);
-    if (summary)
-        g_string_append(page->text, "</details>\n\n");
+void page_table(Page *page, const Table *table) {
+    if (table_rows(table) >= 2)
+        (page->format == PAGE_HTML ? add_html_table : add_markdown_table)(page, table);
+}
+
+void page_fold(Page *page, const char *summary) {
+    g_autofree char *line = one_line(summary); // an empty line would end Markdown's block of HTML
+    html_printf(page->text, "<details><summary>%s</summary>\n\n", line);
+}
+
+void page_unfold(Page *page) {
+    g_string_append(page->text, "</details>\n\n");
 }
 
 // "<stem>-<name>.svg" with only letters, digits and dashes from `name`, and a number if that is taken.

@@ -22,8 +22,12 @@ void page_heading(Page *page, int level, const char *text);
 void page_paragraph(Page *page, const char *text);
 void page_note(Page *page, const char *text); // set off, for what a reader must not miss
 
-// A table without rows is left out. With `summary`, it is folded away under that.
-void page_table(Page *page, const Table *table, const char *summary);
+// A table without rows is left out.
+void page_table(Page *page, const Table *table);
+
+// What comes between these is folded away under `summary`.
+void page_fold(Page *page, const char *summary);
+void page_unfold(Page *page);
 
 // `name` goes into the image's file name.
 void page_plot(Page *page, const Plot *plot, const char *name);

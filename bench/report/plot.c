@@ -14,7 +14,10 @@ enum {
     HEAD = 78,
     FOOT = 62,
     LEFT = 92,
-    KEY = 200
+    KEY = 200,
+    WIDEST_KEY = 380,
+    KEY_SAMPLE = 72, // with the gaps around it
+    LETTER = 8
 };
 enum { INK = 0x1f2328, QUIET = 0x59636e, RULE = 0xe4e7eb };
 
@@ -194,11 +197,19 @@ static void add_step_tics(PlotScript *script, const Plot *plot, const char *comm
     }
 }
 
+static int key_width(const Plot *plot) {
+    glong widest = 0;
+    for (guint i = 0; i < plot->series->len; i++)
+        widest = MAX(widest, g_utf8_strlen(series_at(plot, i)->name, -1));
+    return (int)CLAMP(KEY_SAMPLE + LETTER * widest, KEY, WIDEST_KEY);
+}
+
 static void add_axes(PlotScript *script, const Plot *plot, Range x, Range y) {
+    const int key = key_width(plot);
     const double x_room = fmax(1.1, pow(x.high / x.low, 0.05));
     const double y_room = fmax(1.25, pow(y.high / y.low, 0.07));
     script_add(script, "set lmargin at screen {g}\nset rmargin at screen {g}\nset bmargin at screen {g}\n",
-               (double)LEFT / WIDTH, 1 - (double)KEY / WIDTH, (double)FOOT / LINES_HEIGHT);
+               (double)LEFT / WIDTH, 1 - (double)key / WIDTH, (double)FOOT / LINES_HEIGHT);
     script_add(script, "set logscale xy\nset xrange [{g}:{g}]\nset yrange [{g}:{g}]\n", x.low / x_room,
                x.high * x_room, (y.has_zero ? y.zero : y.low) / y_room, y.high * y_room);
     script_add(script, "set label {s} at graph 0.5, screen 0.04 center tc {c}\n", plot->x.label, QUIET);
@@ -208,11 +219,11 @@ static void add_axes(PlotScript *script, const Plot *plot, Range x, Range y) {
                "set border 1 lc {c}\nset grid lt 1 lw 1 lc {c}\nset xtics scale 0 tc {c} ('' 1e-99)\n"
                "set ytics scale 0 tc {c} ('' 1e-99)\n"
                "set key at screen {g}, graph 1 left top Left reverse samplen 2 spacing 1.4 tc {c}\n",
-               QUIET, RULE, QUIET, QUIET, 1 - (KEY - 10.0) / WIDTH, INK);
+               QUIET, RULE, QUIET, QUIET, 1 - (key - 10.0) / WIDTH, INK);
     const char *x_tic = "set xtics add ({s} {g})\n";
     const char *y_tic = "set ytics add ({s} {g})\n";
     if (plot->x.kind == AXIS_STEPS)
-        add_step_tics(script, plot, x_tic, (WIDTH - LEFT - KEY) / log10(x.high / x.low * x_room * x_room));
+        add_step_tics(script, plot, x_tic, (WIDTH - LEFT - key) / log10(x.high / x.low * x_room * x_room));
     else
         add_round_tics(script, x_tic, plot->x.kind, x.low / x_room, x.high * x_room);
     add_round_tics(script, y_tic, plot->y.kind, y.low / y_room, y.high * y_room);
@@ -221,6 +232,7 @@ static void add_axes(PlotScript *script, const Plot *plot, Range x, Range y) {
 }
 
 static void add_points(PlotScript *script, const Plot *plot, guint index, double zero) {
+    const Range x = range_of(plot, true);
     const Series *series = series_at(plot, index);
     for (guint i = series->first; series->stroke <= STROKE_DASHED && i < series->first + series->count; i++) {
         const Point *point = point_at(plot, i);
@@ -234,10 +246,11 @@ static void add_points(PlotScript *script, const Plot *plot, guint index, double
             continue;
         script_add(script, "set label {s} at {g},{g} front tc {c} ", point->label, point->x, y,
                    series->colour);
-        // A line's labels are above and to its right, so a lone point's keeps below and to the left.
-        script_add(script, !stands_out    ? "offset 0.7,0.5 font ',11'\n"
-                           : point->y > 0 ? "right offset -1,-0.5 font ',13'\n"
-                                          : "offset 1.3,0.8 font ',15'\n");
+        // A line's labels are above its points, so a lone point's keeps below, on the side that has room.
+        script_add(script, !stands_out                            ? "offset 0.7,0.5 font ',11'\n"
+                           : point->y <= 0                        ? "offset 1.3,0.8 font ',13'\n"
+                           : point->x * point->x > x.low * x.high ? "right offset -1,-0.5 font ',13'\n"
+                                                                  : "offset 0.5,-0.9 font ',13'\n");
     }
     script_add(script, "$series{d} << END\n", (int)index);
     for (guint i = series->first; series->stroke != STROKE_LEVEL && i < series->first + series->count; i++)

@@ -11,7 +11,11 @@ static unsigned colour_of(const CaseRecord *record) {
     static const struct {
         const char *method;
         unsigned colour;
-    } COLOURS[] = {{"march", 0xe2560c}, {"raster", 0x1f6fc4}, {"grid", 0x12997a}, {"path", 0xa455b0}};
+    } COLOURS[] = {{"march", 0xe2560c},
+                   {"raster", 0x1f6fc4},
+                   {"grid", 0x12997a},
+                   {"path", 0xa455b0},
+                   {"walk", 0x8a6a1c}};
     for (size_t i = 0; i < G_N_ELEMENTS(COLOURS); i++)
         if (g_str_equal(record->method, COLOURS[i].method))
             return COLOURS[i].colour;
@@ -38,7 +42,7 @@ static void add_rate_bar(Plot *plot, const char *name, const CaseRecord *record,
 
 static void add_method_bar(Plot *plot, const CaseRecord *record, const CaseRecord *march) {
     g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
-    if (march && record != march)
+    if (march && record != march && !record->other_sea)
         g_strv_builder_add(parts, words("%s march's time", words_for_ratio(record, march).text).text);
     if (!isnan(record->flip))
         g_strv_builder_add(
@@ -131,7 +135,8 @@ static bool add_method_lines(Plot *plot, const GPtrArray *cases, Axis axis) {
     const GPtrArray *shown = heads->len ? heads : cases;
     const CaseRecord *usual = case_at_usual_grid(shown, case_at(shown, 0));
     const CaseRecord *finest = heads->len ? case_at(heads, heads->len - 1) : usual;
-    for (guint i = 0; i < lines->len; i++) {
+    // Off the grid's axis, a method that was timed once would be a stray point.
+    for (guint i = 0; (heads->len || axis == BY_GRID) && i < lines->len; i++) {
         const CaseRecord *first = case_at(lines->pdata[i], 0);
         if (first == usual || first == finest)
             add_line(plot, lines->pdata[i], axis,
@@ -153,20 +158,4 @@ Plot *plot_of_time(const Sheet *sheet, const GPtrArray *group, Axis axis) {
     for (guint i = 0; i < methods->len; i++)
         has_line |= add_method_lines(plot, methods->pdata[i], axis);
     return has_line ? g_steal_pointer(&plot) : NULL;
-}
-
-Plot *plot_of_devices(const Shelf *shelf, const Sheet *home, const CaseRecord *like) {
-    g_autoptr(Plot) plot =
-        plot_new_bars("Frames a second, by device",
-                      words("%s · %s", words_for_method(like).text, words_for_setting(like, 0).text).text);
-    int bars = 0;
-    for (guint i = 0; i < shelf->sheets->len; i++) {
-        const Sheet *sheet = shelf->sheets->pdata[i];
-        const CaseRecord *record = sheet_find(sheet, home, like);
-        if (!record || case_record_failed(record))
-            continue;
-        add_rate_bar(plot, sheet->title, record, sheet->file);
-        bars++;
-    }
-    return bars > 1 ? g_steal_pointer(&plot) : NULL;
 }

@@ -1,30 +1,44 @@
 // What a report says, and in what order.
 #include "bench/report/report.h"
 
-#include "bench/check/agreement.h"
 #include "bench/report/raster_caveat.h"
 
 #include <math.h>
 
-enum { PLOTS_OF_A_KIND = 2 }; // on one sheet; the tables hold every case
-enum { MOST_OPEN_ROWS = 12 }; // a longer table of frames is folded away
+enum { LEAST_PLOTTED_SIZES = 3 };
 
 // Takes the plot, which may be NULL, and says whether there was one.
-static bool add_plot(Page *page, const Sheet *sheet, Plot *plot, const char *kind) {
+static bool add_plot(Page *page, Plot *plot, const char *name) {
     g_autoptr(Plot) owned = plot;
     if (owned)
-        page_plot(page, owned, sheet ? words("%.48s %s", sheet->title, kind).text : kind);
+        page_plot(page, owned, name);
     return owned != NULL;
 }
 
-static void add_runs(Page *page, const Shelf *shelf) {
-    g_auto(Table) table = table_new("device\tfile\tdate\tsuite\tversion\t>cases");
-    for (guint i = 0; i < shelf->sheets->len; i++) {
-        const Sheet *sheet = shelf->sheets->pdata[i];
-        table_add(&table, sheet->title, sheet->file, words("%.10s", sheet->run->date).text, sheet->run->suite,
-                  sheet->run->version, words("%u", sheet->cases->len).text, NULL);
+static void add_heading(GString *headings, const char *text) {
+    g_autofree char *line = one_line(text);
+    g_string_append_printf(headings, "\t>%s", line);
+}
+
+static void add_scores(Page *page, const Field *field, const GArray *ranking) {
+    const Score *best = &standing_at(ranking, 0)->sheet->score;
+    const Score *reference = &ranking_reference(field, ranking)->sheet->score;
+    g_autoptr(GString) headings = g_string_new("device\tAPI\t>score\t>relative");
+    for (size_t part = 0; part < best->part_count; part++)
+        add_heading(headings, best->parts[part].name);
+    g_auto(Table) table = table_new(g_string_append(headings, "\t>watts\t>a frame")->str);
+    for (guint i = 0; i < ranking->len; i++) {
+        const Score *score = &standing_at(ranking, i)->sheet->score;
+        table_add(&table, standing_at(ranking, i)->contender->title, score->first->api,
+                  words_for_figure(score->value).text,
+                  words("%s×", words_for_figure(score->value / reference->value).text).text, NULL);
+        for (size_t part = 0; part < best->part_count; part++)
+            table_add(&table, words_for_figure(score_part(score, best->parts[part].name)).text, NULL);
+        table_add(&table, words_for_figure(score->watts).text, words_for_joules(score->joules).text, NULL);
     }
-    page_table(page, &table, NULL);
+    if (!add_plot(page, plot_of_scores(field, ranking), "scores") || page->format == PAGE_MARKDOWN)
+        page_paragraph(page, words("Scores in %s:", words_for_ranking(ranking).text).text);
+    page_table(page, &table);
 }
 
 static void add_verdicts(Page *page, const GArray *verdicts) {
@@ -35,224 +49,156 @@ static void add_verdicts(Page *page, const GArray *verdicts) {
     if (*drivers)
         page_note(page, g_strchomp(drivers));
     g_auto(Table) table = verdicts_table(verdicts);
-    page_table(page, &table, NULL);
+    page_table(page, &table);
 }
 
-// Adds a row for the case, if the sheet at `index` is the first of at least two that have it.
-static bool add_shared_row(Table *table, const Shelf *shelf, guint index, const CaseRecord *like) {
-    int holders = 0;
-    for (guint i = 0; i < shelf->sheets->len; i++) {
-        const bool holds = sheet_find(shelf->sheets->pdata[i], shelf->sheets->pdata[index], like);
-        if (holds && i < index)
-            return false;
-        holders += holds;
-    }
-    if (holders < 2)
-        return false;
-    table_add(table, words_for_setting(like, 0).text, words_for_method(like).text, NULL);
-    for (guint i = 0; i < shelf->sheets->len; i++) {
-        const CaseRecord *record = sheet_find(shelf->sheets->pdata[i], shelf->sheets->pdata[index], like);
-        table_add(table,
-                  !record                      ? "-"
-                  : case_record_failed(record) ? "failed"
-                                               : words_for_seconds(record->seconds.median).text,
-                  NULL);
-    }
-    return true;
+static Words words_for_pace(Pace pace) {
+    const Words range =
+        words(" (%s to %s)", words_for_figure(pace.least).text, words_for_figure(pace.most).text);
+    return pace.frames ? words("%s× %s%s", words_for_figure(pace.mean).text,
+                               words_for_method(pace.most_at).text, pace.frames > 1 ? range.text : "")
+                       : words("-");
 }
 
-static void add_side_by_side(Page *page, const Shelf *shelf) {
-    g_autoptr(GString) headings = g_string_new("frame\tmethod");
-    for (guint i = 0; i < shelf->sheets->len; i++) {
-        g_autofree char *title = one_line(((const Sheet *)shelf->sheets->pdata[i])->title);
-        g_string_append_printf(headings, "\t>%s", title);
-    }
-    g_auto(Table) table = table_new(headings->str);
-    const CaseRecord *first = NULL;
-    const Sheet *home = NULL; // of `first`
-    for (guint i = 0; i < shelf->sheets->len; i++) {
-        home = first ? home : shelf->sheets->pdata[i];
-        g_autoptr(GPtrArray) groups =
-            cases_grouped(((const Sheet *)shelf->sheets->pdata[i])->cases, BY_METHOD | BY_GRID);
-        for (guint g = 0; g < groups->len; g++)
-            for (guint c = 0; c < ((GPtrArray *)groups->pdata[g])->len; c++)
-                if (add_shared_row(&table, shelf, i, case_at(groups->pdata[g], c)) && !first)
-                    first = case_at(groups->pdata[g], c);
-    }
-    page_heading(page, 2, "Side by side");
-    if (!first) {
-        page_paragraph(page, "No two of these runs have a case in common.");
-        return;
-    }
-    add_plot(page, NULL, plot_of_devices(shelf, home, first), "devices");
-    page_table(page, &table, "Median frame time of every case that two runs share");
-}
-
-static void add_provenance(Page *page, const Sheet *sheet) {
-    const CaseRecord *first = case_at(sheet->cases, 0);
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(GHashTable) apis = g_hash_table_new(g_str_hash, g_str_equal);
-    g_string_append_printf(text, "From %s", sheet->file);
-    for (guint i = 0; i < sheet->cases->len; i++) {
-        const CaseRecord *record = case_at(sheet->cases, i);
-        if (record->driver[0] && g_hash_table_add(apis, (gpointer)record->api))
-            g_string_append_printf(text, " · %s: %s", record->api, record->driver);
-    }
-    if (sheet->run->cpu[0] && !first->imported)
-        g_string_append_printf(text, " · host: %s", sheet->run->cpu);
-    page_paragraph(page, text->str);
-    if (first->imported)
-        page_note(page,
-                  "These times are imported: another program measured them, and no picture was checked.");
-    if (!sheet->run->complete)
-        page_note(page, "This run stopped before its last case.");
-    if (raster_caveat(first->device) && !sheet->is_second_api)
-        page_note(page, raster_caveat(first->device));
-}
-
-static void add_crossing(Table *table, const GPtrArray *grids, const CaseRecord *march) {
-    const CaseRecord *coarsest = case_at(grids, 0);
-    const CaseRecord *finest = case_at(grids, grids->len - 1);
-    const Crossing crossing = crossing_of(grids, march);
-    const Words in_time = crossing.grid_in_time == 0
-                              ? words("none: slower from %d to %d", coarsest->grid, finest->grid)
-                          : isinf(crossing.grid_in_time) ? words("over %d", finest->grid)
-                                                         : words("about %.0f", crossing.grid_in_time);
-    const CaseRecord *match = crossing.in_quality;
-    const Words in_quality =
-        match ? words("%d%s, at %s march's time", match->grid, match == coarsest ? " or less" : "",
-                      words_for_ratio(match, march).text)
-        : isnan(finest->psnr) ? words("not recorded")
-                              : words("over %d, which reaches %.1f dB", finest->grid, finest->psnr);
-    table_add(table, words_for_setting(march, 0).text, finest->method, in_time.text, in_quality.text, NULL);
-}
-
-static void add_crossings(Page *page, const GPtrArray *settings) {
-    g_auto(Table) table =
-        table_new("frame\tmethod\tgrid that is as fast as march\tgrid that is as good as march");
-    for (guint i = 0; i < settings->len; i++) {
-        const CaseRecord *march = case_by_method(settings->pdata[i], "march");
-        g_autoptr(GPtrArray) methods = cases_grouped(settings->pdata[i], BY_GRID);
-        for (guint m = 0; march && m < methods->len; m++)
-            if (((GPtrArray *)methods->pdata[m])->len > 1)
-                add_crossing(&table, methods->pdata[m], march);
-    }
-    if (table_rows(&table) < 2)
-        return;
-    page_heading(page, 3, "Where the rasterizers match march");
-    page_paragraph(
-        page, words("As fast is interpolated between the grids that were timed. As good is the coarsest of "
-                    "them that reaches %d dB against the exact picture, as march must.",
-                    EXACT_PSNR)
-                  .text);
-    page_table(page, &table, NULL);
-}
-
-static void add_time_plots(Page *page, const Sheet *sheet, Axis axis, const char *kind) {
-    g_autoptr(GPtrArray) groups = cases_grouped(sheet->cases, BY_METHOD | BY_GRID | axis);
-    for (guint i = 0, plots = 0; i < groups->len && plots < PLOTS_OF_A_KIND; i++) {
-        if (!add_plot(page, sheet, plot_of_time(sheet, groups->pdata[i], axis), kind))
-            continue;
-        if (axis == BY_GRID)
-            add_plot(page, sheet, plot_of_error(sheet, groups->pdata[i]), "error");
-        plots++;
-    }
-}
-
-static void add_frames(Page *page, const GPtrArray *settings) {
-    g_auto(Table) table =
-        table_new("frame\tmethod\t>median\t>p99\t>over march\t>with read-back\t>Mrays/s\t>FLIP\t>dB");
-    bool has_foam_apart = false;
-    for (guint i = 0; i < settings->len; i++) {
-        const GPtrArray *group = settings->pdata[i];
-        for (guint c = 0; c < group->len; c++) {
-            const CaseRecord *record = case_at(group, c);
-            has_foam_apart |= record->foam_apart;
-            table_add(&table, c ? "" : words_for_setting(record, 0).text, words_for_method(record).text,
-                      words_for_seconds(record->seconds.median).text,
-                      words_for_seconds(record->seconds.p99).text,
-                      words_for_ratio(record, case_by_method(group, "march")).text,
-                      words_for_seconds(record->whole_seconds).text,
-                      words_for_figure(record->items_per_second / 1e6).text,
-                      words("%s%s", words_for_flip(record->flip).text, record->foam_apart ? " †" : "").text,
-                      words_for_figure(record->psnr).text, NULL);
-        }
-    }
-    page_table(page, &table,
-               table_rows(&table) - 1 > MOST_OPEN_ROWS
-                   ? words("All %u timed frames", table_rows(&table) - 1).text
-                   : NULL);
-    if (has_foam_apart)
-        page_paragraph(page, "† Measured without foam, since this compiler alters the foam's noise.");
-}
-
-// A film's time is that of one of its frames.
-static Words words_for_rate(const CaseRecord *record) {
-    if (g_str_equal(record->timer, "processor"))
-        return words("(processor time)");
-    if (g_str_equal(record->timer, "host"))
-        return words("%s frames", words_for_figure(1 / record->seconds.median).text);
-    return words("%s million %s", words_for_figure(record->items_per_second / 1e6).text,
-                 g_str_equal(record->workload, "sound") ? "samples" : "points");
-}
-
-static void add_other_work(Page *page, const Sheet *sheet) {
-    g_auto(Table) table = table_new("workload\tscene\t>median\t>p99\t>with read-back\t>a second");
-    for (guint i = 0; i < sheet->cases->len; i++) {
-        const CaseRecord *record = case_at(sheet->cases, i);
-        if (!case_record_failed(record) && !case_is_timed_frame(record))
-            table_add(&table, record->workload, words_for_setting(record, 0).text,
-                      words_for_seconds(record->seconds.median).text,
-                      words_for_seconds(record->seconds.p99).text,
-                      words_for_seconds(record->whole_seconds).text, words_for_rate(record).text, NULL);
-    }
-    page_table(page, &table, NULL);
-}
-
-static void add_troubles(Page *page, const Sheet *sheet) {
-    g_auto(Table) table = table_new("frame\tmethod\ttrouble");
-    for (guint i = 0; i < sheet->cases->len; i++) {
-        const CaseRecord *record = case_at(sheet->cases, i);
-        g_autofree char *failure = g_strconcat("Failed: ", record->failure, NULL);
-        const char *trouble = case_record_failed(record)           ? failure
-                              : record->warning[0]                 ? record->warning
-                              : g_str_equal(record->timer, "wall") ? "Timed by the wall clock."
-                                                                   : NULL;
-        if (trouble)
-            table_add(&table, words_for_setting(record, 0).text, words_for_method(record).text, trouble,
+// The findings give these for one device.
+static void add_march_tables(Page *page, const Field *field) {
+    g_auto(Table) paces = table_new("device\tspeed over the compute rasterizer\tspeed over the hardware's");
+    g_auto(Table) fits = table_new("device\tfits 60 frames a second\tfits 120");
+    for (guint i = 0; i < field->contenders->len; i++) {
+        const Contender *contender = field->contenders->pdata[i];
+        const Sheet *sheet = contender->lead;
+        const Pace grid = pace_over_method(sheet, "grid"), raster = pace_over_method(sheet, "raster");
+        if (grid.frames || raster.frames)
+            table_add(&paces, contender->title, words_for_pace(grid).text,
+                      words("%s%s", words_for_pace(raster).text,
+                            raster.frames && raster_caveat(raster.most_at->device) ? ", vestigial" : "")
+                          .text,
                       NULL);
+        const CaseRecord *march = usual_march(sheet);
+        const Words at_60 = words_for_fit(sheet, 60), at_120 = words_for_fit(sheet, 120);
+        if (march)
+            table_add(&fits, contender->title, words("%s: %s", march->scene, at_60.text).text,
+                      g_str_equal(at_60.text, at_120.text) ? "the same" : at_120.text, NULL);
     }
-    if (table_rows(&table) > 1)
-        page_heading(page, 3, "Failures and warnings");
-    page_table(page, &table, NULL);
+    if (field->contenders->len < 2 || table_rows(&fits) < 2)
+        return;
+    page_heading(page, 2, "march on each device");
+    page_table(page, &paces);
+    page_paragraph(page, "The heaviest of the timed frames whose p99 fits:");
+    page_table(page, &fits);
+    add_plot(page, plot_of_devices(field), "devices");
 }
 
-static void add_sheet(Page *page, const Sheet *sheet) {
+static guint most_alike(const GPtrArray *group, Axis axis) {
+    g_autoptr(GPtrArray) lines = cases_grouped(group, axis);
+    guint most = 0;
+    for (guint i = 0; i < lines->len; i++)
+        most = MAX(most, ((GPtrArray *)lines->pdata[i])->len);
+    return most;
+}
+
+// Of the most usual group that has `least` steps along the axis.
+static bool add_axis_plot(Page *page, const Sheet *sheet, Axis axis, guint least, const char *name) {
+    g_autoptr(GPtrArray) groups = cases_grouped(sheet->cases, BY_METHOD | BY_GRID | axis);
+    for (guint i = 0; i < groups->len; i++) {
+        const GPtrArray *group = groups->pdata[i];
+        if (most_alike(group, axis) < least)
+            continue;
+        Plot *error = axis == BY_GRID ? plot_of_error(sheet, group) : NULL; // it shows the times too
+        return add_plot(page, error ? error : plot_of_time(sheet, group, axis), name);
+    }
+    return false;
+}
+
+static void add_method_plots(Page *page, const Contender *contender) {
+    const Sheet *sheet = contender->lead;
     g_autoptr(GPtrArray) settings = cases_grouped(sheet->cases, BY_METHOD | BY_GRID);
-    page_heading(page, 2, sheet->title);
-    add_provenance(page, sheet);
-    for (guint i = 0; i < settings->len; i++)
-        if (add_plot(page, sheet, plot_of_methods(sheet, settings->pdata[i]), "methods"))
-            break;
-    add_time_plots(page, sheet, BY_WAVES, "waves");
-    add_time_plots(page, sheet, BY_PIXELS, "pixels");
-    add_time_plots(page, sheet, BY_GRID, "grid");
-    add_crossings(page, settings);
-    add_troubles(page, sheet);
-    page_heading(page, 3, "Cases");
-    add_frames(page, settings);
-    add_other_work(page, sheet);
+    const gsize before = page->text->len;
+    page_heading(page, 2, words("The methods on %s", contender->title).text);
+    const gsize empty = page->text->len;
+    bool plotted = add_axis_plot(page, sheet, BY_WAVES, 2, "waves");
+    plotted |= add_axis_plot(page, sheet, BY_GRID, 2, "grid");
+    plotted |= add_axis_plot(page, sheet, BY_PIXELS, plotted ? LEAST_PLOTTED_SIZES : 2, "pixels");
+    for (guint i = 0; !plotted && i < settings->len; i++)
+        plotted = add_plot(page, plot_of_methods(sheet, settings->pdata[i]), "methods");
+    if (page->text->len == empty)
+        g_string_truncate(page->text, before);
 }
 
-void report_write(Page *page, const Shelf *shelf, const GArray *verdicts) {
+static Words shared_cell(const CaseRecord *record, const CaseRecord *reference) {
+    if (!record || case_record_failed(record))
+        return words("%s", record ? "failed" : "-");
+    if (!reference || record == reference)
+        return words_for_seconds(record->seconds.median);
+    return words("%s×", words_for_figure(reference->seconds.median / record->seconds.median).text);
+}
+
+// Adds a row for the case, if it is the one that stands for the first of at least two devices that have it.
+static void add_shared_row(Table *table, const Field *field, const Sheet *home, const CaseRecord *like) {
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    int holders = 0;
+    for (guint i = 0; i < field->contenders->len; i++) {
+        const CaseRecord *record = contender_find(field->contenders->pdata[i], home, like);
+        if (record && holders++ == 0 && record != like)
+            return;
+        g_ptr_array_add(found, (gpointer)record);
+    }
+    const CaseRecord *reference = field->is_chosen ? contender_find(field->reference, home, like) : NULL;
+    if (holders < 2 || (field->is_chosen && (!reference || case_record_failed(reference))))
+        return;
+    table_add(table, words_for_setting(like, 0).text, words_for_method(like).text, NULL);
+    for (guint i = 0; i < found->len; i++)
+        table_add(table, shared_cell(found->pdata[i], reference).text, NULL);
+}
+
+static void add_shared_rows(Table *table, const Field *field, const Sheet *sheet) {
+    g_autoptr(GPtrArray) groups = cases_grouped(sheet->cases, BY_METHOD | BY_GRID);
+    for (guint g = 0; g < groups->len; g++)
+        for (guint c = 0; c < ((GPtrArray *)groups->pdata[g])->len; c++)
+            add_shared_row(table, field, sheet, case_at(groups->pdata[g], c));
+}
+
+static void add_side_by_side(Page *page, const Field *field) {
+    g_autoptr(GString) headings = g_string_new("frame\tmethod");
+    for (guint i = 0; i < field->contenders->len; i++)
+        add_heading(headings, ((const Contender *)field->contenders->pdata[i])->title);
+    g_auto(Table) table = table_new(headings->str);
+    for (guint i = 0; i < field->contenders->len; i++) {
+        const Contender *contender = field->contenders->pdata[i];
+        for (guint s = 0; s < contender->sheets->len; s++)
+            add_shared_rows(&table, field, contender->sheets->pdata[s]);
+    }
+    if (table_rows(&table) < 2) {
+        page_paragraph(
+            page, field->is_chosen
+                      ? words("No other device has a case in common with %s.", field->reference->title).text
+                      : "No two of these devices have a case in common.");
+        return;
+    }
+    page_fold(page, field->is_chosen ? words("Side by side: speed over %s", field->reference->title).text
+                                     : "Side by side: every case that two devices share");
+    page_table(page, &table);
+    page_unfold(page);
+}
+
+void report_write(Page *page, const Field *field, const GArray *verdicts) {
+    findings_write(page, field);
+    // With no two scores to compare, or a chosen device that has none, the shared frames must do.
+    const GArray *first = field->rankings->len ? field->rankings->pdata[0] : NULL;
+    if (!first || first->len < 2 || ranking_reference(field, first)->contender != field->reference)
+        add_plot(page, plot_of_paces(field), "speeds");
+    for (guint i = 0; i < field->rankings->len; i++)
+        add_scores(page, field, field->rankings->pdata[i]);
+    if (verdicts)
+        add_verdicts(page, verdicts);
+    add_march_tables(page, field);
+    add_method_plots(page, field->reference);
+    page_heading(page, 2, "Every case");
     page_paragraph(
         page, "Times are of one frame on the device, without read-back. FLIP is the perceived error against "
               "the exact picture: 0 is none. Methods are compared only within one device and one run.");
-    add_runs(page, shelf);
-    if (verdicts)
-        add_verdicts(page, verdicts);
-    if (shelf->sheets->len > 1)
-        add_side_by_side(page, shelf);
-    for (guint i = 0; i < shelf->sheets->len; i++)
-        add_sheet(page, shelf->sheets->pdata[i]);
+    if (field->contenders->len > 1)
+        add_side_by_side(page, field);
+    for (guint i = 0; i < field->contenders->len; i++)
+        details_write(page, field->contenders->pdata[i]);
 }

@@ -43,6 +43,13 @@ Words words_for_seconds(double seconds) {
     return isfinite(seconds) ? words("%s %s", words_for_figure(seconds).text, unit) : words(DASH);
 }
 
+Words words_for_joules(double joules) {
+    const bool is_small = joules < 0.9995;
+    return isfinite(joules) ? words("%s %s", words_for_figure(is_small ? 1000 * joules : joules).text,
+                                    is_small ? "mJ" : "J")
+                            : words(DASH);
+}
+
 Words words_for_round_seconds(double seconds) {
     const char *unit = to_unit(&seconds);
     return words("%.4g %s", seconds, unit);

@@ -15,6 +15,7 @@ Words words(const char *format, ...) G_GNUC_PRINTF(1, 2);
 // Each gives a dash for NAN.
 Words words_for_figure(double value);          // three digits: "0.512", "36.0", "27,800"
 Words words_for_seconds(double seconds);       // "36.0 µs"
+Words words_for_joules(double joules);         // "4.20 mJ"
 Words words_for_round_seconds(double seconds); // "2 ms"
 Words words_for_flip(double flip);
 Words words_for_grid(int grid);   // a dash for 0

@@ -32,7 +32,9 @@ static Verdict judge(const Sheet *sheet, const CaseRecord *before, const CaseRec
         verdict.kind = ratio > 1 ? VERDICT_SLOWER : VERDICT_FASTER;
     else
         verdict.kind = size <= TOLERANCE && verdict.noise <= TOLERANCE ? VERDICT_SAME : VERDICT_TOO_NOISY;
-    if (now->flip >= FLIP_GROWTH * before->flip && now->flip >= before->flip + FLIP_RISE)
+    // Version 0.1 took march's picture as the exact one, and so gave it no error.
+    const bool was_judged = before->flip > 0 || !g_str_equal(before->method, "march");
+    if (was_judged && now->flip >= FLIP_GROWTH * before->flip && now->flip >= before->flip + FLIP_RISE)
         verdict.kind = VERDICT_WORSE_PICTURE;
     else if (verdict.kind != VERDICT_SLOWER && now->seconds.p99 > P99_GROWTH * before->seconds.p99)
         verdict.kind = VERDICT_SLOWER_P99;

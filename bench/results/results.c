@@ -1,5 +1,6 @@
 #include "bench/results/results.h"
 
+#include "bench/results/score.h"
 #include "failure.h"
 
 #include <jansson.h>
@@ -27,6 +28,7 @@ static const Field RUN_FIELDS[] = {
     FIELD(RunRecord, "plan", FIELD_TEXT, plan),
     FIELD(RunRecord, "date", FIELD_TEXT, date),
     FIELD(RunRecord, "suite", FIELD_TEXT, suite),
+    FIELD(RunRecord, "label", FIELD_TEXT, label),
     FIELD(RunRecord, "complete", FIELD_FLAG, complete),
     FIELD(RunRecord, "cpu", FIELD_TEXT, cpu),
     FIELD(RunRecord, "system", FIELD_TEXT, system),
@@ -47,6 +49,7 @@ static const Field CASE_FIELDS[] = {
     FIELD(CaseRecord, "scene_hash", FIELD_TEXT, scene_hash),
     FIELD(CaseRecord, "shader", FIELD_TEXT, shader),
     FIELD(CaseRecord, "shader_hash", FIELD_TEXT, shader_hash),
+    FIELD(CaseRecord, "other_sea", FIELD_FLAG, other_sea),
     FIELD(CaseRecord, "width", FIELD_COUNT, width),
     FIELD(CaseRecord, "height", FIELD_COUNT, height),
     FIELD(CaseRecord, "waves", FIELD_COUNT, waves),
@@ -74,6 +77,11 @@ static const Field CASE_FIELDS[] = {
     FIELD(CaseRecord, "compile_time", FIELD_TIME, compile_seconds),
     FIELD(CaseRecord, "items_per_second", FIELD_NUMBER, items_per_second),
     FIELD(CaseRecord, "memory", FIELD_NUMBER, memory),
+    FIELD(CaseRecord, "watts", FIELD_NUMBER, watts),
+    FIELD(CaseRecord, "joules", FIELD_NUMBER, joules),
+    FIELD(CaseRecord, "score_set", FIELD_TEXT, score_set),
+    FIELD(CaseRecord, "score_part", FIELD_TEXT, score_part),
+    FIELD(CaseRecord, "score_cases", FIELD_COUNT, score_cases),
     FIELD(CaseRecord, "flip", FIELD_NUMBER, flip),
     FIELD(CaseRecord, "psnr", FIELD_NUMBER, psnr),
     FIELD(CaseRecord, "foam_apart", FIELD_FLAG, foam_apart),
@@ -189,6 +197,20 @@ static json_t *case_json(const CaseRecord *record, size_t index) {
     return entry;
 }
 
+// For other readers: this program works scores out from the cases.
+static json_t *scores_json(const RunRecord *run) {
+    json_t *list = json_array();
+    g_autoptr(GArray) scores = scores_of(run);
+    for (guint i = 0; i < scores->len; i++) {
+        const Score *score = &g_array_index(scores, Score, i);
+        json_t *entry =
+            json_pack("{ss ss}", "device", score->first->device, "device_id", score->first->device_id);
+        json_object_update_new(entry, score_json(score));
+        json_array_append_new(list, entry);
+    }
+    return list;
+}
+
 void results_print(const RunRecord *run, FILE *stream) {
     json_t *passed = json_array();
     json_t *failed = json_array();
@@ -197,8 +219,8 @@ void results_print(const RunRecord *run, FILE *stream) {
                               case_json(results_case(run, i), json_array_size(passed)));
     json_t *context =
         with_fields(json_pack("{si}", "format_version", RESULTS_FORMAT_VERSION), RUN_FIELDS, run);
-    g_autoptr(json_t) file =
-        json_pack("{so so so}", "context", context, "benchmarks", passed, "failures", failed);
+    g_autoptr(json_t) file = json_pack("{so so so so}", "context", context, "scores", scores_json(run),
+                                       "benchmarks", passed, "failures", failed);
     json_dumpf(file, stream, JSON_INDENT(1) | JSON_REAL_PRECISION(7));
     fputc('\n', stream);
 }

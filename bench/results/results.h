@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-enum { RESULTS_FORMAT_VERSION = 1 };
+enum { RESULTS_FORMAT_VERSION = 1, LABEL_SIZE = 64 };
 
 // A plain value: copy it freely.
 typedef struct CaseRecord {
@@ -17,6 +17,7 @@ typedef struct CaseRecord {
     char scene[256];                   // its name, or the suite's word for a variant, such as "storm"
     char scene_hash[72];               // of every parameter but `waves` and `grid`, so equal along those axes
     char shader[256], shader_hash[72]; // the name and SHA-256 of the user's Metal shader, if that drew it
+    bool other_sea;                    // that shader draws a sea that the other methods cannot follow
     int width, height, waves, samples;
     int grid; // 0 for a method that has none
 
@@ -34,6 +35,11 @@ typedef struct CaseRecord {
     double compile_seconds;
     double items_per_second; // rays or points, at the median
     double memory;           // bytes on the device
+
+    double watts, joules; // of the GPU while it draws without pause; of one frame then
+
+    char score_set[24], score_part[24]; // "" unless it counts toward a score
+    int score_cases;                    // how many that set has
 
     double flip;     // against the exact picture with the same waves: the mean over the times checked
     double psnr;     // dB, likewise: the least. Files leave out the infinity of equal pictures.
@@ -58,13 +64,18 @@ static inline bool case_record_failed(const CaseRecord *record) {
     return record->failure[0] != '\0';
 }
 
+static inline bool case_records_share_device(const CaseRecord *one, const CaseRecord *other) {
+    return g_str_equal(one->device, other->device) && g_str_equal(one->device_id, other->device_id);
+}
+
 typedef struct RunRecord {
     char version[32]; // of the product
     char build[72];   // a hash of the program
     char plan[72];    // a hash of the build, the drivers and the cases: equal runs may resume each other
     char date[32];    // ISO 8601, in UTC
-    char suite[32];   // "quick", "standard", "scaling", "film", "custom" or "imported"
-    bool complete;    // false until the last case has ended
+    char suite[32];   // its name, "custom" or "imported"
+    char label[LABEL_SIZE]; // the user's name for the run
+    bool complete;          // false until the last case has ended
 
     char cpu[128], system[128];
     int packages, numa_nodes, cores, threads;

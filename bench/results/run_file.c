@@ -52,7 +52,8 @@ static bool resume(RunFile *file, const char *path, trc_error *error) {
         : !claimed                    ? "is being written by another bench"
         : !g_str_equal(earlier->version, file->run->version) || !g_str_equal(earlier->plan, file->run->plan)
             ? "is an unfinished run of another build, driver or axes"
-            : NULL;
+        : !g_str_equal(earlier->label, file->run->label) ? "is an unfinished run with another label"
+                                                         : NULL;
     if (hindrance) {
         keep_lock(file, NULL);
         return trc_fail(error, TRC_ERROR_INPUT, "%s %s; give -o a new name", path, hindrance);
@@ -71,6 +72,7 @@ static bool resume(RunFile *file, const char *path, trc_error *error) {
 bool run_file_open(RunFile *file, RunRecord *run, const Caller *caller, const char *vendor,
                    const char *device, trc_error *error) {
     *file = (RunFile){.caller = caller, .run = run};
+    SET_TEXT(run->label, caller->label ? caller->label : "");
     if (caller->prints || caller->path)
         return caller->prints || !g_file_test(caller->path, G_FILE_TEST_EXISTS) ||
                resume(file, caller->path, error);

@@ -13,6 +13,7 @@ typedef struct Caller {
     void (*progress)(void *user, double share_done);         // of one device's cases, from 0
     void (*defer_interrupt)(void), (*allow_interrupt)(void); // around each save
     void *user;
+    const char *label; // of the run, or NULL
 } Caller;
 
 // Declare it `g_auto(RunFile) file = {0}`.

@@ -22,6 +22,7 @@ Bench *bench_open(const char *device, trc_error *error) {
         .monitor = trc_monitor_open(trc_renderer_device(renderer)),
         .exact = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)exact_picture_free),
         .compile_times = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    bench->wattmeter = trc_wattmeter_open(trc_renderer_device(renderer), bench->monitor, TRC_PCI_FOLDER);
     return bench;
 }
 
@@ -30,6 +31,7 @@ void bench_clear(Bench *bench) {
     g_clear_pointer(&bench->compile_times, g_hash_table_unref);
     g_free(bench->family);
     g_free(bench->output);
+    trc_wattmeter_close(bench->wattmeter);
     trc_monitor_close(bench->monitor);
 }
 

@@ -24,6 +24,7 @@ typedef struct ExactPicture {
 typedef struct Bench {
     trc_renderer *renderer;
     trc_monitor *monitor;
+    trc_wattmeter *wattmeter;
     void *output; // of case_run
     size_t output_size;
     char *family;              // as case_family, of the exact pictures
@@ -106,7 +107,8 @@ CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_c
 bool case_check(Bench *bench, const BenchCase *bench_case, size_t moments, CaseRecord *record,
                 trc_error *error);
 
-// Warms up, times frames until the noise is small, and sets the record's times, memory and warning.
+// Warms up, times frames until the noise is small, and sets the record's times, memory and warning. A
+// score's case, and one whose least effort is a second, also gets its energy.
 bool case_time(Bench *bench, const BenchCase *bench_case, Effort effort, CaseRecord *record,
                trc_error *error);
 

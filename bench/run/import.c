@@ -137,6 +137,7 @@ RunRecord *import_timings(const char *path, const trc_scene *scene, const Caller
         CaseRecord *record = &g_array_index(run->cases, CaseRecord, i);
         summarize(record, g_hash_table_lookup(frames, record->name));
     }
+    SET_TEXT(run->label, caller->label ? caller->label : "");
     run->complete = true;
     return save(run, caller, error) ? g_steal_pointer(&run) : NULL;
 }

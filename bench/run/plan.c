@@ -21,7 +21,24 @@ static const trc_scene *vary(Plan *plan, const trc_scene *scene, const char *key
     return !value || trc_scene_set(copy, key, value, error) ? copy : NULL;
 }
 
-static bool add_family(Plan *plan, BenchCase family, const Axes *axes, trc_error *error) {
+static CaseRecord *record_at(const Plan *plan, guint index) {
+    return &g_array_index(plan->records, CaseRecord, index);
+}
+
+// A case that is planned already may yet count toward the score.
+static void add_case(Plan *plan, BenchCase member, const char *part) {
+    const CaseRecord record = case_describe(&plan->device, &member);
+    if (g_hash_table_add(plan->names, g_strdup(record.name))) {
+        g_array_append_val(plan->cases, member);
+        g_array_append_val(plan->records, record);
+    }
+    for (guint i = 0; part && i < plan->records->len; i++)
+        if (g_str_equal(record_at(plan, i)->name, record.name))
+            SET_TEXT(record_at(plan, i)->score_part, part);
+}
+
+static bool add_family(Plan *plan, BenchCase family, const SuiteRow *row, trc_error *error) {
+    const Axes *axes = &row->axes;
     g_auto(GStrv) methods = split(axes->methods);
     g_auto(GStrv) grids = split(axes->grids);
     FOR_ITEMS(method, methods) {
@@ -33,23 +50,19 @@ static bool add_family(Plan *plan, BenchCase family, const Axes *axes, trc_error
                 member.scene = vary(plan, family.scene, "grid", *grid, error);
             if (!member.scene || !trc_frame_check(member.scene, &member.frame, error))
                 return false;
-            const CaseRecord record = case_describe(&plan->device, &member);
-            if (g_hash_table_add(plan->names, g_strdup(record.name))) {
-                g_array_append_val(plan->cases, member);
-                g_array_append_val(plan->records, record);
-            }
+            add_case(plan, member, row->part);
         }
     }
     return true;
 }
 
-static bool add_product(Plan *plan, const trc_scene *scene, const Axes *axes, const Workload *workload,
-                        trc_error *error) {
+static bool add_product(Plan *plan, const trc_scene *scene, const SuiteRow *row, trc_error *error) {
+    const Axes *axes = &row->axes;
     g_auto(GStrv) wave_counts = split(axes->waves);
     g_auto(GStrv) sizes = split(axes->sizes);
     g_auto(GStrv) sample_counts = split(axes->samples);
     FOR_ITEMS(waves, wave_counts) {
-        BenchCase family = {vary(plan, scene, "waves", *waves, error), trc_frame_defaults(), workload};
+        BenchCase family = {vary(plan, scene, "waves", *waves, error), trc_frame_defaults(), row->workload};
         FOR_ITEMS(size, sizes) {
             if (*size) {
                 char *cross = NULL;
@@ -59,7 +72,7 @@ static bool add_product(Plan *plan, const trc_scene *scene, const Axes *axes, co
             FOR_ITEMS(samples, sample_counts) {
                 if (*samples)
                     family.frame.samples = (int)strtol(*samples, NULL, 10);
-                if (!family.scene || !add_family(plan, family, axes, error))
+                if (!family.scene || !add_family(plan, family, row, error))
                     return false;
             }
         }
@@ -67,20 +80,29 @@ static bool add_product(Plan *plan, const trc_scene *scene, const Axes *axes, co
     return true;
 }
 
-static bool add_row(Plan *plan, const SuiteRow *row, const char *name, trc_error *error) {
-    g_autoptr(trc_scene) scene =
-        row->yaml ? trc_scene_from_yaml(name, row->yaml, error) : trc_scene_open(name, error);
-    return scene && add_product(plan, scene, &row->axes, row->workload, error);
+static bool add_rows(Plan *plan, const SuiteRow *rows, size_t count, trc_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        g_autoptr(trc_scene) scene = rows[i].yaml ? trc_scene_from_yaml(rows[i].scene, rows[i].yaml, error)
+                                                  : trc_scene_open(rows[i].scene, error);
+        if (!scene || !add_product(plan, scene, &rows[i], error))
+            return false;
+    }
+    return true;
 }
 
 static bool add_suite(Plan *plan, trc_error *error) {
-    for (const SuiteRow *row = plan->suite->rows; row < plan->suite->rows + plan->suite->row_count; row++) {
-        if (row->scene && !add_row(plan, row, row->scene, error))
-            return false;
-        for (size_t i = 0; !row->scene && trc_scene_builtin(i); i++)
-            if (!add_row(plan, row, trc_scene_builtin(i), error))
-                return false;
-    }
+    const ScoreSet *set = plan->suite->score;
+    if (!add_rows(plan, plan->suite->rows, plan->suite->row_count, error) ||
+        (set && !add_rows(plan, set->rows, set->row_count, error)))
+        return false;
+    int scored = 0;
+    for (guint i = 0; i < plan->records->len; i++)
+        scored += record_at(plan, i)->score_part[0] != '\0';
+    for (guint i = 0; set && i < plan->records->len; i++)
+        if (record_at(plan, i)->score_part[0]) {
+            SET_TEXT(record_at(plan, i)->score_set, set->name);
+            record_at(plan, i)->score_cases = scored;
+        }
     return true;
 }
 
@@ -111,7 +133,7 @@ static bool narrow_suite(Plan *plan, const char *method_list, const Caller *call
 }
 
 static bool add_axes(Plan *plan, const Request *request, trc_error *error) {
-    if (!add_product(plan, request->scene, &request->axes, NULL, error))
+    if (!add_product(plan, request->scene, &(SuiteRow){.axes = request->axes}, error))
         return false;
     bool grids_used = !request->axes.grids, shader_used = !trc_scene_shader_name(request->scene);
     for (guint i = 0; i < plan->cases->len; i++) {

@@ -48,12 +48,12 @@ static bool save_case(Entrant *entrant, void *context) {
     return run_file_save(run->file, run->error);
 }
 
-static bool run_heat(DeviceRun *run, const BenchCase *cases, size_t count) {
+static bool run_heat(DeviceRun *run, const BenchCase *cases, const CaseRecord *records, size_t count) {
     g_autofree Entrant *entrants = g_new0(Entrant, count);
     for (size_t i = 0; i < count; i++) {
         Entrant *entrant = &entrants[i];
         entrant->bench_case = &cases[i];
-        entrant->record = case_describe(&run->plan->device, &cases[i]);
+        entrant->record = records[i];
         if (!run->bench) {
             SET_TEXT(entrant->record.failure, run->closed.message);
             if (!save_case(entrant, run))
@@ -78,13 +78,13 @@ static size_t heat_size(const BenchCase *cases, size_t count) {
     return MIN(count, LARGEST_HEAT);
 }
 
-static bool run_cases(DeviceRun *run, const BenchCase *cases) {
+static bool run_cases(DeviceRun *run, const BenchCase *cases, const CaseRecord *records) {
     g_autoptr(Bench) bench = run->bench = bench_open(run->plan->device.id, &run->closed);
     if (bench)
         bench_precompile(bench, cases, run->count);
     for (size_t first = 0, size = 0; first < run->count; first += size) {
         size = heat_size(&cases[first], run->count - first);
-        if (!run_heat(run, &cases[first], size))
+        if (!run_heat(run, &cases[first], &records[first], size))
             return false;
     }
     return true;
@@ -110,9 +110,12 @@ static void put_in_order(const Plan *plan, RunRecord *run) {
 static bool run_plan(const Plan *plan, const Request *request, RunFile *file, trc_topology *topology,
                      trc_error *error) {
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(BenchCase));
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(CaseRecord));
     for (guint i = 0; i < plan->cases->len; i++)
-        if (!results_find(file->run, planned(plan, i)->name))
+        if (!results_find(file->run, planned(plan, i)->name)) {
             g_array_append_val(cases, g_array_index(plan->cases, BenchCase, i));
+            g_array_append_vals(records, planned(plan, i), 1);
+        }
     trc_topology_bind(topology, &plan->device, file->run->binding, sizeof file->run->binding);
     const Caller *caller = file->caller;
     caller->remark(caller->user, words("timing %u case%s on %s (%s)", cases->len, cases->len == 1 ? "" : "s",
@@ -120,7 +123,8 @@ static bool run_plan(const Plan *plan, const Request *request, RunFile *file, tr
                                      .text);
     caller->progress(caller->user, 0);
     DeviceRun run = {plan, file, !plan->suite || request->axes.methods, .count = cases->len, .error = error};
-    const bool saved = cases->len == 0 || run_cases(&run, (const BenchCase *)cases->data);
+    const bool saved =
+        cases->len == 0 || run_cases(&run, (const BenchCase *)cases->data, (const CaseRecord *)records->data);
     put_in_order(plan, file->run);
     return saved;
 }

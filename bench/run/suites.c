@@ -14,15 +14,31 @@
 #define SOUND .scene = "ocean", .axes = {.sizes = "4800x600"}, .workload = &sound_workload
 #define FILM_AS(kind) .scene = "ocean", .axes = {.samples = "4"}, .workload = &kind##_workload
 
+static const SuiteRow FULL_SCORE[] = {
+    {.part = "sizes", .scene = "ocean", .axes = {.sizes = "1920x1080,3840x2160", .waves = "8"}},
+    {.part = "waves", .scene = "ocean", .axes = {.sizes = "1920x1080", .waves = "128,1024"}},
+    {.part = "scenes", .scene = "pond", .axes = {.sizes = "1920x1080"}},
+    {.part = "scenes", .scene = "open-sea", .axes = {.sizes = "1920x1080"}},
+    {.part = "path", .scene = "ocean", .axes = {.methods = "path", .sizes = "1920x1080"}},
+    {.part = "path", STORM, .axes = {.methods = "path", .sizes = "1920x1080"}},
+};
+
+static const SuiteRow QUICK_SCORE[] = {
+    {.part = "sizes", .scene = "ocean", .axes = {.sizes = "640x360,1920x1080", .waves = "8"}},
+    {.part = "waves", .scene = "ocean", .axes = {.sizes = "640x360", .waves = "32,128"}},
+    {.part = "scenes", .scene = "pond", .axes = {.sizes = "640x360"}},
+    {.part = "scenes", .scene = "open-sea", .axes = {.sizes = "640x360"}},
+    {.part = "path", .scene = "ocean", .axes = {.methods = "path", .sizes = "320x180"}},
+    {.part = "path", STORM, .axes = {.methods = "path", .sizes = "320x180"}},
+};
+
 // A case that two rows share is timed once.
 static const SuiteRow QUICK[] = {
     {.scene = "ocean", .axes = {.methods = RIVALS, .sizes = "640x360", .grids = "96,192,384"}},
     {.scene = "ocean", .axes = {.methods = MESHES, .sizes = "1280x720"}},
-    {.scene = "ocean"}, // the case by which a report ranks devices
     {.scene = "ocean", .axes = {.methods = MESHES, .sizes = "640x360", .waves = "32"}},
     {STORM, .axes = {.methods = MESHES, .sizes = "640x360"}},
     {.scene = "pond", .axes = {.methods = MESHES, .sizes = "640x360"}},
-    {.scene = "open-sea", .axes = {.sizes = "640x360"}},
     {.scene = "ocean", .axes = {.sizes = "256x256"}, .workload = &probe_workload},
     {SOUND},
 };
@@ -39,7 +55,6 @@ static const SuiteRow STANDARD[] = {
     {DOWN, .axes = {.methods = HEADLINE}},
     {.scene = "pond", .axes = {.methods = HEADLINE}},
     {.scene = "open-sea", .axes = {.methods = HEADLINE}},
-    {.scene = "ocean", .axes = {.methods = "path", .samples = "4"}},
     {.scene = "ocean", .axes = {.sizes = "1024x1024"}, .workload = &probe_workload},
     {SOUND},
 };
@@ -68,11 +83,15 @@ static const SuiteRow FILM[] = {
 #define EFFORT(most, frames, quiet)                                                                          \
     { .min_seconds = 0.05, .max_seconds = (most), .min_frames = (frames), .noise = (quiet) }
 
+static const ScoreSet FULL_SET = {"full-1", ROWS(FULL_SCORE)}, QUICK_SET = {"quick-1", ROWS(QUICK_SCORE)};
+
 static const Suite STANDARD_BY_OPENCL = {"standard", EFFORT(0.25, 100, 0.005), ROWS(BY_OPENCL)};
 
 static const Suite SUITES[] = {
-    {"quick", EFFORT(0.4, 20, 0.01), ROWS(QUICK)},
-    {"standard", EFFORT(0.25, 100, 0.005), ROWS(STANDARD), .by_opencl = &STANDARD_BY_OPENCL},
+    {"quick", EFFORT(0.4, 20, 0.01), ROWS(QUICK), .score = &QUICK_SET},
+    {"standard", EFFORT(0.25, 100, 0.005), ROWS(STANDARD), .score = &FULL_SET,
+     .by_opencl = &STANDARD_BY_OPENCL},
+    {"score", EFFORT(0.25, 100, 0.005), .score = &FULL_SET},
     {"scaling", EFFORT(0.4, 100, 0.005), ROWS(SCALING)},
     {"film", EFFORT(0.4, 100, 0.005), ROWS(FILM)},
 };

@@ -9,17 +9,26 @@ typedef struct Axes {
 } Axes;
 
 typedef struct SuiteRow {
-    const char *scene; // a built-in name, or with `yaml` the name of a variant; NULL for every built-in scene
+    const char *scene; // a built-in name, or with `yaml` the name of a variant
     const char *yaml;  // the variant, as a scene file
     Axes axes;
     const Workload *workload; // NULL to draw frames
+    const char *part;         // of a score
 } SuiteRow;
+
+// The cases of a score. Any change to them needs a new name.
+typedef struct ScoreSet {
+    const char *name;
+    const SuiteRow *rows;
+    size_t row_count;
+} ScoreSet;
 
 typedef struct Suite {
     const char *name;
     Effort effort;
     const SuiteRow *rows;
     size_t row_count;
+    const ScoreSet *score;         // NULL, or more cases
     const struct Suite *by_opencl; // NULL, or what a GPU with a better API also runs through OpenCL
 } Suite;
 

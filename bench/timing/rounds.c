@@ -1,6 +1,7 @@
 // Timing cases in rounds, each of which is a run of Google Benchmark's loop.
 #include "bench/timing/clock.h"
 
+#include "bench/timing/energy.h"
 #include "bench/timing/loop.h"
 #include "failure.h"
 
@@ -162,10 +163,12 @@ static void note_warnings(CaseRecord *record, unsigned troubles) {
     SET_TEXT(record->warning, text->len > 0 ? text->str + strlen("; ") : "");
 }
 
-static void finish(Trial *trial) {
+static void finish(Trial *trial, Effort effort) {
     Entrant *entrant = trial->entrant;
     CaseRecord *record = &entrant->record;
     trial->over = true;
+    if (entrant->error.status == TRC_OK && (record->score_set[0] || effort.min_seconds >= ENERGY_SECONDS))
+        case_energy(trial->bench, entrant->bench_case, record, &entrant->error);
     if (entrant->error.status != TRC_OK) {
         record->frames = 0;
         record->seconds = case_record_blank().seconds;
@@ -184,7 +187,7 @@ static bool take_turn(Trial *trial, Effort effort) {
                          : trial->batch == 0                           ? begin(trial, effort)
                                              : run_round(trial, effort) && !has_settled(trial, effort);
     if (!goes_on)
-        finish(trial);
+        finish(trial, effort);
     return !goes_on;
 }
 

@@ -9,6 +9,10 @@
 bool trc_measure_frames(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                         const double *times, size_t count, double *seconds, trc_error *error);
 
+// Draws the frame at each of `times` with nothing between them, and waits for the last.
+bool trc_measure_burst(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                       const double *times, size_t count, trc_error *error);
+
 // Any calls on a renderer, such as one of trc_probe.
 typedef struct trc_job {
     bool (*run)(void *context, trc_error *error);
@@ -96,5 +100,19 @@ enum {
 trc_monitor *trc_monitor_open(const trc_device_info *device);
 void trc_monitor_close(trc_monitor *monitor);
 unsigned trc_monitor_troubles(const trc_monitor *monitor);
+
+// A GPU's power: from its monitor, which may be NULL and must outlive this, or else from Linux's hwmon.
+typedef struct trc_wattmeter trc_wattmeter;
+
+#define TRC_PCI_FOLDER "/sys/bus/pci/devices"
+
+// NULL where neither tells, which trc_wattmeter_close accepts.
+trc_wattmeter *trc_wattmeter_open(const trc_device_info *device, const trc_monitor *monitor,
+                                  const char *pci_folder);
+void trc_wattmeter_close(trc_wattmeter *meter);
+
+// A thread of its own reads the sensor between these. Gives the mean, or NAN for too few readings.
+void trc_wattmeter_start(trc_wattmeter *meter);
+double trc_wattmeter_stop(trc_wattmeter *meter);
 
 #endif

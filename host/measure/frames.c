@@ -60,3 +60,18 @@ bool trc_measure_frames(trc_renderer *renderer, const trc_scene *scene, const tr
     memcpy(seconds, readings->data, count * sizeof *seconds);
     return true;
 }
+
+bool trc_measure_burst(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
+                       const double *times, size_t count, trc_error *error) {
+    if (method_has(frame->method, METHOD_HAS_OWN_API)) {
+        g_autofree double *unused = g_new(double, count);
+        return trc_measure_frames(renderer, scene, frame, times, count, unused, error);
+    }
+    trc_frame timed = *frame;
+    for (size_t i = 0; i < count; i++) {
+        timed.time = times[i];
+        if (!queue_frame(renderer, scene, &timed, error))
+            return false;
+    }
+    return device_finish(renderer->device, error);
+}

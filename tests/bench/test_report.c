@@ -72,7 +72,7 @@ static void crossings_are_found_within_one_api(void **state) {
     program_write(*state, "a.json", cases->str);
     const char *page = program_succeeds(*state, "report a.json -o -");
     assert_non_null(strstr(page, "| grid | about 200 | 400, at 2.00× march's time |"));
-    assert_non_null(strstr(page, "## GPU by OpenCL\n"));
+    assert_non_null(strstr(page, " on opencl:0, "));
     assert_non_null(strstr(program_succeeds(*state, "tune --from a.json --method march"), "p99 20.0 µs"));
     assert_non_null(
         strstr(program_succeeds(*state, "tune --from a.json --method march --device opencl"), "p99 30.0 µs"));
@@ -127,6 +127,10 @@ static void a_slower_p99_and_a_worse_picture_are_regressions(void **state) {
     case_of(run, 1)->flip = 0.0151;
     case_of(run, 0)->flip = 0.0031;
     expect_verdict(*state, run, 1, "same, 2 worse picture\n");
+    case_of(run, 0)->flip = case_of(run, 1)->flip = 0; // march, as 0.1 recorded it, and a rasterizer
+    save(*state, run, "old.json");
+    case_of(run, 0)->flip = case_of(run, 1)->flip = 0.003;
+    expect_verdict(*state, run, 1, "same, 1 worse picture\n");
 }
 
 static void a_change_within_the_noise_is_no_regression(void **state) {

@@ -173,7 +173,7 @@ static void bad_input_is_refused_and_writes_nothing(void **state) {
     program_refuses(*state, "bench --size 64x36,0x1", "0x1");
     program_refuses(*state, "bench --waves 8,0", "waves");
     program_refuses(*state, "bench --method march --grid 96", "only raster and grid");
-    program_refuses(*state, "bench --suite slow", "quick, standard, scaling");
+    program_refuses(*state, "bench --suite slow", "quick, standard, score, scaling");
     program_refuses(*state, "bench --suite quick --size 64x36", "--size does not go with --suite");
     program_refuses(*state, "bench --set camera.eye=0,-5,0", "under the waves");
     program_refuses(*state, "bench ocean -o missing/new.json", "missing/new.json");

@@ -1,6 +1,6 @@
 // What is read from NVIDIA's libraries, through the stand-in of tests/drivers/cuda.c.
 #include "device/device.h"
-#include "measure.h"
+#include "device/wattmeter.h"
 #include "support/devices.h"
 #include "support/near.h"
 
@@ -33,6 +33,19 @@ static void each_trouble_of_a_gpu_is_told_apart(void **state G_GNUC_UNUSED) {
     trc_monitor_close(monitor);
 }
 
+static void energy_is_counted_where_it_can_be_and_power_read_elsewhere(void **state G_GNUC_UNUSED) {
+    const trc_device_info gpu = {.vendor = "NVIDIA"};
+    trc_monitor *monitor = trc_monitor_open(&gpu);
+    g_setenv("TROCHOID_FAULT", "", true);
+    assert_true(monitor_power(monitor).joules == 7.5);
+    g_setenv("TROCHOID_FAULT", "pascal", true);
+    trc_wattmeter *meter = trc_wattmeter_open(&gpu, monitor, "");
+    trc_wattmeter_start(meter);
+    assert_true(trc_wattmeter_stop(meter) == 180.5);
+    trc_wattmeter_close(meter);
+    trc_monitor_close(monitor);
+}
+
 int main(int argc, char **argv) {
     g_autofree char *tests = g_path_get_dirname(argv[0]), *drivers = g_build_filename(tests, "drivers", NULL);
     g_autofree char *cuda = g_build_filename(drivers, "libcuda.so.1", NULL);
@@ -43,7 +56,9 @@ int main(int argc, char **argv) {
         g_setenv("LD_LIBRARY_PATH", path, true);
         return execl(argv[0], argv[0], "again", (char *)NULL);
     }
-    const struct CMUnitTest cases[] = {cmocka_unit_test(a_timer_reads_milliseconds),
-                                       cmocka_unit_test(each_trouble_of_a_gpu_is_told_apart)};
+    const struct CMUnitTest cases[] = {
+        cmocka_unit_test(a_timer_reads_milliseconds),
+        cmocka_unit_test(energy_is_counted_where_it_can_be_and_power_read_elsewhere),
+        cmocka_unit_test(each_trouble_of_a_gpu_is_told_apart)};
     return cmocka_run_group_tests(cases, NULL, NULL);
 }

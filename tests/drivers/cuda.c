@@ -1,6 +1,6 @@
 // Stands in for NVIDIA's driver, NVRTC and NVML, with one GPU whose kernels do nothing. Its memory is the
 // host's, so ASan checks each copy and each release. Faults: no-nvrtc, compile, stale, memory, lost, leak,
-// hot, capped and shared.
+// hot, capped, shared and pascal.
 #include "fault.h"
 
 #include "device/cuda/driver.h"
@@ -139,6 +139,8 @@ EXPORT(nvmlShutdown, void) { return 0; }
 EXPORT(nvmlSystemGetDriverVersion, char *version, unsigned size) { TEXT(version, size, "990.12.03"); }
 EXPORT(nvmlDeviceGetHandleByPciBusId_v2, const char *pci, void **gpu) { ANSWER(gpu, (void *)LOG); }
 EXPORT(nvmlDeviceGetCurrentClocksThrottleReasons, void *gpu, unsigned long long *reasons) { ANSWER(reasons, fault_is("hot") ? HOT : fault_is("capped") ? CAPPED : IDLE); }
+EXPORT(nvmlDeviceGetTotalEnergyConsumption, void *gpu, unsigned long long *millijoules) { *millijoules = 7500; return fault_is("pascal"); }
+EXPORT(nvmlDeviceGetPowerUsage, void *gpu, unsigned *milliwatts) { ANSWER(milliwatts, 180500); }
 EXPORT(nvmlDeviceGetUtilizationRates, void *gpu, unsigned *percent) { ANSWER(percent, 0); }
 EXPORT(nvmlDeviceGetComputeRunningProcesses_v2, void *gpu, unsigned *count, void *processes) { *count = 1U + fault_is("shared"); return NO_ROOM; }
 // clang-format on

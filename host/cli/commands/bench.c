@@ -101,6 +101,9 @@ static RunRecord *import(const Arguments *arguments, const Caller *caller, trc_e
 
 static bool run(const Arguments *arguments, trc_error *error) {
     const char *path = option_text(arguments, "output");
+    const char *label = option_text(arguments, "label");
+    if (label && strlen(label) >= LABEL_SIZE)
+        return trc_fail(error, TRC_ERROR_INPUT, "--label takes up to %d bytes; shorten it", LABEL_SIZE - 1);
     const bool is_printed = summary_stream(path) != stdout;
     g_auto(Destination) out = {0};
     if (path && !destination_open(&out, is_printed ? NULL : path, error))
@@ -111,7 +114,8 @@ static bool run(const Arguments *arguments, trc_error *error) {
         destination_discard(&out);
     Console console = {arguments, progress_start(arguments, "bench")};
     const Caller caller = {path,          streams,         show_remark,     show_warning,
-                           show_progress, interrupt_defer, interrupt_allow, &console};
+                           show_progress, interrupt_defer, interrupt_allow, &console,
+                           label};
     g_autoptr(RunRecord) all =
         (option_given(arguments, "import") ? import : measure)(arguments, &caller, error);
     progress_end(&console.progress);
@@ -128,11 +132,16 @@ static bool run(const Arguments *arguments, trc_error *error) {
 static const Option OWN_OPTIONS[] = {
     {.name = "suite",
      .value = "NAME",
-     .help = "quick, standard, scaling or film; --method picks among its cases"},
+     .help = "quick, standard, score, scaling or film; --method picks among its cases"},
     {.name = "import",
      .value = "CSV",
      .help = "Record your own timings: device, width, height, waves, grid, ms"},
-    {.name = "min-time", .value = "SECONDS", .help = "Least time to spend timing each case"},
+    {.name = "min-time",
+     .value = "SECONDS",
+     .help = "Least time to spend timing each case; from 1, also its energy"},
+    {.name = "label",
+     .value = "TEXT",
+     .help = "Name this run in reports, such as by its driver or power limit"},
     {0},
 };
 
@@ -144,6 +153,7 @@ const Command bench_command = {
     .summary = "Check and time frames, by method, size, waves, grid and device",
     .details =
         "With no SCENE and no axis, it runs the standard suite on every GPU, or the quick one on the CPU.\n"
+        "Both end with a score, and --suite score runs only what that needs.\n"
         "Each run writes a new results/<vendor>/<device>/<date>-<suite>.json, or the new file that -o\n"
         "names. After an interruption, the same command resumes it.",
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTION_SET | OPTION_SEED | OPTION_SHADER | AXES,

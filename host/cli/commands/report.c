@@ -19,8 +19,8 @@ static Page *page_for(const char *path, trc_error *error) {
         return page_new(PAGE_MARKDOWN, TITLE, NULL);
     g_autofree char *extension = extension_of(path);
     if (!g_strv_contains((const char *[]){".md", ".html", ".htm", NULL}, extension)) {
-        trc_fail(error, TRC_ERROR_INPUT, "cannot tell what to write to %s; end its name in .html or .md",
-                 path);
+        trc_fail(error, TRC_ERROR_INPUT,
+                 "cannot tell what to write to %s; end its name in .html, .md or .csv", path);
         return NULL;
     }
     g_autofree char *stem = g_path_get_basename(path);
@@ -58,14 +58,14 @@ static bool write_files(const Page *page, const char *page_path, Destination *ou
     return written;
 }
 
-static bool write_page(const Arguments *arguments, const char *path, const Shelf *shelf,
+static bool write_page(const Arguments *arguments, const char *path, const Field *field,
                        const GArray *verdicts, trc_error *error) {
     g_autoptr(Page) page = page_for(path, error);
     g_auto(Destination) out = {0};
     if (!page || !destination_open(&out, path, error))
         return false;
     Progress progress = progress_start(arguments, "report");
-    report_write(page, shelf, verdicts);
+    report_write(page, field, verdicts);
     progress_end(&progress);
     if (!page_finish(page, error) || !write_files(page, path, &out, error))
         return false;
@@ -75,41 +75,16 @@ static bool write_page(const Arguments *arguments, const char *path, const Shelf
     return true;
 }
 
-// `like` names the case, and `timed` has its figures. json_real gives NULL for NAN, which packs as null.
-static json_t *json_case(const Sheet *sheet, const CaseRecord *like, const CaseRecord *timed) {
-    return json_pack("{so ss ss ss ss si si si so? sb ss so? so? so?}", "file", json_text(sheet->file),
-                     "name", like->name, "device", like->device, "method", like->method, "scene", like->scene,
-                     "width", like->width, "height", like->height, "waves", like->waves, "grid",
-                     like->grid ? json_integer(like->grid) : NULL, "imported", like->imported, "driver",
-                     timed->driver, "median_ms", json_real(timed->seconds.median * 1e3), "p99_ms",
-                     json_real(timed->seconds.p99 * 1e3), "flip", json_real(timed->flip));
-}
-
-static json_t *json_verdict(const Verdict *verdict) {
-    const CaseRecord blank = case_record_blank();
-    const CaseRecord *before = verdict->before ? verdict->before : &blank;
-    json_t *entry =
-        json_case(verdict->sheet, verdict->now ? verdict->now : before, verdict->now ? verdict->now : &blank);
-    json_object_update_new(entry,
-                           json_pack("{ss so? so? so? ss so? so?}", "verdict", VERDICT_NAMES[verdict->kind],
-                                     "baseline_ms", json_real(before->seconds.median * 1e3),
-                                     "baseline_p99_ms", json_real(before->seconds.p99 * 1e3), "baseline_flip",
-                                     json_real(before->flip), "baseline_driver", before->driver, "change",
-                                     json_real(verdict->change), "noise", json_real(verdict->noise)));
-    return entry;
-}
-
-static json_t *json_cases(const Shelf *shelf, const GArray *verdicts) {
-    json_t *cases = json_array();
-    for (guint i = 0; verdicts && i < verdicts->len; i++)
-        json_array_append_new(cases, json_verdict(&g_array_index(verdicts, Verdict, i)));
-    for (guint i = 0; !verdicts && i < shelf->sheets->len; i++) {
-        const Sheet *sheet = shelf->sheets->pdata[i];
-        for (guint c = 0; c < sheet->cases->len; c++)
-            json_array_append_new(cases,
-                                  json_case(sheet, case_at(sheet->cases, c), case_at(sheet->cases, c)));
-    }
-    return cases;
+static bool write_csv(const Arguments *arguments, const char *path, const json_t *cases, trc_error *error) {
+    g_auto(Destination) out = {0};
+    if (!destination_open(&out, path, error))
+        return false;
+    g_autofree char *table = report_csv(cases);
+    fputs(table, out.stream);
+    if (!destination_commit(&out, error))
+        return false;
+    remark(arguments, "wrote %s", path);
+    return true;
 }
 
 static Shelf *read_inputs(const char *const *paths, const char *except, trc_error *error) {
@@ -148,10 +123,19 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_autoptr(Shelf) baseline =
         shelf && earlier ? read_inputs((const char *[]){earlier, NULL}, NULL, error) : NULL;
     g_autoptr(GArray) verdicts = baseline ? verdicts_of(shelf, baseline, error) : NULL;
-    if (!shelf || (earlier && !verdicts) || (path && !write_page(arguments, path, shelf, verdicts, error)))
+    g_autoptr(Field) field = shelf && (verdicts || !earlier)
+                                 ? field_of(shelf, option_text(arguments, "relative-to"), error)
+                                 : NULL;
+    if (!field)
+        return false;
+    g_autofree char *extension = extension_of(path ? path : "");
+    const bool is_csv = g_str_equal(extension, ".csv");
+    g_autoptr(json_t) cases = json || is_csv ? report_json(shelf, field, verdicts) : NULL;
+    if (path && !(is_csv ? write_csv(arguments, path, cases, error)
+                         : write_page(arguments, path, field, verdicts, error)))
         return false;
     if (json) {
-        print_json(stdout, json_cases(shelf, verdicts));
+        print_json(stdout, g_steal_pointer(&cases));
     } else if (verdicts && !page_is_printed) {
         g_auto(Table) table = verdicts_table(verdicts);
         table_print(&table, stdout);
@@ -168,14 +152,18 @@ static bool run(const Arguments *arguments, trc_error *error) {
 const Command report_command = {
     .name = "report",
     .operands = "[FILE|DIR]...",
-    .summary = "Make tables and plots from result files, or check them against a baseline",
+    .summary = "Rank devices and plot result files, or check them against a baseline",
     .details =
         "Reads results/ and writes report.html, unless told otherwise. -o NAME.md writes Markdown, with its\n"
-        "plots beside it, and -o - prints it without them. With --baseline or --json, only -o writes a page.",
+        "plots beside it, and -o - prints it without them. -o NAME.csv writes a row for each case.\n"
+        "With --baseline or --json, only -o writes a page.",
     .shared = OPTION_OUTPUT | OPTION_JSON,
     .own = (const Option[]){{.name = "baseline",
                              .value = "FILE",
                              .help = "Judge each case against this run; exit 1 on a regression"},
+                            {.name = "relative-to",
+                             .value = "DEVICE",
+                             .help = "Compare the other devices with this one, by part of its name"},
                             {0}},
     .run = run,
 };

@@ -1,9 +1,10 @@
-// A GPU's driver version, throttling and other users, from NVIDIA's management library, which is opened at
-// run time.
+// A GPU's driver version, power, throttling and other users, from NVIDIA's management library, which is
+// opened at run time.
 #include "device/cuda/driver.h"
-#include "measure.h"
+#include "device/wattmeter.h"
 
 #include <glib.h>
+#include <math.h>
 
 // As in nvml.h.
 enum {
@@ -27,6 +28,8 @@ typedef struct Utilization {
     X(int, SystemGetDriverVersion, char *version, unsigned size)                                             \
     X(int, DeviceGetHandleByPciBusId_v2, const char *pci, void **gpu)                                        \
     X(int, DeviceGetCurrentClocksThrottleReasons, void *gpu, unsigned long long *reasons)                    \
+    X(int, DeviceGetTotalEnergyConsumption, void *gpu, unsigned long long *millijoules)                      \
+    X(int, DeviceGetPowerUsage, void *gpu, unsigned *milliwatts)                                             \
     X(int, DeviceGetUtilizationRates, void *gpu, Utilization *utilization)                                   \
     X(int, DeviceGetComputeRunningProcesses_v2, void *gpu, unsigned *count, void *processes)
 
@@ -99,4 +102,14 @@ unsigned trc_monitor_troubles(const trc_monitor *monitor) {
     unsigned processes = 0;
     const int result = monitor->nvml.DeviceGetComputeRunningProcesses_v2(monitor->gpu, &processes, NULL);
     return troubles | (result == NVML_INSUFFICIENT_SIZE && processes > 1 ? TRC_TROUBLE_SHARED : 0U);
+}
+
+// GPUs count energy from Volta on. Their power is the mean of the last second, which lags.
+PowerReading monitor_power(const trc_monitor *monitor) {
+    unsigned long long millijoules = 0;
+    unsigned milliwatts = 0;
+    if (monitor->nvml.DeviceGetTotalEnergyConsumption(monitor->gpu, &millijoules) == 0)
+        return (PowerReading){0, (double)millijoules / 1000, NAN};
+    const bool read = monitor->nvml.DeviceGetPowerUsage(monitor->gpu, &milliwatts) == 0;
+    return (PowerReading){0, NAN, read ? milliwatts / 1000.0 : NAN};
 }
