@@ -31,5 +31,8 @@ bool foam_survey(Bench *bench, const BenchCase *bench_case, trc_error *error);
 // `note` says what the work agreed with, unless there is a `problem`.
 typedef void (*CheckEnded)(void *user, const char *name, const char *note, const trc_error *problem);
 
-// Checks `ocean` by each of the chosen methods, then its sound and its probe.
+// Checks `ocean` by each of the chosen methods, then its sound and its probe, and records each verdict.
 void selftest_device(const char *device, const bool methods[TRC_METHOD_COUNT], CheckEnded ended, void *user);
+
+// Whether the device fails that one check, by its record. A runtime with none is put to the check now.
+bool selftest_fails(const trc_device_info *device, const char *check);

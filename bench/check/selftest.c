@@ -16,28 +16,66 @@ static Words evidence(const BenchCase *bench_case, const CaseRecord *record) {
     return words("FLIP %.4f from the exact picture%s", record->flip, foam);
 }
 
-static void check(Bench *bench, BenchCase bench_case, CheckEnded ended, void *user) {
-    CaseRecord record = case_record_blank();
-    trc_error problem = {0};
-    const bool right = case_check(bench, &bench_case, MOMENTS, &record, &problem);
-    ended(user, bench_case.workload ? bench_case.workload->name : trc_method_name(bench_case.frame.method),
-          evidence(&bench_case, &record).text, right ? NULL : &problem);
+enum { CHECKS = TRC_METHOD_COUNT + 2 };
+
+// The methods' cases come first, in their order.
+static BenchCase case_for(int check, const trc_scene *scene) {
+    const trc_frame samples = {TRC_SOUND_RATE / 10, 10 * SOUND_SECONDS, 0, TRC_METHOD_MARCH, 1};
+    const trc_frame points = {PROBE_SIDE, PROBE_SIDE, 0, TRC_METHOD_MARCH, 1};
+    return check < TRC_METHOD_COUNT    ? (BenchCase){scene, {WIDTH, HEIGHT, 0, (trc_method)check, 1}, NULL}
+           : check == TRC_METHOD_COUNT ? (BenchCase){scene, samples, &sound_workload}
+                                       : (BenchCase){scene, points, &probe_workload};
+}
+
+static const char *name_of(BenchCase bench_case) {
+    return bench_case.workload ? bench_case.workload->name : trc_method_name(bench_case.frame.method);
+}
+
+// Gives whether one failed through the runtime's fault. `ended` may be NULL.
+static bool run_checks(const char *selector, const bool chosen[CHECKS], CheckEnded ended, void *user) {
+    trc_error closed = {0};
+    g_autoptr(trc_scene) scene = trc_scene_open("ocean", &closed);
+    g_autoptr(Bench) bench = scene ? bench_open(selector, &closed) : NULL;
+    // Even the rasterizer's check needs kernels, for the exact picture and FLIP.
+    if (!bench || !trc_renderer_use(bench->renderer, TRC_METHOD_MARCH, &closed)) {
+        if (ended)
+            ended(user, "all", "", &closed);
+        return false;
+    }
+    const trc_device_info device = *trc_renderer_device(bench->renderer);
+    bool any_failed = false;
+    for (int check = 0; check < CHECKS; check++) {
+        if (!chosen[check])
+            continue;
+        const BenchCase bench_case = case_for(check, scene);
+        CaseRecord record = case_record_blank();
+        trc_error problem = {0};
+        const bool right = case_check(bench, &bench_case, MOMENTS, &record, &problem);
+        const bool failed =
+            !right && (problem.status == TRC_ERROR_DEVICE || problem.status == TRC_ERROR_COMPILE);
+        any_failed |= failed;
+        if (right || failed)
+            trc_trust_record(&device, name_of(bench_case), right);
+        if (ended)
+            ended(user, name_of(bench_case), evidence(&bench_case, &record).text, right ? NULL : &problem);
+    }
+    return any_failed;
 }
 
 void selftest_device(const char *device, const bool methods[TRC_METHOD_COUNT], CheckEnded ended, void *user) {
-    trc_error problem = {0};
-    g_autoptr(trc_scene) scene = trc_scene_open("ocean", &problem);
-    g_autoptr(Bench) bench = scene ? bench_open(device, &problem) : NULL;
-    // Even the rasterizer's check needs kernels, for the exact picture and FLIP.
-    if (!bench || !trc_renderer_use(bench->renderer, TRC_METHOD_MARCH, &problem)) {
-        ended(user, "all", "", &problem);
-        return;
-    }
-    for (trc_method method = 0; method < TRC_METHOD_COUNT; method++)
-        if (methods[method])
-            check(bench, (BenchCase){.scene = scene, .frame = {WIDTH, HEIGHT, 0, method, 1}}, ended, user);
-    const trc_frame samples = {TRC_SOUND_RATE / 10, 10 * SOUND_SECONDS, 0, TRC_METHOD_MARCH, 1};
-    const trc_frame points = {PROBE_SIDE, PROBE_SIDE, 0, TRC_METHOD_MARCH, 1};
-    check(bench, (BenchCase){scene, samples, &sound_workload}, ended, user);
-    check(bench, (BenchCase){scene, points, &probe_workload}, ended, user);
+    bool chosen[CHECKS];
+    for (int check = 0; check < CHECKS; check++)
+        chosen[check] = check >= TRC_METHOD_COUNT || methods[check];
+    run_checks(device, chosen, ended, user);
+}
+
+bool selftest_fails(const trc_device_info *device, const char *check) {
+    const trc_trust trust = trc_trust_of(device, check);
+    // A rasterizer is no runtime of kernels, and its check would need one.
+    if (trust != TRC_TRUST_UNTRIED || g_str_equal(check, trc_method_name(TRC_METHOD_RASTER)))
+        return trust == TRC_TRUST_FAILED;
+    bool chosen[CHECKS];
+    for (int i = 0; i < CHECKS; i++)
+        chosen[i] = g_str_equal(name_of(case_for(i, NULL)), check);
+    return run_checks(device->id, chosen, NULL, NULL);
 }

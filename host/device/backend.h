@@ -73,6 +73,7 @@ struct Device {
     Staging staging;
     Timer *open_timer;
     LaunchWatcher watcher;
+    double units;     // see device_units; 0 until asked for
     unsigned watches; // calls of device_watch so far
 };
 

@@ -10,11 +10,11 @@ static void checksum_text(GChecksum *checksum, const char *text) {
     g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
 }
 
-char *cache_path(const char *const *key) {
+char *cache_path(const char *folder, const char *const *key) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     for (; *key; key++)
         checksum_text(checksum, *key);
-    return g_build_filename(g_get_user_cache_dir(), "trochoid", "kernels", g_checksum_get_string(checksum),
+    return g_build_filename(g_get_user_cache_dir(), "trochoid", folder, g_checksum_get_string(checksum),
                             NULL);
 }
 

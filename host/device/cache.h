@@ -1,10 +1,11 @@
-// Compiled kernels on disk. The cache only saves time, so whatever goes wrong with it is a miss.
+// Compiled kernels on disk, and what has been found of each device. All can be made again, so whatever goes
+// wrong with the cache is a miss.
 #pragma once
 
 #include <glib.h>
 
-// The file for the binary that these texts, up to a NULL, decide. The caller frees it.
-char *cache_path(const char *const *key);
+// The file in `folder` for the bytes that these texts, up to a NULL, decide. The caller frees it.
+char *cache_path(const char *folder, const char *const *key);
 // NULL if the file is absent, or is not what was stored under this name.
 GBytes *cache_load(const char *path);
 void cache_store(const char *path, GBytes *binary);

@@ -24,7 +24,7 @@ static bool load_or_compile(Kernel *kernel, const char *source, trc_error *error
     const Backend *backend = device->backend;
     const char *key[] = {
         backend->listing.api, device->info.name, device->info.driver, device->compiler, source, NULL};
-    g_autofree char *path = cache_path(key);
+    g_autofree char *path = cache_path("kernels", key);
     g_autoptr(GBytes) cached = cache_load(path);
     if (cached && backend->load(device->context, kernel, cached, NULL))
         return true;

@@ -1,5 +1,6 @@
 #include "trochoid/sound.h"
 
+#include "device/speed.h"
 #include "failure.h"
 #include "render/timed_waves.h"
 #include "render/view.h"
@@ -68,7 +69,7 @@ static bool queue_sound(Device *device, const TimedWaves *waves, Buffer *samples
     if (!kernel)
         return false;
     SoundPlan plan = plan_sound(settings, block->rate, &waves->state);
-    int batch = (int)MIN(LAUNCH_WORK * device_info(device)->compute_units / plan.waves, block->count);
+    int batch = (int)MIN(LAUNCH_WORK * device_units(device) / plan.waves, block->count);
     for (; plan.place < block->count; plan.place += batch) {
         plan.first = block->first + plan.place;
         plan.count = MIN(batch, block->count - plan.place);

@@ -85,6 +85,14 @@ trc_machine trc_topology_machine(const trc_topology *topology);
 // for a CPU, and where the system does not place the GPU or cannot bind.
 void trc_topology_bind(trc_topology *topology, const trc_device_info *device, char *list, size_t size);
 
+// Whether a device's runtime does one kind of work rightly. `check` is a name that selftest prints.
+typedef enum trc_trust { TRC_TRUST_UNTRIED, TRC_TRUST_PASSED, TRC_TRUST_FAILED } trc_trust;
+
+// What was last recorded for this driver and version. With no record, the runtimes that the project is
+// tested on have passed. Kernels from TROCHOID_KERNEL_DIR say nothing of a runtime: they pass, unrecorded.
+trc_trust trc_trust_of(const trc_device_info *device, const char *check);
+void trc_trust_record(const trc_device_info *device, const char *check, bool passed);
+
 // What a GPU's driver says that could spoil a timing. Only NVIDIA's tells.
 typedef struct trc_monitor trc_monitor;
 

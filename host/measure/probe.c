@@ -1,5 +1,6 @@
 #include "trochoid/probe.h"
 
+#include "device/speed.h"
 #include "failure.h"
 #include "render/timed_waves.h"
 #include "sea/folds.h"
@@ -68,7 +69,7 @@ static bool probe(trc_renderer *renderer, const trc_scene *scene, const SeaView 
                       .invert = space == TRC_PROBE_WORLD,
                       .exact = LOOK_HAS(scene_settings(scene)->look, TRAIT_EXACT_NORMAL),
                       .pinch_curvature = waves->state.constants.bounds.pinch_curvature.most};
-    size_t work = BATCH_WORK * (size_t)device_info(renderer->device)->compute_units;
+    size_t work = (size_t)((double)BATCH_WORK * device_units(renderer->device));
     size_t batch = MIN(count, MIN(BATCH_POINTS, work / (size_t)plan.waves));
     g_autofree FixedPoint *asked = g_new(FixedPoint, batch);
     g_autofree ProbeResult *answers = g_new(ProbeResult, batch);

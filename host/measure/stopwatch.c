@@ -1,5 +1,6 @@
 #include "measure/stopwatch.h"
 
+#include "device/speed.h"
 #include "measure.h"
 
 static const double HOLD_SECONDS = 200e-6, HOLD_A_PIECE = 25e-6, LONGEST_HOLD = 10e-3;
@@ -9,8 +10,7 @@ static const double PEAK_SECONDS = 5e-3;
 // No GPU spins twice as fast as FASTEST_STEP, so a timer that says so does not count seconds.
 static const double LEAST_SPIN_SHARE = 0.5;
 
-enum { ROUND_STEPS = 32, PEAK_CHAINS = 8, PEAK_GROUPS = 16, PEAK_TRIES = 5 };
-enum { PEAK_GPU_GROUP = 256, LEAST_ROUNDS = 16, MOST_ROUNDS = 1 << 20 };
+enum { PEAK_TRIES = 5, LEAST_ROUNDS = 16, MOST_ROUNDS = 1 << 20 };
 // The renderer's first timer is kept by can_hold. Of a run's, the first is the hold's, and a few time
 // nothing.
 enum { EMPTY_TIMERS = 4, FIRST_PIECE = 1 + EMPTY_TIMERS };
@@ -61,39 +61,14 @@ bool stopwatch_stop(Stopwatch *watch, bool queued, trc_error *error) {
     return queued && stopped;
 }
 
-// A launch of peak.cl.
-typedef struct Spin {
-    Device *device;
-    Kernel *kernel;
-    size_t groups;
-    int rounds;
-} Spin;
-
-static Kernel *spin_kernel(Device *device, int group_size, int chains, trc_error *error) {
-    KernelSpec spec = {.file = "entry/peak.cl",
-                       .entry = "peak",
-                       .group_size = group_size,
-                       .defines = {{"CHAINS", chains}, {"ROUND_STEPS", ROUND_STEPS}}};
-    return device_kernel(device, &spec, error);
-}
-
-static bool launch_spin(const Spin *spin, trc_error *error) {
-    float factor = 0.5f;
-    return device_launch(spin->device,
-                         LAUNCH(spin->kernel, spin->groups, 1, VALUE_ARGUMENT(spin->rounds),
-                                VALUE_ARGUMENT(factor), BUFFER_ARGUMENT(NULL)),
-                         error);
-}
-
 static bool queue_spin(Stopwatch *watch, void *spin, trc_error *error) {
-    return stopwatch_start(watch, error) && stopwatch_stop(watch, launch_spin(spin, error), error);
+    return stopwatch_start(watch, error) && stopwatch_stop(watch, spin_launch(spin, error), error);
 }
 
 // Keeps the device busy for at least `seconds`.
 static bool launch_hold(Device *device, double seconds, trc_error *error) {
-    Spin spin = {device, spin_kernel(device, 1, 1, error), 1,
-                 (int)(MIN(seconds, LONGEST_HOLD) / FASTEST_STEP / ROUND_STEPS)};
-    return spin.kernel && launch_spin(&spin, error);
+    Spin spin = spin_alone(device, (int)(MIN(seconds, LONGEST_HOLD) / FASTEST_STEP / SPIN_STEPS), error);
+    return spin_launch(&spin, error);
 }
 
 // A CPU's clock is the host's, and starts with the work. A timer that reads a hold as far shorter than it can
@@ -164,13 +139,7 @@ bool stopwatch_run(trc_renderer *renderer, size_t pieces, QueuePieces queue, voi
 }
 
 bool trc_measure_peak(trc_renderer *renderer, double *flops, trc_error *error) {
-    Device *device = renderer->device;
-    int group_size =
-        device_info(device)->is_gpu ? (int)MIN(PEAK_GPU_GROUP, device_limits(device)->group_size) : 1;
-    Spin spin = {device, spin_kernel(device, group_size, PEAK_CHAINS, error),
-                 (size_t)device_info(device)->compute_units * PEAK_GROUPS, LEAST_ROUNDS};
-    double a_round =
-        2.0 * ROUND_STEPS * PEAK_CHAINS * device_lanes(device) * group_size * (double)spin.groups;
+    Spin spin = spin_at_peak(renderer->device, LEAST_ROUNDS, error);
     g_autoptr(GArray) seconds = g_array_new(FALSE, FALSE, sizeof(double));
     *flops = 0;
     // Each try sizes the next, by the wall clock, so that a faulty timer cannot make a launch too long.
@@ -179,7 +148,7 @@ bool trc_measure_peak(trc_renderer *renderer, double *flops, trc_error *error) {
         if (!stopwatch_run(renderer, 1, queue_spin, &spin, seconds, error))
             return false;
         double wall = (double)(g_get_monotonic_time() - started + 1) / G_USEC_PER_SEC;
-        *flops = MAX(*flops, a_round * spin.rounds / g_array_index(seconds, double, 0));
+        *flops = MAX(*flops, spin_peak_flops(&spin) / g_array_index(seconds, double, 0));
         spin.rounds = (int)CLAMP(spin.rounds * PEAK_SECONDS / wall, LEAST_ROUNDS, MOST_ROUNDS);
     }
     return spin.kernel != NULL;

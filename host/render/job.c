@@ -1,8 +1,9 @@
 #include "render/job.h"
 
+#include "device/speed.h"
 #include "render/view.h"
 
-// Pixels times waves in one launch, for each compute unit. It keeps a slow GPU's launch under 50 ms.
+// Pixels times waves in one launch, for each of device_units. That takes about a tenth of a second at most.
 static const double LAUNCH_WORK = 1 << 24;
 // Samples queued between waits, which bounds the driver's queue.
 enum { QUEUED_SAMPLES = 256 };
@@ -22,7 +23,7 @@ void specialize_kernel(KernelSpec *spec, const DrawJob *job) {
 }
 
 double launch_work(const DrawJob *job) {
-    return LAUNCH_WORK * device_info(job->device)->compute_units / sea_cost(&job->prepared->sea);
+    return LAUNCH_WORK * device_units(job->device) / sea_cost(&job->prepared->sea);
 }
 
 bool queue_samples(const DrawJob *job, bool (*queue)(const void *context, Canvas canvas, trc_error *error),

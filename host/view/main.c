@@ -1,5 +1,6 @@
 // trochoid-view, which `trochoid view` starts with its own words, from `view` on.
 #include "cli/console.h"
+#include "cli/vouch.h"
 #include "view/view.h"
 
 #include <glib-unix.h>
@@ -87,8 +88,9 @@ static bool start(View *view, const Arguments *arguments, trc_error *error) {
     trc_frame frame;
     if (!scene || !first_frame(arguments, source, &frame, error) ||
         (wipe && !trc_method_parse(wipe, &view->methods[1], error)) ||
-        !find_devices(view, option_text(arguments, "device"), error) || !start_gtk(view->devices, error) ||
-        !view_open(view, source, error))
+        !find_devices(view, option_text(arguments, "device"), error) ||
+        !device_vouch(arguments, view->device, trc_method_name(frame.method), error) ||
+        !start_gtk(view->devices, error) || !view_open(view, source, error))
         return false;
     trc_scene_free(view->scene);
     view->scene = g_steal_pointer(&scene);

@@ -1,5 +1,6 @@
 // trochoid selftest passes right devices, and catches kernels that are wrong.
 #include "support/devices.h"
+#include "support/faults.h"
 #include "support/program_json.h"
 #include "trochoid.h"
 
@@ -71,6 +72,42 @@ static void wrong_kernels_fail_without_naming_the_user(void **state) {
     assert_non_null(strstr(program->err, "checks failed"));
 }
 
+static void use_own_cache(Program *program) {
+    g_autofree char *cache = program_path(program, "cache");
+    program_setenv(program, "XDG_CACHE_HOME", cache);
+}
+
+static void a_strange_runtime_is_checked_at_first_use(void **state) {
+    Program *program = *state;
+    use_faulty_opencl(program);
+    use_own_cache(program);
+    program_write(program, "a.csv", "x,z,time\n0,0,0\n");
+    inject_fault(program, "wrong-stranger", 0);
+    program_fails(program, "probe ocean a.csv --device cpu", 1, "fails selftest's check of probe");
+    inject_fault(program, "stranger", 0);
+    program_fails(program, "probe ocean a.csv --device cpu", 1, "insist with --device opencl:"); // on record
+    program_shell(program, "rm -r cache/trochoid");
+    program_succeeds(program, "probe ocean a.csv --device cpu");
+    assert_null(strstr(program->err, "selftest"));
+}
+
+static void a_runtime_that_failed_is_refused_unless_named(void **state) {
+    Program *program = *state;
+    use_stand_in_gpu(program); // which draws nothing
+    program_succeeds(program, "render ocean --size 16x9 -o a.png");
+    assert_int_equal(program_run(program, "selftest --device cuda:0 --method march"), 1);
+    const char *const lines[] = {"render ocean --size 16x9 -o b.png", "sound ocean --seconds 1",
+                                 "film ocean --size 16x10 --seconds 1 --device all -o b.y4m",
+                                 "profile ocean --size 16x9", "compare ocean --size 64x36 --method grid"};
+    const unsigned files = program_file_count(program);
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+        program_fails(program, lines[i], 1, "fails selftest");
+    assert_int_equal(program_file_count(program), files);
+    program_succeeds(program, "render ocean --size 16x9 --device cuda:0 --quiet -o b.png");
+    assert_non_null(strstr(program->err, "may be wrong"));
+    program_succeeds(program, "render ocean --size 16x9 --method grid -o c.png"); // which was not checked
+}
+
 static void bad_options_are_refused(void **state) {
     program_refuses(*state, "selftest --method march,none", "unknown method 'none'");
     program_refuses(*state, "completion tcsh", "choose bash, zsh or fish");
@@ -80,6 +117,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(every_method_passes_on_every_device),
         PROGRAM_TEST(wrong_kernels_fail_without_naming_the_user),
+        PROGRAM_TEST(a_strange_runtime_is_checked_at_first_use),
+        PROGRAM_TEST(a_runtime_that_failed_is_refused_unless_named),
         PROGRAM_TEST(bad_options_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -59,7 +59,8 @@ static void twenty_processes_fill_one_cache(void **state) {
     g_autofree char *answer = first_answer(program, PROBE "cuda:0");
     program_shell(program, "rm -r cache");
     run_twenty(program, PROBE "cuda:0", answer);
-    assert_string_equal(program_shell(program, "ls -A cache/trochoid/kernels | wc -l"), "1\n");
+    assert_string_equal(program_shell(program, "ls -A cache/trochoid/kernels | wc -l"),
+                        "2\n"); // with peak.cl
     inject_fault(program, "compile", 0);
     expect_answer(program, program_start(program, PROBE "cuda:0"), answer);
 }
@@ -73,7 +74,7 @@ static void a_binary_that_the_driver_refuses_is_replaced(void **state) {
     expect_answer(program, program_start(program, PROBE "cuda:0"), answer);
     program_shell(program, "chmod -R u+w cache");
     expect_answer(program, program_start(program, PROBE "cuda:0"), answer);
-    assert_string_equal(program_shell(program, "tail -c 4 cache/trochoid/kernels/*"), "new");
+    assert_string_equal(program_shell(program, "tail -qc 4 cache/trochoid/kernels/* | grep -ac new"), "1\n");
 }
 
 static void a_cache_with_no_room_only_costs_time(void **state) {

@@ -1,4 +1,4 @@
-// Preloaded in front of the real OpenCL. Faults: memory and lost.
+// Preloaded in front of the real OpenCL. Faults: memory, lost, stranger and wrong-stranger.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
 #define CL_TARGET_OPENCL_VERSION 120
 
@@ -23,6 +23,19 @@ cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_boo
                            const cl_event *event_wait_list, cl_event *event) {
     if (fault_strikes("lost"))
         return CL_OUT_OF_RESOURCES;
-    return REAL(clEnqueueReadBuffer)(command_queue, buffer, blocking_read, offset, size, ptr,
-                                     num_events_in_wait_list, event_wait_list, event);
+    cl_int result = REAL(clEnqueueReadBuffer)(command_queue, buffer, blocking_read, offset, size, ptr,
+                                              num_events_in_wait_list, event_wait_list, event);
+    if (fault_is("wrong-stranger") && clFinish(command_queue) == CL_SUCCESS)
+        memset(ptr, 0, size);
+    return result;
+}
+
+// A stranger is a runtime that the project has never seen.
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name, size_t param_value_size,
+                         void *param_value, size_t *param_value_size_ret) {
+    cl_int result =
+        REAL(clGetPlatformInfo)(platform, param_name, param_value_size, param_value, param_value_size_ret);
+    if (param_name == CL_PLATFORM_NAME && param_value && (fault_is("stranger") || fault_is("wrong-stranger")))
+        *(char *)param_value = '?';
+    return result;
 }

@@ -2,6 +2,7 @@
 #include "bench/compare/panel.h"
 #include "cli/console.h"
 #include "cli/destination.h"
+#include "cli/vouch.h"
 
 static bool read_lists(const Arguments *arguments, GArray *methods, GArray *grids, trc_error *error) {
     g_auto(GStrv) names = option_list(arguments, "methods", NULL, error);
@@ -92,6 +93,7 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_auto(Progress) progress = progress_start(arguments, "Drawing");
     if (!open_result(&out, path, error) ||
         !comparison_draw(&comparison, option_text(arguments, "device"), progress_update, &progress, error) ||
+        !device_vouch(arguments, &comparison.device, trc_method_name(TRC_METHOD_MARCH), error) ||
         !(g_str_has_prefix(extension, ".htm") ? write_page : write_sheet)(&comparison, out.stream, error) ||
         !destination_commit(&out, error))
         return false;

@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/destination.h"
 #include "cli/probe/points.h"
+#include "cli/vouch.h"
 #include "media/csv/writer.h"
 
 #include <math.h>
@@ -53,7 +54,8 @@ static bool probe_all(const Arguments *arguments, const trc_scene *scene, const 
     // The first batch comes before the device, so that most bad input is refused at once.
     if (!points_read(points, error))
         return false;
-    g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
+    g_autoptr(trc_renderer) renderer =
+        renderer_open_vouched(arguments, option_text(arguments, "device"), "probe", error);
     if (!renderer)
         return false;
     g_autofree trc_surface_point *results = g_new(trc_surface_point, BATCH_POINTS);

@@ -2,6 +2,7 @@
 #include "bench/profile/profile.h"
 #include "cli/console.h"
 #include "cli/destination.h"
+#include "cli/vouch.h"
 
 // Either path is NULL for a file that is not wanted.
 static bool name_outputs(const char *path, const char *scene, char **trace, char **heat, trc_error *error) {
@@ -33,7 +34,8 @@ static bool run(const Arguments *arguments, trc_error *error) {
         return false;
     FILE *stream = summary_stream(path);
     g_auto(Progress) progress = progress_start(arguments, "Profiling");
-    if (!profile_measure(&profile, scene, option_text(arguments, "device"), error))
+    if (!profile_measure(&profile, scene, option_text(arguments, "device"), error) ||
+        !device_vouch(arguments, &profile.device, trc_method_name(profile.frame.method), error))
         return false;
     progress_end(&progress);
     if (option_given(arguments, "json"))

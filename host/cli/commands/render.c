@@ -2,6 +2,7 @@
 #include "cli/destination.h"
 #include "cli/interrupt.h"
 #include "cli/render_path.h"
+#include "cli/vouch.h"
 
 // An image is named after its file, not the scene that it records: that may be another picture's name.
 static char *default_path(const Arguments *arguments, const char *source, const trc_scene *scene) {
@@ -75,7 +76,8 @@ static bool run(const Arguments *arguments, trc_error *error) {
         return false;
     bool traces = method_has(frame.method, METHOD_TRACES_PATHS);
     g_auto(Progress) progress = progress_start(arguments, traces ? "Tracing" : "Drawing");
-    g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
+    g_autoptr(trc_renderer) renderer = renderer_open_vouched(arguments, option_text(arguments, "device"),
+                                                             trc_method_name(frame.method), error);
     if (!renderer)
         return false;
     bool drawn = traces ? path_draw(arguments, &goal, &progress, renderer, scene, &frame, out.file, error)

@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/destination.h"
 #include "cli/film/options.h"
+#include "cli/vouch.h"
 
 // A path with no extension, such as /dev/null, gets a WAV.
 static bool choose_format(const char *path, trc_audio_format *format, trc_error *error) {
@@ -43,7 +44,8 @@ static bool run(const Arguments *arguments, trc_error *error) {
     if (!choose_format(path, &format, error) || !destination_open(&out, path, error))
         return false;
     g_auto(Progress) progress = progress_start(arguments, "sound");
-    g_autoptr(trc_renderer) renderer = trc_renderer_open(option_text(arguments, "device"), error);
+    g_autoptr(trc_renderer) renderer =
+        renderer_open_vouched(arguments, option_text(arguments, "device"), "sound", error);
     trc_crew crew = {&renderer, 1, progress_continue, &progress};
     if (!renderer || !trc_film_write_sound(&film, &crew, format, rate, out.file, error) ||
         !destination_commit(&out, error))

@@ -1,4 +1,5 @@
 #include "cli/film/job.h"
+#include "cli/vouch.h"
 
 #include "checked_film.h"
 
@@ -40,20 +41,22 @@ static bool open_output(FilmJob *job, const Arguments *arguments, trc_error *err
            trc_fail(error, TRC_ERROR_INPUT, "video would garble the terminal; pipe it, or give -o a file");
 }
 
-static bool add_renderer(FilmJob *job, const char *device, trc_error *error) {
-    trc_renderer *renderer = trc_renderer_open(device, error);
+static bool add_renderer(FilmJob *job, const Arguments *arguments, const char *device, trc_error *error) {
+    trc_renderer *renderer =
+        renderer_open_vouched(arguments, device, trc_method_name(job->film.frame.method), error);
     if (renderer)
         g_ptr_array_add(job->renderers, renderer);
     return renderer != NULL;
 }
 
-static bool open_renderers(FilmJob *job, const char *selector, trc_error *error) {
+static bool open_renderers(FilmJob *job, const Arguments *arguments, trc_error *error) {
+    const char *selector = option_text(arguments, "device");
     job->renderers = g_ptr_array_new_with_free_func(close_renderer);
     if (!selector || g_ascii_strcasecmp(selector, "all") != 0)
-        return add_renderer(job, selector, error);
+        return add_renderer(job, arguments, selector, error);
     g_autoptr(trc_device_list) list = trc_devices_find(selector, error);
     for (size_t i = 0; list && i < list->count; i++)
-        if (!add_renderer(job, list->devices[i].id, error))
+        if (!add_renderer(job, arguments, list->devices[i].id, error))
             return false;
     return list != NULL;
 }
@@ -64,7 +67,7 @@ bool film_job_run(FilmJob *job, const Arguments *arguments, trc_error *error) {
     trc_film *film = &job->film;
     g_auto(Progress) progress = progress_start(arguments, "Checking");
     if (!trc_film_check_watched(film, progress_continue, &progress, error) ||
-        !open_renderers(job, option_text(arguments, "device"), error))
+        !open_renderers(job, arguments, error))
         return false;
     if (!option_given(arguments, "samples") && !method_has(film->frame.method, METHOD_TRACES_PATHS) &&
         trc_renderer_device(job->renderers->pdata[0])->is_gpu)

@@ -1,5 +1,6 @@
 #include "render/methods.h"
 
+#include "device/speed.h"
 #include "render/view.h"
 
 #include "kernels/shared/textbook_plan.h"
@@ -34,8 +35,8 @@ static bool queue_sample(const void *context, Canvas canvas, trc_error *error) {
     const DrawJob *job = marcher->job;
     int band = marcher->band;
     // Every compute unit gets many groups, however many waves there are.
-    double groups = MAX(launch_work(job) / RELATIVE_WORK / (band * TEXTBOOK_COLUMNS),
-                        8 * device_info(job->device)->compute_units);
+    double groups =
+        MAX(launch_work(job) / RELATIVE_WORK / (band * TEXTBOOK_COLUMNS), 8 * device_units(job->device));
     int all_across = groups_for(canvas.width, TEXTBOOK_COLUMNS), across = (int)MIN(groups, all_across);
     int rows = band * (int)MIN(groups / across, TRC_MAX_SIDE);
     for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {

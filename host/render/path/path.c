@@ -1,5 +1,6 @@
 #include "render/path/path.h"
 
+#include "device/speed.h"
 #include "render/light.h"
 #include "render/path/water.h"
 
@@ -77,7 +78,7 @@ bool tracer_prepare(Tracer *tracer, PathMemory *memory, const DrawJob *job, trc_
         return false;
     int least = device_lanes(job->device) > 1 ? LEAST_CPU_PASS : LEAST_GPU_PASS;
     double launch_paths =
-        LAUNCH_WORK * device_info(job->device)->compute_units / (sea_cost(&prepared->sea) + SHADING_WAVES);
+        LAUNCH_WORK * device_units(job->device) / (sea_cost(&prepared->sea) + SHADING_WAVES);
     *tracer = (Tracer){
         .job = *job,
         .memory = memory,
