@@ -98,7 +98,7 @@ static void a_runtime_that_failed_is_refused_unless_named(void **state) {
     assert_int_equal(program_run(program, "selftest --device cuda:0 --method march"), 1);
     const char *const lines[] = {"render ocean --size 16x9 -o b.png", "sound ocean --seconds 1",
                                  "film ocean --size 16x10 --seconds 1 --device all -o b.y4m",
-                                 "profile ocean --size 16x9", "compare ocean --size 64x36 --method grid"};
+                                 "profile ocean --size 16x9", "compare ocean --size 64x36 --methods grid"};
     const unsigned files = program_file_count(program);
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
         program_fails(program, lines[i], 1, "fails selftest");
