@@ -22,7 +22,7 @@ if(NOT APPLE)
 endif()
 
 # Programs that are run by hand or by .ci/.
-foreach(tool every_kernel soak)
+foreach(tool every_kernel nvrtc_build soak)
   add_executable(${tool} tools/${tool}.c)
   target_link_libraries(${tool} PRIVATE test_base)
 endforeach()

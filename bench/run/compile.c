@@ -44,7 +44,7 @@ bool case_compile(Bench *bench, const BenchCase *bench_case, double *seconds, tr
 }
 
 typedef struct Compilation {
-    const BenchCase *bench_case;
+    BenchCase bench_case;
     double *seconds; // in the bench's table; left NAN if it fails
 } Compilation;
 
@@ -54,7 +54,7 @@ static void compile_apart(void *task, void *device) {
     g_autoptr(trc_renderer) renderer = trc_renderer_open(device, NULL);
     g_auto(Bench) apart = {.renderer = renderer};
     if (renderer)
-        time_compiling(&apart, compilation->bench_case, compilation->seconds, NULL);
+        time_compiling(&apart, &compilation->bench_case, compilation->seconds, NULL);
 }
 
 void bench_precompile(Bench *bench, const BenchCase *cases, size_t count) {
@@ -63,16 +63,21 @@ void bench_precompile(Bench *bench, const BenchCase *cases, size_t count) {
         !trc_renderer_device(bench->renderer)->is_gpu)
         return;
     const trc_device_info *device = trc_renderer_device(bench->renderer);
-    g_autofree Compilation *tasks = g_new(Compilation, count);
+    g_autofree Compilation *tasks = g_new(Compilation, 2 * count);
     GThreadPool *pool = g_thread_pool_new(compile_apart, (void *)device->id,
                                           (int)MIN(g_get_num_processors(), MOST_COMPILERS), FALSE, NULL);
-    for (size_t i = 0; i < count; i++) {
-        g_autofree char *name = kernels_name(&cases[i]);
+    // Each case's kernels, then those of its exact picture.
+    for (size_t i = 0; i < 2 * count; i++) {
+        BenchCase wanted = cases[i % count];
+        if (i >= count && !wanted.workload && !method_has(wanted.frame.method, METHOD_TRACES_PATHS) &&
+            !trc_frame_has_shader(wanted.scene, &wanted.frame))
+            wanted.frame.method = TRC_METHOD_WALK;
+        g_autofree char *name = kernels_name(&wanted);
         // The rasterizer's pipelines are not kept on disk.
-        if (g_hash_table_contains(bench->compile_times, name) || !workload_of(&cases[i])->run ||
-            method_has(cases[i].frame.method, METHOD_HAS_OWN_API))
+        if (g_hash_table_contains(bench->compile_times, name) || !workload_of(&wanted)->run ||
+            method_has(wanted.frame.method, METHOD_HAS_OWN_API))
             continue;
-        tasks[i] = (Compilation){&cases[i], g_memdup2(&(double){NAN}, sizeof(double))};
+        tasks[i] = (Compilation){wanted, g_memdup2(&(double){NAN}, sizeof(double))};
         g_hash_table_insert(bench->compile_times, g_steal_pointer(&name), tasks[i].seconds);
         g_thread_pool_push(pool, &tasks[i], NULL);
     }

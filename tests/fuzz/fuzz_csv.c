@@ -28,6 +28,8 @@ static bool read_points(trc_error *error) {
     return step == CSV_STEP_END;
 }
 
+static void do_nothing(void) {}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static trc_scene *scene;
     if (!scene)
@@ -36,7 +38,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     trc_error error = {0};
     if (!read_points(&error))
         fuzz_check_refusal(&error);
-    g_autoptr(RunRecord) run = import_timings(FUZZ_FILE, scene, &error);
+    const Caller unsaved = {.prints = true, .defer_interrupt = do_nothing, .allow_interrupt = do_nothing};
+    g_autoptr(RunRecord) run = import_timings(FUZZ_FILE, scene, &unsaved, &error);
     if (!run)
         fuzz_check_refusal(&error);
     for (guint i = 0; run && i < run->cases->len; i++)

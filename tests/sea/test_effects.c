@@ -128,7 +128,7 @@ static bool change(trc_scene *scene, const trc_parameter *parameter, const char 
     double values[TRC_MAX_PARAMETER_NUMBERS];
     assert_true(trc_scene_get_numbers(scene, key, values, parameter->count, NULL));
     for (size_t i = 0; i < parameter->count; i++)
-        values[i] = parameter->choices ? !values[i] : 0.6 * values[i] + 0.13;
+        values[i] = parameter->choices ? (double)(values[i] == 0) : 0.6 * values[i] + 0.13;
     return trc_scene_set_numbers(scene, key, values, parameter->count, NULL);
 }
 

@@ -1,7 +1,12 @@
 // every_kernel DEVICE [faulty]: launches every kernel on a tiny job, for Oclgrind or compute-sanitizer to
 // watch, and fails if one in kernels/entry/ was not launched. Run it from the repository root.
 // With `faulty` it launches only a kernel that races and overruns, which the watcher must report.
+// every_kernel DEVICE cuda|opencl LOCAL_BYTES GROUP FOLDER writes out each kernel, as it would be given to
+// that API on a GPU with those limits. It adds frames of full size, so DEVICE should be the stand-in, which
+// draws nothing.
 #include "device/backend.h"
+#include "device/source.h"
+#include "failure.h"
 #include "film/yuv.h"
 #include "measure.h"
 
@@ -32,6 +37,16 @@ static const Job JOBS[] = {
     {"base: pond", FRAME(WIDTH, HEIGHT, PATH, 1)},
 };
 
+static const Job FULL_JOBS[] = {
+    {"base: ocean", FRAME(1920, 1080, MARCH, 1)},      {"base: ocean", FRAME(1920, 1080, MARCH, 4)},
+    {"waves: 32", FRAME(1920, 1080, MARCH, 1)},        {"waves: 1024", FRAME(1920, 1080, MARCH, 1)},
+    {"base: pond", FRAME(1920, 1080, MARCH, 1)},       {"base: open-sea", FRAME(1920, 1080, MARCH, 1)},
+    {"base: ocean", FRAME(1920, 1080, WALK, 1)},       {"waves: 1024", FRAME(1920, 1080, WALK, 1)},
+    {"base: open-sea", FRAME(WIDTH, HEIGHT, PATH, 1)},
+};
+
+static char *dialect; // NULL unless sources are written
+static const char *source_folder;
 static trc_error error;
 static trc_renderer *renderer;
 static GHashTable *launched; // of "FILE ENTRY"
@@ -43,9 +58,24 @@ static void need(bool succeeded) {
     exit(EXIT_FAILURE);
 }
 
+// Named by its entry and defines.
+static void write_source(const KernelSpec *spec) {
+    g_autofree char *source = source_assemble(spec, dialect, device_limits(renderer->device), &error);
+    need(source);
+    g_autoptr(GString) path = g_string_new(source_folder);
+    g_string_append_printf(path, "/%s,GROUP=%d", spec->entry, spec->group_size);
+    for (size_t i = 0; i < KERNEL_MAX_DEFINES && spec->defines[i].name; i++)
+        g_string_append_printf(path, ",%s=%d", spec->defines[i].name, spec->defines[i].value);
+    need(g_file_set_contents_full(g_string_append(path, ".cl")->str, source, -1, G_FILE_SET_CONTENTS_NONE,
+                                  0666, NULL) ||
+         trc_fail(&error, TRC_ERROR_IO, "cannot write %s", path->str));
+}
+
 static bool note_launch(void *context G_GNUC_UNUSED, const Launch *launch, trc_error *launch_error) {
     const KernelSpec *spec = kernel_spec(launch->kernel);
     g_hash_table_add(launched, g_strjoin(" ", spec->file, spec->entry, NULL));
+    if (dialect)
+        write_source(spec);
     Launch part = *launch;
     // The photons of even the smallest frame would take a simulator many minutes.
     if (g_str_equal(spec->entry, "trace_photons") && strstr(device_info(renderer->device)->name, "Oclgrind"))
@@ -122,6 +152,8 @@ static bool launch_all(void) {
     device_watch(renderer->device, (LaunchWatcher){.launch = note_launch});
     for (size_t i = 0; i < G_N_ELEMENTS(JOBS); i++)
         g_ptr_array_add(pictures, draw(&JOBS[i]));
+    for (size_t i = 0; dialect && i < G_N_ELEMENTS(FULL_JOBS); i++)
+        g_free(draw(&FULL_JOBS[i]));
     compare(pictures->pdata[1], pictures->pdata[2]);
     run_the_rest();
     printf("launched %u kernels on %s\n", g_hash_table_size(launched), device_info(renderer->device)->name);
@@ -141,9 +173,20 @@ static bool launch_faulty(void) {
     return true;
 }
 
+static void pose_for(char **words) {
+    DeviceLimits *limits = &renderer->device->limits;
+    dialect = g_strdup_printf("dialect/%s.h", words[0]);
+    limits->has_ptx = g_str_equal(words[0], "cuda");
+    limits->local_memory = g_ascii_strtoull(words[1], NULL, 10);
+    limits->group_size = g_ascii_strtoull(words[2], NULL, 10);
+    source_folder = words[3];
+}
+
 int main(int argc, char **argv) {
     renderer = trc_renderer_open(argc > 1 ? argv[1] : NULL, &error);
     need(renderer);
+    if (argc == 6)
+        pose_for(argv + 2);
     const bool passed = argc > 2 && g_str_equal(argv[2], "faulty") ? launch_faulty() : launch_all();
     trc_renderer_close(renderer);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
