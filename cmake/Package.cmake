@@ -22,7 +22,7 @@ set(CPACK_DEBIAN_TROCHOID_PACKAGE_NAME trochoid)
 set(CPACK_DEBIAN_TROCHOID_DESCRIPTION
   "Draws, sounds and measures a Gerstner sea on CUDA or OpenCL.\nThis package holds the program, the library and its headers.")
 set(CPACK_DEBIAN_TROCHOID_PACKAGE_RECOMMENDS
-  "pocl-opencl-icd, ffmpeg, gnuplot-nox | gnuplot, libvulkan1, mesa-vulkan-drivers | vulkan-icd")
+  "pocl-opencl-icd, ffmpeg, gnuplot-nox | gnuplot, glslang-tools, libvulkan1, mesa-vulkan-drivers | vulkan-icd")
 set(CPACK_DEBIAN_TROCHOID_PACKAGE_SUGGESTS trochoid-view)
 
 set(CPACK_DEBIAN_VIEW_PACKAGE_NAME trochoid-view)

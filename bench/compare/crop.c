@@ -46,6 +46,18 @@ Rectangle worst_window(const uint8_t *map, Size size) {
     return worst;
 }
 
+Rectangle common_crop(const Comparison *comparison) {
+    const GPtrArray *panels = comparison->panels;
+    const Panel *chosen = panels->pdata[panels->len - 1];
+    for (guint i = 0; i < panels->len; i++) {
+        const Panel *panel = panels->pdata[i];
+        if (panel->path)
+            return panel->worst;
+        chosen = panel->grid == (int)trc_scene_number(comparison->scene, "grid") ? panel : chosen;
+    }
+    return chosen->worst;
+}
+
 // The pixels of `part` that make up pixel `index` of its copy of size `to`: at least one.
 static Rectangle footprint(Rectangle part, Size to, size_t index) {
     int x = (int)(index % (size_t)to.width), y = (int)(index / (size_t)to.width);

@@ -6,6 +6,8 @@
 enum { MAX_TIMED_FRAMES = 64 };
 static const double TIMED_SECONDS = 0.1; // what a batch of frames must fill for its median to stand
 
+static const double OTHER_MOMENT_FLIP = 0.03; // several times that of a usual grid
+
 // Batches double in length, so the earlier ones warm the device up.
 static bool time_frame(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame, Panel *panel,
                        trc_error *error) {
@@ -66,21 +68,25 @@ static bool draw_panel(const Comparison *comparison, Panel *panel, trc_renderer 
            time_frame(renderer, scene, &frame, panel, error);
 }
 
-// Whether the failure only means that a method which nobody asked for cannot run here.
+// Whether the failure only means that the hardware's rasterizer, which nobody asked for, cannot run here.
 static bool may_leave_out(const Comparison *comparison, const Panel *panel, const trc_error *error) {
-    return !comparison->chose_methods && panel->method != TRC_METHOD_MARCH &&
-           !(comparison->fine && method_has(panel->method, METHOD_TAKES_SHADER)) &&
+    return !comparison->chose_methods && panel->method == TRC_METHOD_RASTER && !comparison->fine &&
            (error->status == TRC_ERROR_NO_DEVICE || error->status == TRC_ERROR_INPUT);
 }
 
-// Removes the panel and the rest of its method's, which follow it.
+// The compute rasterizer takes its panels, from `index` on.
 static void leave_out(Comparison *comparison, guint index, const char *reason) {
-    GPtrArray *panels = comparison->panels;
-    const Panel *panel = panels->pdata[index];
-    g_ptr_array_add(comparison->left_out, g_strdup_printf("Left out %s: %s", panel->label, reason));
-    for (trc_method method = panel->method;
-         index < panels->len && ((const Panel *)panels->pdata[index])->method == method;)
-        g_ptr_array_remove_index(panels, index);
+    g_ptr_array_add(comparison->left_out, g_strdup_printf("Left out raster: %s", reason));
+    for (; index < comparison->panels->len; index++) {
+        Panel *panel = comparison->panels->pdata[index];
+        if (panel->method != TRC_METHOD_RASTER)
+            continue;
+        g_free(panel->label);
+        g_free(panel->note);
+        g_free(panel->rgba);
+        *panel = (Panel){
+            .label = g_strdup_printf("grid %d", panel->grid), .method = TRC_METHOD_GRID, .grid = panel->grid};
+    }
 }
 
 static bool draw_panels(Comparison *comparison, trc_renderer *renderer, Watch *watch, trc_error *error) {
@@ -122,6 +128,49 @@ static bool judge_against(const Comparison *comparison, const Panel *exact, trc_
     return reference != NULL;
 }
 
+static const Panel *first_image(const Comparison *comparison) {
+    for (guint i = 0; i < comparison->panels->len; i++)
+        if (((const Panel *)comparison->panels->pdata[i])->path)
+            return comparison->panels->pdata[i];
+    return NULL;
+}
+
+static char *note_on_image(const Comparison *comparison, const char *path) {
+    json_t *differing = image_differs_from_frame(path, comparison->scene, &comparison->frame);
+    GString *note = g_string_new(NULL);
+    const char *key;
+    json_t *pair;
+    json_object_foreach (differing, key, pair) {
+        g_string_append_printf(note, "%s%s %s (here %s)", note->len ? ", " : "It was drawn with ", key,
+                               json_string_value(json_array_get(pair, 0)),
+                               json_string_value(json_array_get(pair, 1)));
+    }
+    json_decref(differing);
+    return g_string_free(note, note->len == 0);
+}
+
+// An image of another moment or sea would otherwise pass for a poor method.
+static void explain_images(const Comparison *comparison) {
+    for (guint i = 0; i < comparison->panels->len; i++) {
+        Panel *panel = comparison->panels->pdata[i];
+        if (!panel->path)
+            continue;
+        panel->note = note_on_image(comparison, panel->path);
+        if (!panel->note && panel->difference.flip > OTHER_MOMENT_FLIP)
+            panel_add_note(panel, comparison->span.to > comparison->span.from
+                                      ? "No time in that span fits it well"
+                                      : "Its time may be off; --find-time FROM:TO looks for it");
+    }
+}
+
+static bool judge_panels(Comparison *comparison, trc_renderer *renderer, trc_error *error) {
+    if (!judge_against(comparison, comparison->panels->pdata[0], renderer, error) ||
+        (comparison->fine && !judge_against(comparison, comparison->fine, renderer, error)))
+        return false;
+    explain_images(comparison);
+    return explain_shader(comparison, renderer, error);
+}
+
 bool comparison_draw(Comparison *comparison, const char *device,
                      void (*progress)(void *user, double share_done), void *user, trc_error *error) {
     if (!read_images(comparison, error))
@@ -130,8 +179,8 @@ bool comparison_draw(Comparison *comparison, const char *device,
     if (!renderer)
         return false;
     comparison->device = *trc_renderer_device(renderer);
-    return draw_panels(comparison, renderer, &(Watch){progress, user, comparison->panels, 0}, error) &&
-           judge_against(comparison, comparison->panels->pdata[0], renderer, error) &&
-           (!comparison->fine || judge_against(comparison, comparison->fine, renderer, error)) &&
-           explain_shader(comparison, renderer, error);
+    return (comparison->span.to <= comparison->span.from ||
+            find_moment(comparison, first_image(comparison), renderer, error)) &&
+           draw_panels(comparison, renderer, &(Watch){progress, user, comparison->panels, 0}, error) &&
+           judge_panels(comparison, renderer, error);
 }

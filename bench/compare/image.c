@@ -86,3 +86,10 @@ json_t *json_difference(trc_difference difference) {
     return json_pack("{sf so? sf}", "flip", difference.flip, "psnr", json_real(difference.psnr), "off",
                      difference.off);
 }
+
+double squared_difference(const uint8_t *a, const uint8_t *b, Size size) {
+    int64_t sum = 0;
+    for (size_t i = 0; i < 4 * size_area(size); i++)
+        sum += i % 4 < 3 ? (a[i] - b[i]) * (a[i] - b[i]) : 0;
+    return (double)sum;
+}

@@ -16,6 +16,9 @@ typedef struct Size {
 size_t size_area(Size size);
 Size png_size(const trc_png *png);
 
+// Summed over the red, green and blue of two RGBA pictures, in levels.
+double squared_difference(const uint8_t *a, const uint8_t *b, Size size);
+
 // The caller frees them with g_free.
 uint8_t *new_pixels(Size size, size_t bytes_each, trc_error *error);
 

@@ -21,6 +21,10 @@ typedef struct Panel {
     Rectangle worst; // where the error is greatest
 } Panel;
 
+typedef struct TimeSpan {
+    double from, to; // s
+} TimeSpan;
+
 // Lists that are empty leave the choice to `compare`.
 typedef struct ComparisonRequest {
     const GArray *methods, *grids; // of int
@@ -33,10 +37,12 @@ typedef struct Comparison {
     trc_frame frame;
     bool chose_methods; // otherwise, one that cannot run here is left out
     bool chose_samples;
-    GPtrArray *panels;   // the first is `march`, which the others are judged against
+    GPtrArray *panels;   // the first is `walk`, which the others are judged against
     GPtrArray *left_out; // a sentence for each such method
     GPtrArray *remarks;  // and for each change to an image's pixels
-    Panel *fine;         // with --shader, its panel at a very fine grid
+    Panel *fine;         // with a shader, its panel at a very fine grid
+    bool two_seas;       // whether that is not the sea which the other methods draw
+    TimeSpan span;       // in which to find the first image's time; empty for none
     trc_device_info device;
 } Comparison;
 
@@ -63,6 +69,9 @@ const Panel *panel_reference(const Comparison *comparison, const Panel *panel);
 // Notes on the shader's panels what they are judged against, and whether it draws the scene's sea.
 bool explain_shader(Comparison *comparison, trc_renderer *renderer, trc_error *error);
 
+// Sets the frame's time to that, within the span, at which the sea is most like the capture.
+bool find_moment(Comparison *comparison, const Panel *capture, trc_renderer *renderer, trc_error *error);
+
 // Puts a sentence before the panel's note.
 void panel_add_note(Panel *panel, const char *note);
 
@@ -73,6 +82,10 @@ enum { CROP_SIDE = 45 }; // pixels of the frame
 
 // The square, no larger than the picture, with the greatest sum of squared errors.
 Rectangle worst_window(const uint8_t *map, Size size);
+
+// The one that every row of the sheet shows: that of the first image, or else of the scene's own grid, or
+// else of the last panel.
+Rectangle common_crop(const Comparison *comparison);
 
 // Each makes RGBA pixels of size `to`, which the caller frees, from a picture of size `from`. Enlarging keeps
 // pixels sharp. Shrinking averages a frame, but keeps a map's largest errors, or thin ones would vanish.

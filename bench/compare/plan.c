@@ -35,20 +35,21 @@ static void add_once(GArray *set, int value) {
 
 static GArray *list_methods(const GArray *chosen) {
     GArray *methods = g_array_new(FALSE, FALSE, sizeof(int));
+    add_once(methods, TRC_METHOD_WALK);
     add_once(methods, TRC_METHOD_MARCH);
-    for (int method = 0; !chosen->len && method < TRC_METHOD_COUNT; method++)
-        if (!method_has((trc_method)method, METHOD_TRACES_PATHS))
-            add_once(methods, method);
+    if (!chosen->len)
+        add_once(methods, TRC_METHOD_RASTER);
     for (guint i = 0; i < chosen->len; i++)
         add_once(methods, g_array_index(chosen, int, i));
     return methods;
 }
 
-static GArray *list_grids(const GArray *chosen, const trc_scene *scene) {
+// A shader's finest grid is added apart.
+static GArray *list_grids(const GArray *chosen, const trc_scene *scene, bool of_shader) {
     GArray *grids = g_array_new(FALSE, FALSE, sizeof(int));
     const int own = (int)trc_scene_number(scene, "grid");
     const int usual[] = {MAX(own / GRID_STEP, 1), own, MIN(own * GRID_STEP, TRC_MAX_GRID)};
-    for (guint i = 0; i < (chosen->len ? chosen->len : G_N_ELEMENTS(usual)); i++)
+    for (guint i = 0; i < (chosen->len ? chosen->len : G_N_ELEMENTS(usual) - of_shader); i++)
         add_once(grids, chosen->len ? g_array_index(chosen, int, i) : usual[i]);
     return grids;
 }
@@ -56,7 +57,7 @@ static GArray *list_grids(const GArray *chosen, const trc_scene *scene) {
 static void add_grids(Comparison *comparison, trc_method method, const GArray *chosen) {
     const char *shader =
         method_has(method, METHOD_TAKES_SHADER) ? trc_scene_shader_name(comparison->scene) : NULL;
-    g_autoptr(GArray) all = list_grids(chosen, comparison->scene);
+    g_autoptr(GArray) all = list_grids(chosen, comparison->scene, shader != NULL);
     int fine = shader ? shader_fine_grid(&comparison->frame) : 0;
     if (fine)
         add_once(all, fine);
@@ -94,21 +95,6 @@ static bool plan_methods(Comparison *comparison, const ComparisonRequest *reques
                     "raster or grid to --methods");
 }
 
-// An image of another moment or sea would otherwise pass for a poor method.
-static char *note_on_image(const Comparison *comparison, const char *path) {
-    json_t *differing = image_differs_from_frame(path, comparison->scene, &comparison->frame);
-    GString *note = g_string_new(NULL);
-    const char *key;
-    json_t *pair;
-    json_object_foreach (differing, key, pair) {
-        g_string_append_printf(note, "%s%s %s (here %s)", note->len ? ", " : "It was drawn with ", key,
-                               json_string_value(json_array_get(pair, 0)),
-                               json_string_value(json_array_get(pair, 1)));
-    }
-    json_decref(differing);
-    return g_string_free(note, note->len == 0);
-}
-
 // Without --size, the frame takes the size of the first image.
 static bool plan_images(Comparison *comparison, const ComparisonRequest *request, trc_error *error) {
     trc_frame *frame = &comparison->frame;
@@ -117,10 +103,7 @@ static bool plan_images(Comparison *comparison, const ComparisonRequest *request
         trc_png *png = trc_png_open(*path, error);
         if (!png)
             return false;
-        add_panel(comparison, (Panel){.label = g_utf8_make_valid(*path, -1),
-                                      .path = *path,
-                                      .png = png,
-                                      .note = note_on_image(comparison, *path)});
+        add_panel(comparison, (Panel){.label = g_utf8_make_valid(*path, -1), .path = *path, .png = png});
         Size size = png_size(png);
         if (has_size && (size.width != frame->width || size.height != frame->height))
             return trc_fail(error, TRC_ERROR_INPUT,
@@ -133,9 +116,6 @@ static bool plan_images(Comparison *comparison, const ComparisonRequest *request
 }
 
 static bool check_panels(const Comparison *comparison, trc_error *error) {
-    if (comparison->panels->len < 2)
-        return trc_fail(error, TRC_ERROR_INPUT,
-                        "march has nothing to be compared with; add another method, or --with IMAGE");
     if (comparison->panels->len > MAX_PANELS)
         return trc_fail(error, TRC_ERROR_INPUT, "that makes %u panels, and %d is the most; give fewer grids",
                         comparison->panels->len, MAX_PANELS);

@@ -1,13 +1,14 @@
-// What --shader adds to `compare`. An edited shader may draw another sea than the scene's, so its grids are
-// judged against its own picture at a very fine grid, and only that picture against `march`.
+// What a shader adds to `compare`. An edited shader may draw another sea than the scene's, so its grids are
+// judged against its own picture at a very fine grid, and only that picture against `walk`.
 #include "bench/compare/panel.h"
 #include "bench/run/workload.h"
 
 // Several times what rounding and a GPU's fast sines leave between two pictures of one sea.
 static const double SAME_SEA_FLIP = 0.01;
 
+// An image is taken to be a capture of it.
 static bool is_by_shader(const Comparison *comparison, const Panel *panel) {
-    return comparison->fine && !panel->path && method_has(panel->method, METHOD_TAKES_SHADER);
+    return comparison->fine && (panel->path || method_has(panel->method, METHOD_TAKES_SHADER));
 }
 
 const Panel *panel_reference(const Comparison *comparison, const Panel *panel) {
@@ -34,8 +35,12 @@ bool explain_shader(Comparison *comparison, trc_renderer *renderer, trc_error *e
     if (found.flip > SAME_SEA_FLIP && trc_scene_shader_follows(comparison->scene, "foam") &&
         !differ_without_foam(comparison, renderer, &found, error))
         return false;
-    if (found.flip > SAME_SEA_FLIP)
-        panel_add_note(fine, "This shader does not draw the scene's sea; no grid causes this error");
+    const char *unread = trc_scene_shader_unread(comparison->scene);
+    comparison->two_seas = found.flip > SAME_SEA_FLIP || unread;
+    if (comparison->two_seas)
+        panel_add_note(fine,
+                       unread ? words("Two different seas: the other methods cannot follow %s", unread).text
+                              : "Two different seas: this shader does not draw the scene's sea");
     else if (fine->difference.flip > SAME_SEA_FLIP)
         panel_add_note(fine, "The scene's sea, but for its foam");
     g_autofree char *against = g_strconcat("Judged against ", fine->label, NULL);

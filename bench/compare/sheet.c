@@ -1,14 +1,18 @@
-// The comparison as one picture: a row for each panel, with its frame, its error map and two crops.
+// The comparison as one picture: a row for each panel, with its frame, its error map and a crop.
 #include "bench/compare/panel.h"
 
 #include <cairo.h>
 #include <math.h>
 
 // In pixels of the sheet.
-enum { MARGIN = 24, GAP = 10, LINE = 24, ROW_GAP = 14 };
-enum { CELL_WIDTH = 480, CELL_HEIGHT = 270, CROP_CELL = 6 * CROP_SIDE };
-enum { MAP_X = MARGIN + CELL_WIDTH + GAP, CROPS_X = MAP_X + CELL_WIDTH + GAP };
-enum { RIGHT = CROPS_X + 2 * CROP_CELL + GAP, SHEET_WIDTH = RIGHT + MARGIN };
+enum { MARGIN = 20, GAP = 8, LINE = 22, SMALL_LINE = 18, TEXT_WIDTH = 400 };
+enum { CROP_CELL = 4 * CROP_SIDE, CELL_WIDTH = 320, CELL_HEIGHT = CROP_CELL };
+enum {
+    FRAME_X = MARGIN + TEXT_WIDTH + GAP,
+    MAP_X = FRAME_X + CELL_WIDTH + GAP,
+    CROP_X = MAP_X + CELL_WIDTH + GAP
+};
+enum { RIGHT = CROP_X + CROP_CELL, SHEET_WIDTH = RIGHT + MARGIN, ROW_HEIGHT = CELL_HEIGHT + GAP };
 enum { LEGEND_HEIGHT = 14, INK = 0x1b2430, QUIET = 0x5b6675, WARNING = 0x9a5b00, MARK = 0x00e5ff };
 
 typedef struct Font {
@@ -32,10 +36,14 @@ static double text_width(cairo_t *cairo, const char *text) {
     return extents.x_advance;
 }
 
-// One line, whose top is at `y`. What would pass `room` pixels loses its middle.
-static void draw_text(cairo_t *cairo, Font font, double x, int y, int room, const char *text) {
+static void use_font(cairo_t *cairo, Font font) {
     cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, font.weight);
     cairo_set_font_size(cairo, font.size);
+}
+
+// One line, whose top is at `y`. What would pass `room` pixels loses its middle.
+static void draw_text(cairo_t *cairo, Font font, double x, int y, int room, const char *text) {
+    use_font(cairo, font);
     g_autofree char *shown = g_strdup(text);
     long length = g_utf8_strlen(text, -1);
     for (long kept = MIN(length / 2, room / 4); kept > 0 && text_width(cairo, shown) > room; kept--) {
@@ -77,68 +85,79 @@ static void mark_crop(cairo_t *cairo, int x, int y, Rectangle crop, Size frame) 
     cairo_stroke(cairo);
 }
 
+// Breaks lines at spaces, down to `bottom`. Gives the top of the next line.
+static int draw_paragraph(cairo_t *cairo, Font font, int x, int y, int bottom, int room, const char *text) {
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    g_autoptr(GString) line = g_string_new(NULL);
+    use_font(cairo, font);
+    for (char **word = words; *word; word++) {
+        g_autofree char *longer = g_strconcat(line->str, *word, NULL);
+        if (line->len && text_width(cairo, longer) > room && y + 2 * SMALL_LINE <= bottom) {
+            draw_text(cairo, font, x, y, room, g_strchomp(line->str));
+            g_string_truncate(line, 0);
+            y += SMALL_LINE;
+        }
+        g_string_append_printf(line, "%s ", *word);
+    }
+    draw_text(cairo, font, x, y, room, g_strchomp(line->str));
+    return y + SMALL_LINE;
+}
+
 // Spaced as error_colour spaces its colours.
-static void draw_legend(cairo_t *cairo, int y) {
-    static const char *const LINES[] = {
-        ERRORS_EXPLAINED, TIMES_EXPLAINED,
-        "Each row: the frame, its FLIP error map, and a magnified crop from the marked square, where it "
-        "differs most.",
-        "A shrunken map keeps the largest error under each of its pixels:"};
-    for (size_t i = 0; i < G_N_ELEMENTS(LINES); i++, y += LINE)
-        draw_text(cairo, CAPTION, MAP_X + GAP, y, RIGHT - MAP_X, LINES[i]);
-    uint8_t levels[CELL_WIDTH];
-    for (int i = 0; i < CELL_WIDTH; i++)
-        levels[i] = (uint8_t)lround(255 * pow(i / (CELL_WIDTH - 1.0), 2));
-    Size bar = {CELL_WIDTH, LEGEND_HEIGHT};
-    draw_pixels(cairo, MAP_X + GAP, y + GAP / 2, scale_map(levels, (Size){CELL_WIDTH, 1}, bar), bar);
+static void draw_legend(cairo_t *cairo, int y, Rectangle crop) {
+    enum { LEFT = MAP_X + GAP, WIDTH = CELL_WIDTH - 3 * GAP };
+    const Words text =
+        words("Each row has the frame, its FLIP error map, and the marked square at %d, %d, magnified. "
+              "A shrunken map keeps the largest error under each of its pixels:",
+              crop.x, crop.y);
+    y = draw_paragraph(cairo, CAPTION, LEFT, y, y + CELL_HEIGHT, WIDTH, text.text) + 2 * GAP;
+    uint8_t levels[WIDTH];
+    for (int i = 0; i < WIDTH; i++)
+        levels[i] = (uint8_t)lround(255 * pow(i / (WIDTH - 1.0), 2));
+    Size bar = {WIDTH, LEGEND_HEIGHT};
+    draw_pixels(cairo, LEFT, y, scale_map(levels, (Size){WIDTH, 1}, bar), bar);
     for (size_t i = 0; i < LEGEND_TICK_COUNT; i++) {
-        g_autofree char *tick = g_strdup_printf("%g", LEGEND_TICKS[i]);
-        double x = MAP_X + GAP + CELL_WIDTH * sqrt(LEGEND_TICKS[i]);
-        draw_text(cairo, CAPTION, x - text_width(cairo, tick) / 2, y + GAP / 2 + LEGEND_HEIGHT, CELL_WIDTH,
-                  tick);
+        const Words tick = words("%g", LEGEND_TICKS[i]);
+        double x = LEFT + WIDTH * sqrt(LEGEND_TICKS[i]) - text_width(cairo, tick.text) / 2;
+        draw_text(cairo, CAPTION, x, y + LEGEND_HEIGHT + (int)(i % 2) * SMALL_LINE, WIDTH, tick.text);
     }
 }
 
-static void draw_errors(cairo_t *cairo, const Comparison *comparison, const Panel *panel, int y) {
-    Size frame = comparison_size(comparison), shown = fitted_size(frame), crop = {CROP_CELL, CROP_CELL};
-    draw_pixels(cairo, MAP_X, y, scale_map(panel->map, frame, shown), shown);
-    mark_crop(cairo, MARGIN, y, panel->worst, frame);
-    mark_crop(cairo, MAP_X, y, panel->worst, frame);
-    const Panel *pair[] = {panel_reference(comparison, panel), panel};
-    for (int i = 0; i < 2; i++) {
-        int x = CROPS_X + i * (CROP_CELL + GAP);
-        draw_text(cairo, CAPTION, x, y - LINE, CROP_CELL,
-                  i ? panel->label
-                    : words("%s at %d, %d", pair[0]->label, panel->worst.x, panel->worst.y).text);
-        draw_pixels(cairo, x, y, scale_frame(pair[i]->rgba, frame, panel->worst, crop), crop);
-    }
-}
-
-static int row_height(const Panel *panel) {
-    return ROW_GAP + LINE * (panel->note ? 2 : 1) + CELL_HEIGHT;
-}
-
-static void draw_row(cairo_t *cairo, const Comparison *comparison, const Panel *panel, int top) {
-    int y = top + ROW_GAP, pictures_y = top + row_height(panel) - CELL_HEIGHT;
-    g_autofree char *label = g_strdup_printf("%s  ·  %s", panel->label, panel_time_text(panel).text);
-    draw_text(cairo, LABEL, MARGIN, y, CELL_WIDTH, label);
-    if (panel->note)
-        draw_text(cairo, NOTE, MARGIN, y + LINE, CROPS_X - GAP - MARGIN, panel->note);
-    Size frame = comparison_size(comparison), shown = fitted_size(frame);
-    Rectangle whole = {0, 0, frame.width, frame.height};
-    draw_pixels(cairo, MARGIN, pictures_y, scale_frame(panel->rgba, frame, whole, shown), shown);
+static void draw_words(cairo_t *cairo, const Comparison *comparison, const Panel *panel, int y) {
+    const int bottom = y + CELL_HEIGHT;
+    draw_text(cairo, LABEL, MARGIN, y, TEXT_WIDTH,
+              words("%s  ·  %s", panel->label, panel_time_text(panel).text).text);
+    y += LINE + GAP / 2;
     if (panel == comparison->panels->pdata[0]) {
-        draw_legend(cairo, pictures_y);
+        y = draw_paragraph(cairo, CAPTION, MARGIN, y, bottom, TEXT_WIDTH,
+                           words("%s %s", ERRORS_EXPLAINED, TIMES_EXPLAINED).text);
+    } else {
+        DifferenceText text = difference_text(panel->difference);
+        draw_text(cairo, FIGURES, MARGIN, y, TEXT_WIDTH,
+                  words("FLIP %s  ·  %s  ·  %s off", text.flip, text.psnr, text.off).text);
+        y += LINE;
+    }
+    if (panel->note)
+        draw_paragraph(cairo, NOTE, MARGIN, y, bottom, TEXT_WIDTH, panel->note);
+}
+
+static void draw_row(cairo_t *cairo, const Comparison *comparison, const Panel *panel, int y) {
+    const Size frame = comparison_size(comparison), shown = fitted_size(frame), cell = {CROP_CELL, CROP_CELL};
+    const Rectangle whole = {0, 0, frame.width, frame.height}, crop = common_crop(comparison);
+    draw_words(cairo, comparison, panel, y);
+    draw_pixels(cairo, FRAME_X, y, scale_frame(panel->rgba, frame, whole, shown), shown);
+    mark_crop(cairo, FRAME_X, y, crop, frame);
+    draw_pixels(cairo, CROP_X, y, scale_frame(panel->rgba, frame, crop, cell), cell);
+    if (panel == comparison->panels->pdata[0]) {
+        draw_legend(cairo, y, crop);
         return;
     }
-    DifferenceText text = difference_text(panel->difference);
-    draw_text(cairo, FIGURES, MAP_X, y, CELL_WIDTH,
-              words("FLIP %s  ·  PSNR %s  ·  %s off", text.flip, text.psnr, text.off).text);
-    draw_errors(cairo, comparison, panel, pictures_y);
+    draw_pixels(cairo, MAP_X, y, scale_map(panel->map, frame, shown), shown);
+    mark_crop(cairo, MAP_X, y, crop, frame);
 }
 
 static int heading_height(const Comparison *comparison) {
-    return MARGIN + GAP + LINE * (2 + (int)comparison->left_out->len);
+    return MARGIN + 2 * GAP + LINE * (2 + (int)comparison->left_out->len);
 }
 
 static void draw_heading(cairo_t *cairo, const Comparison *comparison) {
@@ -156,9 +175,7 @@ static cairo_status_t write_bytes(void *stream, const unsigned char *bytes, unsi
 }
 
 bool write_sheet(const Comparison *comparison, FILE *stream, trc_error *error) {
-    int height = heading_height(comparison) + MARGIN;
-    for (guint i = 0; i < comparison->panels->len; i++)
-        height += row_height(comparison->panels->pdata[i]);
+    int height = heading_height(comparison) + ROW_HEIGHT * (int)comparison->panels->len + MARGIN - GAP;
     cairo_surface_t *sheet = cairo_image_surface_create(CAIRO_FORMAT_RGB24, SHEET_WIDTH, height);
     cairo_t *cairo = cairo_create(sheet);
     // A saved picture cannot know the order of a screen's subpixels.
@@ -169,11 +186,9 @@ bool write_sheet(const Comparison *comparison, FILE *stream, trc_error *error) {
     set_colour(cairo, 0xffffff);
     cairo_paint(cairo);
     draw_heading(cairo, comparison);
-    int y = heading_height(comparison);
-    for (guint i = 0; i < comparison->panels->len; i++) {
-        draw_row(cairo, comparison, comparison->panels->pdata[i], y);
-        y += row_height(comparison->panels->pdata[i]);
-    }
+    for (guint i = 0; i < comparison->panels->len; i++)
+        draw_row(cairo, comparison, comparison->panels->pdata[i],
+                 heading_height(comparison) + ROW_HEIGHT * (int)i);
     cairo_status_t status = cairo_status(cairo);
     if (status == CAIRO_STATUS_SUCCESS)
         status = cairo_surface_write_to_png_stream(sheet, write_bytes, stream);

@@ -3,7 +3,7 @@
 
 const double LEGEND_TICKS[LEGEND_TICK_COUNT] = {0, 0.01, 0.05, 0.1, 0.25, 0.5, 1};
 const char ERRORS_EXPLAINED[] =
-    "Unless noted, errors are measured against march, which follows each ray to the exact surface.";
+    "Unless noted, errors are measured against walk, which follows each ray to the exact surface.";
 const char TIMES_EXPLAINED[] = "A time is the device's median for this one frame, without reading it back.";
 
 DifferenceText panel_difference_text(const Comparison *comparison, const Panel *panel) {

@@ -1,6 +1,7 @@
 #include "bench/run/workload.h"
 
 #include "failure.h"
+#include "shader_scene.h"
 
 #include <math.h>
 
@@ -98,6 +99,7 @@ CaseRecord case_describe(const trc_device_info *device, const BenchCase *bench_c
     SET_TEXT(record.scene, trc_scene_name(bench_case->scene));
     SET_TEXT(record.scene_hash, hash);
     if (trc_frame_has_shader(bench_case->scene, frame)) {
+        record.other_sea = scene_departs_from_shader(bench_case->scene);
         SET_TEXT(record.shader, trc_scene_shader_name(bench_case->scene));
         SET_TEXT(record.shader_hash, trc_scene_shader_hash(bench_case->scene));
     }

@@ -2,6 +2,7 @@
 
 #include "bench/report/table.h"
 #include "failure.h"
+#include "shader_scene.h"
 
 // An empty list still has one turn, whose item is NULL.
 #define FOR_ITEMS(item, list) for (char **item = (list); item == (list) || (item[-1] && *item); item++)
@@ -135,7 +136,8 @@ static bool narrow_suite(Plan *plan, const char *method_list, const Caller *call
 static bool add_axes(Plan *plan, const Request *request, trc_error *error) {
     if (!add_product(plan, request->scene, &(SuiteRow){.axes = request->axes}, error))
         return false;
-    bool grids_used = !request->axes.grids, shader_used = !trc_scene_shader_name(request->scene);
+    bool grids_used = !request->axes.grids,
+         shader_used = !trc_scene_shader_name(request->scene) || scene_is_from_shader(request->scene);
     for (guint i = 0; i < plan->cases->len; i++) {
         const trc_method method = g_array_index(plan->cases, BenchCase, i).frame.method;
         grids_used |= method_has(method, METHOD_DRAWS_TRIANGLES);

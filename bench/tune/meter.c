@@ -100,9 +100,10 @@ bool gauge_check_shader(const Gauge *gauge, const char *hash, trc_error *error) 
     for (guint i = 0; hash && gauge->cases && i < gauge->cases->len; i++) {
         const CaseRecord *record = case_at(gauge->cases, i);
         if (record->shader_hash[0] && !g_str_equal(record->shader_hash, hash))
-            return trc_fail(error, TRC_ERROR_INPUT,
-                            "those results timed %s, whose text differs from --shader; bench this one",
-                            record->shader);
+            return trc_fail(
+                error, TRC_ERROR_INPUT,
+                "those results timed %s, whose text differs from the shader given; bench this one",
+                record->shader);
     }
     return true;
 }
@@ -184,7 +185,7 @@ static bool p99_of(void *context, TunePoint point, bool carefully, double *secon
     return true;
 }
 
-// Puts `march` to the oracle, once for each wave count. A user's shader is its own measure.
+// Puts the exact picture to the oracle, once for each wave count. A user's shader is its own measure.
 static bool check_march(Gauge *gauge, TunePoint point, trc_error *error) {
     const TunePoint march = {TRC_METHOD_MARCH, MIN(point.waves, MOST_CHECKED_WAVES), 0};
     if (gauge->checked[march.waves] ||
@@ -211,11 +212,11 @@ static bool flip_of(void *context, TunePoint point, double *flip, trc_error *err
     }
     if (saved) // an imported time, which has no picture
         point.method = method_to_draw(gauge, point);
-    CaseRecord record = {.flip = 0}; // `march` draws the exact picture
+    CaseRecord record;
     if (!gauge_open(gauge, error) || !check_march(gauge, point, error) ||
-        (point.method != TRC_METHOD_MARCH && !measure(gauge, point, TASK_FLIP, &record, error)))
+        !measure(gauge, point, TASK_FLIP, &record, error))
         return false;
-    *flip = record.flip;
+    *flip = isnan(record.flip) ? 0 : record.flip; // where it drew the exact picture itself
     return true;
 }
 

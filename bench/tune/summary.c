@@ -67,7 +67,8 @@ void tuning_print(const Tuning *tuning, const Gauge *gauge, bool takes_table, FI
             trc_method_name(metal.method), metal.grid ? words("// @grid %d\n", metal.grid).text : "",
             metal.waves);
     if (metal.waves > SHADER_WAVES && takes_table)
-        fprintf(stream, "Over %d waves it also needs a wave table, which --shader FILE -o COPY puts in.\n",
+        fprintf(stream,
+                "Over %d waves it also needs a wave table, which `tune FILE.metal -o COPY` puts in.\n",
                 SHADER_WAVES);
 }
 

@@ -18,7 +18,9 @@ static const struct {
     {OPTION_TIME, {.name = "time", .value = "T", .help = "The moment to draw, in seconds"}},
     {OPTION_DEVICE, {.name = "device", .value = "DEVICE", .help = "cuda:0, opencl:1, cpu or part of a name"}},
     {OPTION_SHADER,
-     {.name = "shader", .value = "FILE", .help = "Your own Metal shader, which raster draws on a Mac"}},
+     {.name = "shader", .value = "FILE", .help = "Your own Metal shader, which raster draws beside SCENE"}},
+    {OPTION_SET,
+     {.name = "stage", .value = "N", .help = "Which of a shader file's stages (default: the last)"}},
     {0, {.name = "quiet", .letter = 'q', .help = "Print only results and errors"}},
     {0, {.name = "help", .letter = 'h', .help = "Show this help"}},
 };

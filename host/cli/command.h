@@ -108,6 +108,16 @@ bool recorded_frame(const char *source, trc_frame *frame, trc_error *error);
 // Applies --size, --method, --samples and --time over `frame`, except those that are lists.
 bool arguments_frame(const Arguments *arguments, trc_frame *frame, trc_error *error);
 
+// --stage, or 0.
+bool option_stage(const Arguments *arguments, int *stage, trc_error *error);
+// Opens a Metal file as a scene, checks the reading by its picture, and remarks on what is amiss.
+trc_scene *open_shader_scene(const Arguments *arguments, const char *source, trc_error *error);
+// Applies --shader, and the @params that `source` records if it is an image.
+bool apply_shader_option(const Arguments *arguments, const char *source, trc_scene *scene, trc_error *error);
+
+// Gives the frame the shader's @still, and `raster` where only that draws the shader's picture.
+void take_shader_frame(const trc_scene *scene, trc_frame *frame);
+
 // Refuses what the scene's shader would ignore, and an image that a shader drew when --shader is missing.
 bool check_shader_frame(const Arguments *arguments, const char *source, const trc_scene *scene,
                         const trc_frame *frame, trc_error *error);

@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/inputs.h"
 #include "scene_files.h"
+#include "shader_scene.h"
 
 static bool apply_setting(const Arguments *arguments, trc_scene *scene, const char *setting,
                           trc_error *error) {
@@ -9,11 +10,13 @@ static bool apply_setting(const Arguments *arguments, trc_scene *scene, const ch
     if (g_strv_length(parts) != 2)
         return trc_fail(error, TRC_ERROR_INPUT, "--set needs KEY=VALUE, such as height=1.5, not '%s'",
                         setting);
-    const trc_parameter *parameter = trc_parameter_find(g_strstrip(parts[0]), error);
+    const trc_parameter *parameter = trc_scene_parameter_find(scene, g_strstrip(parts[0]), error);
     if (!parameter)
         return false;
     const char *key = parameter->key;
-    if (option_given(arguments, key))
+    if (!trc_scene_shader_follows(scene, key))
+        scene_note_departure(scene, DEPARTS_BY_SETTING);
+    if (parameter == trc_parameter_find(key, NULL) && option_given(arguments, key))
         return trc_fail(error, TRC_ERROR_INPUT, "--%s and --set %s= set the same thing; give one of them",
                         key, key);
     return trc_scene_set(scene, key, g_strstrip(parts[1]), error);
@@ -32,13 +35,10 @@ static trc_scene *open_image(const Arguments *arguments, const char *source, trc
 }
 
 trc_scene *arguments_own_scene(const Arguments *arguments, const char *source, trc_error *error) {
-    g_autoptr(trc_scene) scene =
-        trc_source_is_image(source) ? open_image(arguments, source, error) : trc_scene_open(source, error);
-    const char *shader = option_text(arguments, "shader");
-    if (!scene || (shader && !trc_scene_use_shader(scene, shader, error)))
-        return NULL;
-    // The shader's defaults apply to what the scene leaves alone; an image's own values stand.
-    if (shader && !trc_source_is_image(source) && !trc_scene_take_shader_defaults(scene, error))
+    g_autoptr(trc_scene) scene = trc_source_is_shader(source)  ? open_shader_scene(arguments, source, error)
+                                 : trc_source_is_image(source) ? open_image(arguments, source, error)
+                                                               : trc_scene_open(source, error);
+    if (!scene || !apply_shader_option(arguments, source, scene, error))
         return NULL;
     for (const char *const *setting = option_repeats(arguments, "set"); *setting; setting++)
         if (!apply_setting(arguments, scene, *setting, error))

@@ -7,6 +7,7 @@
 #include "media/audio.h"
 #include "media/png_file.h"
 #include "media/video.h"
+#include "shader_scene.h"
 #include "trochoid/image.h"
 
 #include <math.h>
@@ -161,13 +162,23 @@ static bool same_frame(const trc_frame *a, const trc_frame *b) {
            a->samples == b->samples;
 }
 
+static bool same_shader(const trc_image_record *record, const trc_film_picture *picture) {
+    if (!trc_frame_has_shader(picture->scene, &picture->frame))
+        return !record->shader_hash[0];
+    g_autofree char *values = scene_shader_values(picture->scene);
+    return g_str_equal(record->shader_hash, trc_scene_shader_hash(picture->scene)) &&
+           g_str_equal(record->shader_values, values);
+}
+
 bool trc_film_picture_exists(const trc_film_picture *picture, const char *path) {
     trc_image_record record;
     if (!is_png(path) || !trc_image_read_record(path, &record, NULL))
         return false;
     g_autofree char *recorded = trc_scene_to_yaml(record.scene);
-    g_autofree char *wanted = trc_scene_to_yaml(picture->scene);
-    bool is_current = !trc_image_outdated(&record) && !record.sky_changed;
+    g_autoptr(trc_scene) plain = trc_scene_copy(picture->scene);
+    trc_scene_use_shader(plain, NULL, NULL);
+    g_autofree char *wanted = trc_scene_to_yaml(plain);
+    bool is_current = !trc_image_outdated(&record) && !record.sky_changed && same_shader(&record, picture);
     trc_scene_free(record.scene);
     return is_current && g_str_equal(recorded, wanted) && same_frame(&record.frame, &picture->frame) &&
            png_is_whole(path);

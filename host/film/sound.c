@@ -2,9 +2,11 @@
 
 #include "device/speed.h"
 #include "failure.h"
+#include "render/baselines/raster.h"
 #include "render/timed_waves.h"
 #include "render/view.h"
 #include "sea/statistics.h"
+#include "shader_scene.h"
 
 #include "kernels/shared/sound_plan.h"
 
@@ -17,12 +19,14 @@ static const V2 EAR_PLACES[EARS] = {{-5, 9}, {0, 9}, {5, 9}, {0, 5}};
 typedef struct SoundMemory {
     Buffer *samples;
     Pinned *heard; // those, read back
+    float *by_shader;
 } SoundMemory;
 
 static void destroy(void *kept) {
     SoundMemory *memory = kept;
     buffer_free(memory->samples);
     pinned_free(memory->heard);
+    g_free(memory->by_shader);
     g_free(memory);
 }
 
@@ -82,10 +86,38 @@ static bool queue_sound(Device *device, const TimedWaves *waves, Buffer *samples
     return true;
 }
 
+// The scene's surf stands in on a Mac, in a loop, and for the original's sound() where that cannot be run.
+static bool hears_shader(trc_renderer *renderer, const trc_scene *scene) {
+    return scene_shader_has_sound(scene) && raster_takes_glsl() && scene_settings(scene)->loop == 0 &&
+           (!scene_shader_sounds_as_surf(scene) ||
+            (raster_takes_shaders(NULL) && trc_renderer_use(renderer, TRC_METHOD_RASTER, NULL)));
+}
+
+static const float *shader_sound(trc_renderer *renderer, const trc_scene *scene, const trc_sound_block *block,
+                                 trc_error *error) {
+    SoundMemory *memory = renderer_guest(renderer, "sound", sizeof *memory, destroy);
+    const size_t count = (size_t)block->count;
+    float *samples = memory->by_shader = g_renew(float, memory->by_shader, 2 * count);
+    for (size_t i = 0; i < 2 * count; i++) {
+        const int64_t sample = block->first + (int64_t)(i / 2);
+        samples[i] = (float)((double)sample / block->rate);
+    }
+    if (!trc_renderer_use(renderer, TRC_METHOD_RASTER, error) ||
+        !raster_hear(renderer->memories[TRC_METHOD_RASTER], scene, samples, count, error))
+        return NULL;
+    for (size_t i = 0; i < 2 * count; i++)
+        samples[i] = isnan(samples[i]) ? 0 : CLAMP(samples[i], -1, 1);
+    return samples;
+}
+
 const float *trc_sound(trc_renderer *renderer, const trc_scene *scene, const trc_sound_block *block,
                        trc_error *error) {
     size_t size = (size_t)block->count * sizeof(Stereo);
-    if (!check_block(block, error) || !device_check_computes(renderer->device, error))
+    if (!check_block(block, error))
+        return NULL;
+    if (hears_shader(renderer, scene))
+        return shader_sound(renderer, scene, block, error);
+    if (!device_check_computes(renderer->device, error))
         return NULL;
     const Settings *settings = scene_settings(scene);
     SeaView view = {{settings->eye[0], settings->eye[1], settings->eye[2]}, .fades = true};

@@ -4,12 +4,15 @@
 #include "cleanups.h"
 #include "failure.h"
 #include "scene/scene.h"
+#include "shader_scene.h"
 
 #include <math.h>
 
 trc_film trc_film_defaults(const trc_scene *scene) {
     trc_film film = {scene, trc_frame_defaults(), .seconds = 60, .fps_numerator = 60, .fps_denominator = 1};
     film.frame.time = 0;
+    if (scene && scene_shader_defaults(scene).length > 0)
+        film.seconds = scene_shader_defaults(scene).length;
     return film;
 }
 

@@ -3,6 +3,7 @@
 #include "failure.h"
 #include "scene/scene.h"
 #include "scene/values.h"
+#include "shader_scene.h"
 
 #include <math.h>
 
@@ -39,6 +40,7 @@ bool write_recorded(trc_output *output, const trc_scene *scene, const trc_frame 
     NumberText samples = number_text(frame->samples);
     g_autofree char *sky = sky_hash(scene, frame);
     const bool has_shader = trc_frame_has_shader(scene, frame);
+    g_autofree char *values = scene_shader_values(scene);
     ImageText texts[] = {
         {"Software", software},
         {FIELD("format"), format.text},
@@ -55,6 +57,7 @@ bool write_recorded(trc_output *output, const trc_scene *scene, const trc_frame 
         {FIELD("driver"), device ? device->driver : ""},
         {FIELD("shader"), has_shader ? trc_scene_shader_name(scene) : NULL},
         {FIELD("shader-sha256"), has_shader ? trc_scene_shader_hash(scene) : NULL},
+        {FIELD("shader-values"), has_shader && *values ? values : NULL},
         {FIELD("sky-sha256"), sky},
     };
     size_t count = 0;
@@ -113,6 +116,8 @@ static bool parse_record(GHashTable *texts, trc_image_record *record, trc_error 
     g_strlcpy(record->driver, text_field(texts, FIELD("driver")), sizeof record->driver);
     g_strlcpy(record->version, text_field(texts, FIELD("version")), sizeof record->version);
     g_strlcpy(record->shader, text_field(texts, FIELD("shader")), sizeof record->shader);
+    g_strlcpy(record->shader_hash, text_field(texts, FIELD("shader-sha256")), sizeof record->shader_hash);
+    g_strlcpy(record->shader_values, text_field(texts, FIELD("shader-values")), sizeof record->shader_values);
     // Programs name their output after the scene, so an image must not choose a folder for it.
     const char *name = text_field(texts, FIELD("scene"));
     if (!*name)

@@ -12,13 +12,14 @@ char *metal_table_source(const trc_scene *scene, trc_error *error);
 
 typedef struct WaveRange {
     int least, most;
+    const char *why; // NULL for the whole range; otherwise a static clause
 } WaveRange;
 
-// The counts that the shader can be given. Over 8 it needs the scene's wave table in place of its own waves,
-// which only a shader whose waves are unedited may be given.
+// The counts that the shader can be given. Over 8, more are spread among its own, or it gets the scene's
+// wave table in place of waves that are unedited.
 WaveRange shader_wave_range(const trc_shader_text *shader, const trc_scene *scene);
 
-// As trc_shader_text_rewrite, with the scene's table where `edit.waves` needs it. Refuses a count outside
+// As trc_shader_text_rewrite, with either of those where `edit.waves` needs it. Refuses a count outside
 // that range.
 char *shader_with_waves(const trc_shader_text *shader, const trc_scene *scene, trc_shader_text_edit edit,
                         trc_error *error);

@@ -44,10 +44,9 @@ typedef struct RasterPass {
     int run_count;                // may be 0
     int left, top, width, height; // the tile's pixels
     int frame_width, frame_height;
-    const RasterShader
-        *shader; // NULL unless the back end is Metal. Its depth is cleared to 1, and the lesser wins.
-    bool starts; // it clears the tile; otherwise it draws over the pass before
-    bool ends;   // it adds the background, and the samples need not outlast it
+    const RasterShader *shader; // or NULL. Its depth is cleared to 1, and the lesser wins.
+    bool starts;                // it clears the tile; otherwise it draws over the pass before
+    bool ends;                  // it adds the background, and the samples need not outlast it
     // These may be NULL. They are written, at the latest, by `finish`.
     uint8_t *rgba;   // the tile's top left pixel
     size_t stride;   // bytes from one of those rows to the next
@@ -65,6 +64,10 @@ typedef struct RasterBackend {
     bool (*queue)(RasterContext *context, const RasterPass *pass, trc_error *error);
     // Even where it fails, no pass's outputs are written afterwards.
     bool (*finish)(RasterContext *context, trc_error *error);
+    // These are NULL for Metal, which compiles a user's shader as it is.
+    bool (*compiles_glsl)(trc_error *error);
+    bool (*sound)(RasterContext *context, const RasterShader *shader, float *samples, size_t count,
+                  trc_error *error);
 } RasterBackend;
 
 extern const RasterBackend vulkan_backend, metal_backend;

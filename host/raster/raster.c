@@ -7,16 +7,20 @@
 #ifdef TROCHOID_VULKAN
 static const RasterBackend *const other_backend = &vulkan_backend;
 #else
-static void list_nothing(GArray *devices G_GNUC_UNUSED, trc_error *why) {
-    trc_fail(
+static bool lack_vulkan(trc_error *why) {
+    return trc_fail(
         why, TRC_ERROR_NO_DEVICE,
         "this build has no Vulkan; install its headers and glslang (libvulkan-dev, glslang-tools) and build "
         "again, or choose --method grid");
 }
 
+static void list_nothing(GArray *devices G_GNUC_UNUSED, trc_error *why) {
+    lack_vulkan(why);
+}
+
 // With no device to open, the rest of its table is never reached.
 static const RasterBackend *const other_backend =
-    &(RasterBackend){.listing = {"vulkan", list_nothing, REACHES_NO_GPU}};
+    &(RasterBackend){.listing = {"vulkan", list_nothing, REACHES_NO_GPU}, .compiles_glsl = lack_vulkan};
 #endif
 
 // Bounds a tile's colour and depth to 512 MiB. 8K fits, and so does 4K with eight samples.
@@ -39,11 +43,12 @@ const Listing *raster_listing(void) {
     return &system_backend()->listing;
 }
 
+bool raster_takes_glsl(void) {
+    return system_backend()->compiles_glsl != NULL;
+}
+
 bool raster_takes_shaders(trc_error *error) {
-    return system_backend() == &metal_backend ||
-           trc_fail(error, TRC_ERROR_INPUT,
-                    "only a Mac can draw a Metal shader; leave out "
-                    "--shader to draw the scene's sea by --method raster");
+    return !raster_takes_glsl() || system_backend()->compiles_glsl(error);
 }
 
 Raster *raster_open(const trc_device_info *info, trc_error *error) {
@@ -88,7 +93,7 @@ static bool check_frame(const Raster *raster, const RasterFrame *frame, trc_erro
         return trc_fail(error, TRC_ERROR_DEVICE,
                         "%s (%s) has no timestamps to time a frame by; choose another --device",
                         raster->info.id, raster->info.name);
-    return (!frame->shader || raster_takes_shaders(error)) && check_samples(raster, frame->samples, error);
+    return check_samples(raster, frame->samples, error);
 }
 
 static int parts_of(int whole, int part) {
@@ -212,4 +217,13 @@ bool raster_queue(Raster *raster, const RasterFrame *frame, trc_error *error) {
 
 bool raster_finish(Raster *raster, trc_error *error) {
     return raster->backend->finish(raster->context, error);
+}
+
+bool raster_sound(Raster *raster, const RasterShader *shader, float *samples, size_t count,
+                  trc_error *error) {
+    for (size_t done = 0; done < count; done += USER_SOUND_SAMPLES)
+        if (!raster->backend->sound(raster->context, shader, samples + 2 * done,
+                                    MIN(count - done, USER_SOUND_SAMPLES), error))
+            return false;
+    return true;
 }

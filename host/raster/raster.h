@@ -25,10 +25,20 @@ typedef struct RasterShader {
     const char *name, *text;
     const char *key; // equal only for shaders with equal text
     const trc_shader_text_parameter *parameters;
-    const float *values; // one for each of those
+    const float *values; // one for each of those, which are USER_PARAMS at most
     size_t count;
     double time; // s
+    // Where the API needs its translation:
+    const char *glsl;
+    const float *table;
+    size_t table_floats;
 } RasterShader;
+
+// Whether this system's API takes that translation. Only then can it run the shader's sound().
+bool raster_takes_glsl(void);
+
+// `samples` are `count` pairs. Each starts with its time in seconds, and becomes left and right.
+bool raster_sound(Raster *raster, const RasterShader *shader, float *samples, size_t count, trc_error *error);
 
 typedef struct RasterFrame {
     int width, height; // pixels

@@ -107,6 +107,7 @@ bool frame_prepare(PreparedFrame *prepared, const trc_scene *scene, const trc_fr
         return false;
     frame_prepare_unchecked(prepared, scene, frame);
     return prepared->sea.clearance > 0 || method_has(frame->method, METHOD_TRACES_PATHS) ||
+           trc_frame_has_shader(scene, frame) ||
            refuse_submerged_eye(prepared->settings, frame, &prepared->sea, error);
 }
 

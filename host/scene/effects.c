@@ -24,6 +24,8 @@ static bool lists(const char *keys, const char *key) {
 }
 
 Effect scene_effect(const trc_scene *scene, const trc_parameter *parameter) {
+    if (scene_shader_key(scene, parameter->key))
+        return (Effect){ALL, ""};
     const Settings *is = scene_settings(scene);
     const bool pond = is->look == LOOK_POND, mesh = is->look == LOOK_MESH;
     const bool palette = LOOK_HAS(is->look, TRAIT_KILN), day_sky = LOOK_HAS(is->look, TRAIT_DAY_SKY);
@@ -93,9 +95,12 @@ Effect scene_effect(const trc_scene *scene, const trc_parameter *parameter) {
          {when(is->path.scattering > 0, PATH), "--method path, with some water.scattering"}},
         {"water.absorption water.bed", {when(!pond, PATH), "--method path, with a look other than pond"}},
     };
+    // The user's shader may use these whatever look was read from it.
+    const unsigned by_shader =
+        when(scene_shader(scene) && lists("foam heat", parameter->key), 1 << TRC_METHOD_RASTER);
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
         if (lists(rules[i].keys, parameter->key))
-            return rules[i].effect;
+            return (Effect){rules[i].effect.results | by_shader, rules[i].effect.needs};
     return (Effect){ALL, ""};
 }
 

@@ -51,7 +51,7 @@ bool scene_is_builtin(const char *source) {
     return builtin_named(source) != NULL;
 }
 
-static char *file_stem(const char *path) {
+char *file_stem(const char *path) {
     char *stem = g_path_get_basename(path);
     char *dot = strrchr(stem, '.');
     if (dot && dot != stem)
@@ -88,8 +88,9 @@ static void refuse_missing(const char *path, trc_error *error) {
     if (meant)
         trc_fail(error, TRC_ERROR_INPUT, "no scene or file is named '%s'; did you mean '%s'?", path, meant);
     else
-        trc_fail(error, TRC_ERROR_INPUT, "no scene or file is named '%.300s'; give a YAML file or one of %s",
-                 path, names);
+        trc_fail(error, TRC_ERROR_INPUT,
+                 "no scene or file is named '%.300s'; give a YAML file, a .metal file or one of %s", path,
+                 names);
 }
 
 // Reads one byte past the limit at most, since the path may be a pipe or a device without end.

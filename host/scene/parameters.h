@@ -9,6 +9,15 @@ typedef struct Parameter {
     double least_positive; // where 0 means "none" and values just above it make no sense
 } Parameter;
 
+// What the user's shader adds to a scene. A key hides the table's of the same name.
+struct ShaderKeys {
+    Parameter parameters[MOST_SHADER_KEYS];
+    double defaults[MOST_SHADER_KEYS];
+    size_t count;
+    void (*follow)(const SceneShader *shader, const Settings *before, Settings *after); // on any change
+    void (*clear)(void *shader);
+};
+
 // The choices of every parameter that is on or off.
 extern const char *const SWITCH_CHOICES[];
 

@@ -2,6 +2,7 @@
 #include "scene/document.h"
 #include "scene/values.h"
 #include "scene/wave_list.h"
+#include "shader_scene.h"
 
 #include <string.h>
 
@@ -36,5 +37,9 @@ char *trc_scene_to_yaml(const trc_scene *scene) {
         previous = about->key;
     }
     wave_list_write(scene_settings(scene), yaml);
+    g_autofree char *values = scene_shader_values(scene);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(values), "\n", -1);
+    for (char **line = lines; *line; line++)
+        g_string_append_printf(yaml, "# read from a shader with %s\n", *line);
     return g_string_free(yaml, FALSE); // GLib allocates with malloc
 }

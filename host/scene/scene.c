@@ -1,19 +1,21 @@
 #include "scene/scene.h"
 
+#include "failure.h"
 #include "scene/values.h"
 #include "scene/wave_list.h"
 #include "scene/waves.h"
 #include "scene_files.h"
+#include "shader_scene.h"
 
 #include <glib.h>
 
 struct trc_scene {
     char *name, *description;
     Settings settings;
-    trc_wave *waves;     // always those of `settings`
-    char **files;        // the YAML files that it came from
-    SceneShader *shader; // or NULL
-    void (*clear_shader)(void *shader);
+    trc_wave *waves;        // always those of `settings`
+    char **files;           // the YAML files that it came from
+    SceneShader *shader;    // or NULL
+    const ShaderKeys *keys; // its own
 };
 
 static void update_waves(trc_scene *scene) {
@@ -34,8 +36,8 @@ trc_scene *scene_new(const char *name, const char *description, const Settings *
 
 trc_scene *trc_scene_copy(const trc_scene *scene) {
     trc_scene *copy = scene_new(scene->name, scene->description, &scene->settings, g_strdupv(scene->files));
-    if (scene->shader)
-        scene_set_shader(copy, g_atomic_rc_box_acquire(scene->shader), scene->clear_shader);
+    copy->shader = scene->shader ? g_atomic_rc_box_acquire(scene->shader) : NULL;
+    copy->keys = scene->keys;
     return copy;
 }
 
@@ -43,11 +45,65 @@ const SceneShader *scene_shader(const trc_scene *scene) {
     return scene->shader;
 }
 
-void scene_set_shader(trc_scene *scene, SceneShader *shader, void (*clear)(void *shader)) {
+void scene_set_shader(trc_scene *scene, SceneShader *shader, const ShaderKeys *keys) {
     if (scene->shader)
-        g_atomic_rc_box_release_full(scene->shader, scene->clear_shader);
+        g_atomic_rc_box_release_full(scene->shader, scene->keys->clear);
     scene->shader = shader;
-    scene->clear_shader = clear;
+    scene->keys = keys;
+    scene->settings.departures = 0;
+    if (keys)
+        memcpy(scene->settings.shader_values, keys->defaults, sizeof keys->defaults);
+}
+
+static size_t key_count(const trc_scene *scene) {
+    return scene->keys ? scene->keys->count : 0;
+}
+
+static const Parameter *own_key(const trc_scene *scene, const char *key) {
+    for (size_t i = 0; i < key_count(scene); i++)
+        if (g_ascii_strcasecmp(key, scene->keys->parameters[i].about.key) == 0)
+            return &scene->keys->parameters[i];
+    return NULL;
+}
+
+bool scene_shader_key(const trc_scene *scene, const char *key) {
+    return own_key(scene, key) != NULL;
+}
+
+static const Parameter *find(const trc_scene *scene, const char *key, trc_error *error) {
+    const Parameter *found = own_key(scene, key);
+    if (found || (found = parameter_find(key, error)))
+        return found;
+    const char *names[MOST_SHADER_KEYS + 1] = {NULL};
+    for (size_t i = 0; i < key_count(scene); i++)
+        names[i] = scene->keys->parameters[i].about.key;
+    if (trc_nearest_name(key, names))
+        trc_fail(error, TRC_ERROR_INPUT, "unknown key '%s'; did you mean '%s'?", key,
+                 trc_nearest_name(key, names));
+    return NULL;
+}
+
+const trc_parameter *trc_scene_parameter_find(const trc_scene *scene, const char *key, trc_error *error) {
+    const Parameter *parameter = find(scene, key, error);
+    return parameter ? &parameter->about : NULL;
+}
+
+const trc_parameter *trc_scene_parameter_at(const trc_scene *scene, size_t index) {
+    if (index < key_count(scene))
+        return &scene->keys->parameters[index].about;
+    index -= key_count(scene);
+    for (size_t i = 0; i <= index && trc_parameter_at(i); i++)
+        index += scene_shader_key(scene, trc_parameter_at(i)->key);
+    return trc_parameter_at(index);
+}
+
+char *scene_shader_values(const trc_scene *scene) {
+    GString *lines = g_string_new(NULL);
+    for (size_t i = 0; i < key_count(scene); i++)
+        if (scene->settings.shader_values[i] != scene->keys->defaults[i])
+            g_string_append_printf(lines, "%s=%s\n", scene->keys->parameters[i].about.key,
+                                   number_text(scene->settings.shader_values[i]).text);
+    return g_string_free(lines, FALSE);
 }
 
 char **scene_read_files(const trc_scene *scene) {
@@ -87,23 +143,27 @@ const trc_wave *trc_scene_waves(const trc_scene *scene, size_t *count) {
     return scene->waves;
 }
 
-static bool adopt(trc_scene *scene, const Settings *changed, trc_error *error) {
+bool scene_adopt(trc_scene *scene, const Settings *changed, trc_error *error) {
     if (!wave_list_check(changed, error))
         return false;
+    const Settings before = scene->settings;
     scene->settings = *changed;
+    if (scene->keys)
+        scene->keys->follow(scene->shader, &before, &scene->settings);
     update_waves(scene);
     return true;
 }
 
 bool trc_scene_set(trc_scene *scene, const char *key, const char *value, trc_error *error) {
-    const Parameter *parameter = parameter_find(key, error);
+    const Parameter *parameter = find(scene, key, error);
     Settings changed = scene->settings;
-    return parameter && value_parse(parameter, value, NULL, &changed, error) && adopt(scene, &changed, error);
+    return parameter && value_parse(parameter, value, NULL, &changed, error) &&
+           scene_adopt(scene, &changed, error);
 }
 
 bool trc_scene_get(const trc_scene *scene, const char *key, char text[TRC_VALUE_TEXT_SIZE],
                    trc_error *error) {
-    const Parameter *parameter = parameter_find(key, error);
+    const Parameter *parameter = find(scene, key, error);
     if (!parameter)
         return false;
     value_format(parameter, &scene->settings, ",", text);
@@ -118,17 +178,17 @@ ValueText scene_text(const trc_scene *scene, const char *key) {
 
 bool trc_scene_set_numbers(trc_scene *scene, const char *key, const double *values, size_t count,
                            trc_error *error) {
-    const Parameter *parameter = parameter_find(key, error);
+    const Parameter *parameter = find(scene, key, error);
     if (!parameter || !value_check(parameter, values, count, error))
         return false;
     Settings changed = scene->settings;
     parameter_store(parameter, &changed, values);
-    return adopt(scene, &changed, error);
+    return scene_adopt(scene, &changed, error);
 }
 
 bool trc_scene_get_numbers(const trc_scene *scene, const char *key, double *values, size_t count,
                            trc_error *error) {
-    const Parameter *parameter = parameter_find(key, error);
+    const Parameter *parameter = find(scene, key, error);
     if (!parameter || !value_check_count(parameter, count, error))
         return false;
     parameter_fetch(parameter, &scene->settings, values);

@@ -20,7 +20,7 @@ typedef struct ListedWave {
     double length, amplitude, heading, phase, pinch, period;
 } ListedWave;
 
-enum { FAN_HEADINGS = 8, PALETTE_COLOURS = 5 };
+enum { FAN_HEADINGS = 8, PALETTE_COLOURS = 5, MOST_SHADER_KEYS = 64 };
 
 // `auto` is the sky of the scene's look.
 typedef enum SkyChoice { SKY_AUTO, SKY_KILN, SKY_DAYLIGHT, SKY_UNIFORM } SkyChoice;
@@ -59,6 +59,9 @@ typedef struct Settings {
     // The file's `wave_list`, which is not in the table. A scene owns its own copy.
     ListedWave *list;
     int listed;
+    // Of the user's shader, and not in the table either: its own keys' values, and a sum of Departures.
+    double shader_values[MOST_SHADER_KEYS];
+    unsigned departures;
 } Settings;
 
 const Settings *scene_settings(const trc_scene *scene);
@@ -69,8 +72,16 @@ trc_scene *scene_new(const char *name, const char *description, const Settings *
 // The user's Metal shader, which copies of a scene share; NULL if it has none. host/shader defines it.
 typedef struct SceneShader SceneShader;
 const SceneShader *scene_shader(const trc_scene *scene);
-// Takes over the caller's reference to a g_atomic_rc_box, which may be NULL.
-void scene_set_shader(trc_scene *scene, SceneShader *shader, void (*clear)(void *shader));
+// Takes over the caller's reference to a g_atomic_rc_box, which may be NULL. The keys lie within it, and
+// start at their defaults.
+typedef struct ShaderKeys ShaderKeys;
+void scene_set_shader(trc_scene *scene, SceneShader *shader, const ShaderKeys *keys);
+bool scene_shader_key(const trc_scene *scene, const char *key); // whether it is one of those
+
+// Takes settings that are within the parameter table's ranges.
+bool scene_adopt(trc_scene *scene, const Settings *changed, trc_error *error);
+
+char *file_stem(const char *path); // its name without folder and extension
 
 // `source` is a built-in name or a YAML file.
 trc_scene *scene_load(const char *source, trc_error *error);

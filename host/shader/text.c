@@ -2,21 +2,22 @@
 #include "shader/text.h"
 
 #include "failure.h"
-#include "trochoid/scene.h"
+#include "shader/spans.h"
+#include "shader/stages.h"
+#include "trochoid/render.h"
+
+#include "kernels/raster/layout.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#define DIRECTIVE(word) "(?<![^\\r\\n])[ \\t]*+//[ \\t]*+@" word "\\b[ \\t]*+"
 static const char GRID_LINE[] = DIRECTIVE("grid") "(\\S*)";
 static const char PARAM_LINE[] = DIRECTIVE("param") "([^\\r\\n]*)";
 static const char WAVES_LINE[] = "(?|\\b(?:u?int|short)\\s++WAVES\\s*+=\\s*+([^;\\r\\n]{0,80}?)\\s*;|#[ "
                                  "\\t]*+define[ \\t]++WAVES[ \\t]++(\\S*))";
 
-#define BRACES "(\\{(?:[^{}]++|(?-1))*+\\})"
-#define FUNCTION(name) "(\\bfloat3\\s++" name "\\s*+\\([^(){};]*+\\)\\s*+" BRACES ")"
 static const char SEA[] = FUNCTION("sea");
 static const char WAVE_OF[] = FUNCTION("waveOf");
 static const char WAVE_STRUCT[] = "(\\bstruct\\s++SeaWave\\s*+" BRACES "\\s*+;)";
@@ -25,65 +26,16 @@ static const char WAVE_TABLE[] =
 // But for the two that a table's sea() reads as well.
 static const char CONSTANT[] = "(\\bconstant\\s++\\w++\\s++(?!WAVES\\b|EYE\\b)\\w++[^;=(){},]*+=[^;]*+;)";
 
-typedef struct Span {
-    int start, end; // bytes
-} Span;
-
 struct trc_shader_text {
     char *name, *text;
     char *code; // `text` without its comments
     int grid, waves;
     Span grid_digits, waves_digits;
-    GArray *parameters; // of trc_shader_text_parameter
+    GArray *parameters;  // of trc_shader_text_parameter
+    GPtrArray *meanings; // one for each of those
+    ShaderDefaults defaults;
     GStringChunk *names;
 };
-
-// The first group of each match.
-static GArray *find_all(const char *pattern, const char *text) {
-    GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        Span span = {0};
-        g_match_info_fetch_pos(match, 1, &span.start, &span.end);
-        g_array_append_val(spans, span);
-    }
-    return spans;
-}
-
-// An empty span if there is no match.
-static Span find_first(const char *pattern, const char *text) {
-    g_autoptr(GArray) spans = find_all(pattern, text);
-    return spans->len ? g_array_index(spans, Span, 0) : (Span){0};
-}
-
-static char *span_text(const char *text, Span span) {
-    return g_strndup(text + span.start, (gsize)(span.end - span.start));
-}
-
-static void blank(char *text, Span span) {
-    memset(text + span.start, ' ', (size_t)(span.end - span.start));
-}
-
-static char *without_comments(const char *text, bool keeps_line_comments) {
-    char *copy = g_strdup(text);
-    if (g_str_has_prefix(copy, "\xEF\xBB\xBF"))
-        blank(copy, (Span){0, 3});
-    g_autoptr(GArray) comments = find_all("(//[^\\r\\n]*+|/\\*(?:[^*]++|\\*(?!/))*+(?:\\*/)?)", text);
-    for (guint i = 0; i < comments->len; i++) {
-        const Span comment = g_array_index(comments, Span, i);
-        if (!keeps_line_comments || text[comment.start + 1] == '*')
-            blank(copy, comment);
-    }
-    return copy;
-}
-
-static int count_breaks(const char *text, int start, int end) {
-    int breaks = 0;
-    for (int i = start; i < end; i++)
-        breaks += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
-    return breaks;
-}
 
 static int line_at(const trc_shader_text *shader, Span span) {
     return 1 + count_breaks(shader->text, 0, span.start);
@@ -137,23 +89,56 @@ static bool read_parameters(trc_shader_text *shader, const char *text, trc_error
                 error, TRC_ERROR_INPUT,
                 "%s:%d: write '// @param name default min max description', with decimal points, not '%s'",
                 shader->name, parameter.line, written);
+        if (!g_regex_match_simple("^[A-Za-z_\\x80-\\xff][\\w\\x80-\\xff]*$", words[0], G_REGEX_RAW, 0) ||
+            i == USER_PARAMS)
+            return trc_fail(error, TRC_ERROR_INPUT,
+                            "%s:%d: a @param needs a name of letters and digits, and %d are the most",
+                            shader->name, parameter.line, USER_PARAMS);
         parameter.name = g_string_chunk_insert(shader->names, words[0]);
         if (!g_hash_table_add(seen, (gpointer)parameter.name))
             return trc_fail(error, TRC_ERROR_INPUT, "%s:%d: @param %s is given twice; remove one",
                             shader->name, parameter.line, parameter.name);
         g_array_append_val(shader->parameters, parameter);
+        g_autofree char *meaning = g_strstrip(g_strjoinv(" ", words + 4));
+        for (char *letter = meaning; *letter; letter++)
+            if (g_ascii_iscntrl(*letter))
+                *letter = ' ';
+        g_ptr_array_add(shader->meanings,
+                        g_utf8_make_valid(*meaning ? meaning : "A @param of the shader", -1));
     }
     return true;
 }
 
-trc_shader_text *trc_shader_text_parse(const char *name, const char *text, trc_error *error) {
-    if (strlen(text) > TRC_MAX_SHADER_SIZE) {
+static bool read_seconds(const trc_shader_text *shader, const char *text, const char *pattern,
+                         double *seconds, trc_error *error) {
+    const Span span = find_first(pattern, text);
+    g_autofree char *written = span_text(text, span);
+    *seconds = NAN;
+    return !span.end || (read_real(written, seconds) && fabs(*seconds) <= TRC_MAX_TIME) ||
+           trc_fail(error, TRC_ERROR_INPUT, "%s:%d: give a number of seconds, up to %d, not '%s'",
+                    shader->name, line_at(shader, span), TRC_MAX_TIME, written);
+}
+
+static bool read_defaults(trc_shader_text *shader, const char *text, trc_error *error) {
+    g_autofree char *sweeps =
+        g_strstrip(span_text(text, find_first(DIRECTIVE("sweeps") "([^\\r\\n]*)", text)));
+    shader->defaults.sweeps = *sweeps ? g_string_chunk_insert(shader->names, sweeps) : NULL;
+    return read_seconds(shader, text, DIRECTIVE("still") "(\\S*)", &shader->defaults.still, error) &&
+           read_seconds(shader, text, DIRECTIVE("length") "(\\S*)", &shader->defaults.length, error);
+}
+
+static trc_shader_text *parse_stage(const char *name, const char *whole, int stage, trc_error *error) {
+    if (strlen(whole) > TRC_MAX_SHADER_SIZE) {
         trc_fail(error, TRC_ERROR_INPUT, "%s is over 1 MiB, the limit for a shader", name);
         return NULL;
     }
+    char *text = stage_text(name, whole, stage, error);
+    if (!text)
+        return NULL;
     g_autoptr(trc_shader_text) shader = g_new0(trc_shader_text, 1);
     *shader = (trc_shader_text){.name = g_strdup(name),
-                                .text = g_strdup(text),
+                                .text = text,
+                                .meanings = g_ptr_array_new_with_free_func(g_free),
                                 .code = without_comments(text, false),
                                 .parameters = g_array_new(FALSE, FALSE, sizeof(trc_shader_text_parameter)),
                                 .names = g_string_chunk_new(256)};
@@ -163,11 +148,19 @@ trc_shader_text *trc_shader_text_parse(const char *name, const char *text, trc_e
     const bool is_read =
         read_count(shader, annotated, grid, &shader->grid, &shader->grid_digits, error) &&
         read_count(shader, shader->code, waves, &shader->waves, &shader->waves_digits, error) &&
-        read_parameters(shader, annotated, error);
+        read_parameters(shader, annotated, error) && read_defaults(shader, annotated, error);
     return is_read ? g_steal_pointer(&shader) : NULL;
 }
 
+trc_shader_text *trc_shader_text_parse(const char *name, const char *text, trc_error *error) {
+    return parse_stage(name, text, 0, error);
+}
+
 trc_shader_text *trc_shader_text_open(const char *path, trc_error *error) {
+    return shader_text_open_stage(path, 0, error);
+}
+
+trc_shader_text *shader_text_open_stage(const char *path, int stage, trc_error *error) {
     g_autofree char *text = g_malloc0(TRC_MAX_SHADER_SIZE + 2); // one byte past the limit, and the NUL
     FILE *file = fopen(path, "rb");
     const size_t size = file ? fread(text, 1, TRC_MAX_SHADER_SIZE + 1, file) : 0;
@@ -180,7 +173,7 @@ trc_shader_text *trc_shader_text_open(const char *path, trc_error *error) {
         trc_fail(error, TRC_ERROR_INPUT, "%s holds NUL bytes, as UTF-16 does; save the shader as UTF-8",
                  path);
     else
-        return trc_shader_text_parse(path, text, error);
+        return parse_stage(path, text, stage, error);
     return NULL;
 }
 
@@ -191,6 +184,7 @@ void trc_shader_text_free(trc_shader_text *shader) {
     g_free(shader->text);
     g_free(shader->code);
     g_array_unref(shader->parameters);
+    g_ptr_array_unref(shader->meanings);
     g_string_chunk_free(shader->names);
     g_free(shader);
 }
@@ -210,6 +204,18 @@ const trc_shader_text_parameter *trc_shader_text_parameters(const trc_shader_tex
 
 const char *shader_text_name(const trc_shader_text *shader) {
     return shader->name;
+}
+
+const char *shader_text_source(const trc_shader_text *shader) {
+    return shader->text;
+}
+
+const char *shader_text_meaning(const trc_shader_text *shader, size_t parameter) {
+    return shader->meanings->pdata[parameter];
+}
+
+ShaderDefaults shader_text_defaults(const trc_shader_text *shader) {
+    return shader->defaults;
 }
 
 bool shader_text_has_table(const trc_shader_text *shader) {
@@ -263,11 +269,9 @@ static bool patch_count(const trc_shader_text *shader, Span digits, int value, c
 
 // From the table's struct on, since the shader has its own WAVES, and with the shader's line endings.
 static char *table_text(const trc_shader_text *shader, const char *table) {
-    const char *first_break = shader->text + strcspn(shader->text, "\r\n");
-    const char *ending = *first_break != '\r' ? "\n" : first_break[1] == '\n' ? "\r\n" : "\r";
     g_autofree char *definitions = g_strdup(table + find_first(WAVE_STRUCT, table).start);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(definitions), "\n", -1);
-    return g_strjoinv(ending, lines);
+    return g_strjoinv(line_ending(shader->text), lines);
 }
 
 // waveOf() stays, so that nothing of the user's is lost, but only the old sea() may have called it.

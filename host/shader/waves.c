@@ -2,7 +2,8 @@
 
 #include "cleanups.h"
 #include "failure.h"
-#include "shader/text.h"
+#include "shader/scene_shader.h"
+#include "shader/spread.h"
 
 // The SHA-256 of shader_text_wave_code for the shaders whose waves are the built-in ones, with no table.
 static const char *const BUILT_IN_WAVES[] = {
@@ -28,14 +29,26 @@ static bool takes_table(const trc_shader_text *shader, const trc_scene *scene) {
 
 WaveRange shader_wave_range(const trc_shader_text *shader, const trc_scene *scene) {
     const int own = trc_shader_text_waves(shader);
-    return takes_table(shader, scene)      ? (WaveRange){1, TRC_MAX_WAVES}
-           : shader_text_has_table(shader) ? (WaveRange){own, own}
-                                           : (WaveRange){1, MAX(own, OWN_HEADINGS)};
+    const char *obstacle = spread_obstacle(shader);
+    return !obstacle || takes_table(shader, scene) ? (WaveRange){1, TRC_MAX_WAVES, NULL}
+           : shader_text_has_table(shader) || is_spread(shader)
+               ? (WaveRange){own, own, is_spread(shader) ? obstacle : "its table is not the scene's"}
+               : (WaveRange){1, MAX(own, OWN_HEADINGS), obstacle};
+}
+
+// A shader that is given beside another scene takes that scene's waves, if it has none of its own to lose.
+static bool is_to_spread(const trc_shader_text *shader, const trc_scene *scene) {
+    return !spread_obstacle(shader) &&
+           (is_spread(shader) || (scene_shader(scene) && scene_shader(scene)->gives_scene) ||
+            !takes_table(shader, scene));
 }
 
 char *shader_with_waves(const trc_shader_text *shader, const trc_scene *scene, trc_shader_text_edit edit,
                         trc_error *error) {
-    if (!edit.waves || !trc_shader_text_waves(shader) || !trc_shader_text_needs_table(shader, edit.waves))
+    if (edit.waves && is_to_spread(shader, scene))
+        return spread_rewrite(shader, edit, error);
+    if (!edit.waves || !trc_shader_text_waves(shader) ||
+        !(is_spread(shader) || trc_shader_text_needs_table(shader, edit.waves)))
         return trc_shader_text_rewrite(shader, edit, error);
     if (takes_table(shader, scene)) {
         g_autofree char *table = metal_table_source(scene, error);
@@ -46,8 +59,8 @@ char *shader_with_waves(const trc_shader_text *shader, const trc_scene *scene, t
     if (edit.waves >= range.least && edit.waves <= range.most)
         return trc_shader_text_rewrite(shader, edit, error);
     trc_fail(error, TRC_ERROR_INPUT,
-             "%s has waves of its own, which a table of %d would replace; keep to %d, or paste in "
+             "%s has waves of its own, which cannot be made %d, since %s; keep to %d, or paste in "
              "'trochoid waves --metal' by hand",
-             shader_text_name(shader), edit.waves, range.most);
+             shader_text_name(shader), edit.waves, range.why, range.most);
     return NULL;
 }

@@ -11,6 +11,8 @@ static int samples_shown(const View *view) {
 void copy_render_command(View *view) {
     g_autofree char *source = shell_path(view->source);
     g_autoptr(GString) line = g_string_append(g_string_new("trochoid render "), source);
+    if (view->shader_stage)
+        g_string_append_printf(line, " --stage %d", view->shader_stage);
     g_autofree const char **changes = scene_changes(view->scene, view->opened);
     for (const char **key = changes; *key; key++) {
         g_autofree char *setting = g_strconcat(*key, "=", scene_text(view->scene, *key).text, NULL);

@@ -190,6 +190,11 @@ static GtkWidget *file_new(View *view, const trc_parameter *parameter) {
     return entry;
 }
 
+bool parameters_match(const trc_parameter *a, const trc_parameter *b) {
+    return a && g_str_equal(a->key, b->key) && g_str_equal(a->meaning, b->meaning) &&
+           a->minimum == b->minimum && a->maximum == b->maximum;
+}
+
 static void follow_use(void *data) {
     const Knob *knob = data;
     const View *view = knob->view;
@@ -197,7 +202,10 @@ static void follow_use(void *data) {
     const unsigned results = RESULT_SOUND | (RESULT_METHODS & ~(unsigned)RESULT_PATH) |
                              picture_results(view->methods[0]) |
                              picture_results(view->methods[view->sides - 1]);
-    gtk_widget_set_visible(knob->widget, (scene_effect(view->scene, knob->parameter).results & results) != 0);
+    gtk_widget_set_visible(knob->widget,
+                           parameters_match(trc_scene_parameter_find(view->scene, knob->parameter->key, NULL),
+                                            knob->parameter) &&
+                               (scene_effect(view->scene, knob->parameter).results & results));
 }
 
 static void add_row(GtkWidget *rows, const char *name, GtkWidget *editor, GtkSizeGroup *names) {

@@ -1,6 +1,7 @@
 // trochoid-view, which `trochoid view` starts with its own words, from `view` on.
 #include "cli/console.h"
 #include "cli/vouch.h"
+#include "shader_scene.h"
 #include "view/view.h"
 
 #include <glib-unix.h>
@@ -19,9 +20,11 @@ static bool check_rereadable(const char *source, trc_error *error) {
 }
 
 // An image opens at the frame that it records, though not at its size, which no screen may hold.
-static bool first_frame(const Arguments *arguments, const char *source, trc_frame *frame, trc_error *error) {
+static bool first_frame(const Arguments *arguments, const char *source, const trc_scene *scene,
+                        trc_frame *frame, trc_error *error) {
     if (!recorded_frame(source, frame, error))
         return false;
+    take_shader_frame(scene, frame);
     frame->width = DEFAULT_WIDTH;
     frame->height = DEFAULT_HEIGHT;
     frame->time = trc_source_is_image(source) ? frame->time : 0;
@@ -86,12 +89,17 @@ static bool start(View *view, const Arguments *arguments, trc_error *error) {
     g_autoptr(trc_scene) scene =
         check_rereadable(source, error) ? arguments_scene(arguments, source, error) : NULL;
     trc_frame frame;
-    if (!scene || !first_frame(arguments, source, &frame, error) ||
+    if (!scene || !first_frame(arguments, source, scene, &frame, error) ||
         (wipe && !trc_method_parse(wipe, &view->methods[1], error)) ||
         !find_devices(view, option_text(arguments, "device"), error) ||
         !device_vouch(arguments, view->device, trc_method_name(frame.method), error) ||
-        !start_gtk(view->devices, error) || !view_open(view, source, error))
+        !start_gtk(view->devices, error) || !option_stage(arguments, &view->shader_stage, error))
         return false;
+    trc_scene *opened = view->shader_stage ? scene_open_shader(source, view->shader_stage, error)
+                                           : trc_scene_open(source, error);
+    if (!opened)
+        return false;
+    view_open(view, source, opened);
     trc_scene_free(view->scene);
     view->scene = g_steal_pointer(&scene);
     view->methods[0] = frame.method;

@@ -1,6 +1,8 @@
 // Opening a scene, and reloading it when one of its files changes.
+#include "bench/compare/reading.h"
 #include "bench/report/table.h"
 #include "scene_files.h"
+#include "shader_scene.h"
 #include "view/view.h"
 
 // An editor may empty or move a file before it writes the new one.
@@ -20,11 +22,29 @@ static trc_scene *merge(View *view, const trc_scene *reloaded) {
     g_autofree const char **by_file = scene_changes(reloaded, view->opened);
     for (const char **key = by_user; *key; key++) {
         trc_error error;
-        if (!g_strv_contains(by_file, *key) &&
+        if (!g_strv_contains(by_file, *key) && trc_scene_parameter_find(merged, *key, NULL) &&
             !trc_scene_set(merged, *key, scene_text(view->scene, *key).text, &error))
             view_say(view, MESSAGE_NOTICE, error.message);
     }
     return merged;
+}
+
+static trc_scene *read_scene(const View *view, const char *source, int stage, trc_error *error) {
+    g_autoptr(trc_scene) scene =
+        stage ? scene_open_shader(source, stage, error) : trc_scene_open(source, error);
+    return scene && (verify_reading(scene, view->device->id, error) || error->status != TRC_ERROR_INPUT)
+               ? g_steal_pointer(&scene)
+               : NULL;
+}
+
+// Has `raster` draw a shader that the other methods cannot follow, and says so.
+static void heed_shader(View *view) {
+    const char *unread = trc_scene_shader_unread(view->scene);
+    if (!unread)
+        return;
+    view->methods[0] = TRC_METHOD_RASTER;
+    view_say(view, MESSAGE_NOTICE,
+             words("Drawing by raster, since no other method can follow %s", unread).text);
 }
 
 static void watch_files(View *view);
@@ -34,10 +54,13 @@ static gboolean reload(void *data) {
     view->reload_timer = 0;
     watch_files(view);
     trc_error error;
-    trc_scene *reloaded = trc_scene_open(view->source, &error);
+    trc_scene *reloaded = read_scene(view, view->source, view->shader_stage, &error);
     view_say(view, MESSAGE_FILE, reloaded ? NULL : error.message);
     if (reloaded) {
+        const bool was_followed = !trc_scene_shader_unread(view->scene);
         adopt(view, reloaded, merge(view, reloaded));
+        if (was_followed)
+            heed_shader(view);
         view_changed(view);
     } else {
         fprintf(stderr, "trochoid: %s\n", error.message);
@@ -76,10 +99,7 @@ static void watch_files(View *view) {
     }
 }
 
-bool view_open(View *view, const char *source, trc_error *error) {
-    trc_scene *opened = trc_scene_open(source, error);
-    if (!opened)
-        return false;
+void view_open(View *view, const char *source, trc_scene *opened) {
     adopt(view, opened, trc_scene_copy(opened));
     g_auto(GStrv) files = scene_files(source);
     g_autofree char *here = g_get_current_dir();
@@ -90,12 +110,16 @@ bool view_open(View *view, const char *source, trc_error *error) {
                                                 : g_build_filename(here, source, NULL);
     g_clear_handle_id(&view->reload_timer, g_source_remove);
     watch_files(view);
-    return true;
 }
 
 void view_switch_to(View *view, const char *source) {
     trc_error error;
-    bool opened = view_open(view, source, &error);
+    trc_scene *opened = read_scene(view, source, 0, &error);
+    if (opened) {
+        view->shader_stage = 0;
+        view_open(view, source, opened);
+        heed_shader(view);
+    }
     trc_image_record record;
     if (opened && trc_source_is_image(source) && trc_image_read_record(source, &record, NULL)) {
         view->clock = (Clock){.time = record.frame.time};
@@ -107,5 +131,5 @@ void view_switch_to(View *view, const char *source) {
     }
     if (opened)
         view_say(view, MESSAGE_FILE, NULL);
-    view_settle(view, opened, &error);
+    view_settle(view, opened != NULL, &error);
 }

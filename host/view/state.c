@@ -90,8 +90,8 @@ const char **scene_changes(const trc_scene *scene, const trc_scene *base) {
     GArray *keys = g_array_new(TRUE, FALSE, sizeof(const char *));
     // One key may have to wait for another, as more `waves` than are listed do for a new `model`.
     for (int pass = 0; pass < 2; pass++)
-        for (size_t i = 0; trc_parameter_at(i); i++) {
-            const char *key = trc_parameter_at(i)->key;
+        for (size_t i = 0; trc_scene_parameter_at(scene, i); i++) {
+            const char *key = trc_scene_parameter_at(scene, i)->key;
             const ValueText wanted = scene_text(scene, key);
             if (!g_str_equal(wanted.text, scene_text(changed, key).text) &&
                 (trc_scene_set(changed, key, wanted.text, NULL) || pass > 0))

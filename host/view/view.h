@@ -16,6 +16,7 @@ typedef enum Message { MESSAGE_FILE, MESSAGE_DRAWING, MESSAGE_NOTICE, MESSAGE_WA
 
 typedef struct View {
     char *source;        // a built-in name or an absolute path
+    int shader_stage;    // of the file that it was started with, if --stage chose one; otherwise 0
     trc_scene *opened;   // as the source gives it
     trc_scene *scene;    // with the user's changes
     GPtrArray *monitors; // of the files that it is read from
@@ -65,8 +66,8 @@ void view_update_sound(View *view);
 const char **scene_changes(const trc_scene *scene, const trc_scene *base);
 
 // source.c
-bool view_open(View *view, const char *source, trc_error *error);
-void view_switch_to(View *view, const char *source); // once the window is open
+void view_open(View *view, const char *source, trc_scene *opened); // takes `opened`
+void view_switch_to(View *view, const char *source);               // once the window is open
 
 // pacer.c
 void pacer_start(View *view);
@@ -100,6 +101,9 @@ GtkWidget *sliders_new(View *view);
 
 // control.c. Its rows follow the scene, and hide while the parameter has no effect. `names` aligns labels.
 GtkWidget *control_new(View *view, const trc_parameter *parameter, GtkSizeGroup *names);
+
+// Whether one control serves both. The first may be NULL.
+bool parameters_match(const trc_parameter *a, const trc_parameter *b);
 
 // travel.c. A value beyond a slider's reach lies at its end. One read off it is rounded to about three
 // digits.

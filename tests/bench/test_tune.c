@@ -282,6 +282,8 @@ static void a_live_search_stops_at_the_last_listed_wave(void **state) {
 }
 
 int main(void) {
+    // These shaders are here for their text, so the scene's sea stands in. test_shader_cli tunes drawn ones.
+    g_setenv("TROCHOID_GLSLANG", "none", true);
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_search_picks_what_a_sweep_picks),
                                        cmocka_unit_test(a_winner_must_fit_again),
                                        PROGRAM_TEST(saved_times_tune_a_shader),

@@ -2,6 +2,7 @@
 #include "bench/compare/panel.h"
 #include "bench/report/raster_caveat.h"
 #include "support/devices.h"
+#include "support/near.h"
 #include "support/program_json.h"
 
 #include <string.h>
@@ -30,11 +31,14 @@ static void compare_ranks_grids_and_keeps_names_as_text(void **state) {
     const char *line = "compare ocean --methods grid --grid 24,192 --with '<b>.png' -o page.html --json";
     g_autoptr(json_t) result = run_for_json(program, line);
     const json_t *panels = json_object_get(result, "panels");
-    assert_int_equal(json_array_size(panels), 4);
-    assert_true(number_at(json_array_get(panels, 0), "ms") > 0);
-    assert_true(number_at(json_array_get(panels, 1), "flip") > number_at(json_array_get(panels, 2), "flip"));
-    assert_true(number_at(json_array_get(panels, 2), "flip") > 0 &&
-                number_at(json_array_get(panels, 3), "flip") == 0);
+    enum { WALK, MARCH, COARSE, FINE, IMAGE, PANELS };
+    assert_int_equal(json_array_size(panels), PANELS);
+    double flips[PANELS];
+    for (size_t i = 0; i < PANELS; i++)
+        flips[i] = number_at(json_array_get(panels, i), "flip");
+    assert_true(number_at(json_array_get(panels, WALK), "ms") > 0);
+    assert_string_equal(json_string_value(json_object_get(json_array_get(panels, MARCH), "against")), "walk");
+    assert_true(flips[COARSE] > flips[FINE] && flips[FINE] > flips[MARCH] && flips[IMAGE] == flips[MARCH]);
     g_autoptr(GBytes) page = program_read(program, "page.html");
     gsize size = 0;
     const char *text = g_bytes_get_data(page, &size);
@@ -42,12 +46,31 @@ static void compare_ranks_grids_and_keeps_names_as_text(void **state) {
     assert_null(g_strstr_len(text, (gssize)size, "<b>"));
     program_succeeds(program, "compare ocean --methods march --with '<b>.png' --time 1");
     assert_non_null(strstr(program->out, "time 47 (here 1)"));
-    program_refuses(program, "diff ocean-compare.png '<b>.png'", "ocean-compare.png is 1578x");
+    program_refuses(program, "diff ocean-compare.png '<b>.png'", "ocean-compare.png is 1284x");
+}
+
+static void a_capture_s_time_is_found(void **state) {
+    Program *program = *state;
+    program_succeeds(program, "render ocean --size 256x144 --method grid --grid 192 --time 12.345 -o a.png");
+    g_autoptr(json_t) found =
+        run_for_json(program, "compare ocean --methods march --with a.png --find-time 9:15 --json");
+    assert_near(number_at(found, "time"), 12.345, 0.002);
+    program_refuses(program, "compare ocean --methods march --with a.png --find-time 0:1e6", "shorter span");
+}
+
+static void the_usual_sheet_fits_a_screen(void **state) {
+    Program *program = *state;
+    g_autoptr(json_t) result = run_for_json(program, "compare ocean --size 64x36 --set grid=16 --json");
+    assert_int_equal(json_array_size(json_object_get(result, "panels")), 5);
+    g_autofree char *path = program_path(program, "ocean-compare.png");
+    g_autoptr(trc_png) sheet = trc_png_open(path, NULL);
+    assert_true(png_size(sheet).width <= 1920 && png_size(sheet).height <= 1080);
 }
 
 static void compare_refuses_what_it_cannot_show(void **state) {
     program_refuses(*state, "compare ocean -o x.jpg", ".png or .html");
-    program_refuses(*state, "compare ocean --methods march", "nothing to be compared with");
+    program_refuses(*state, "compare ocean --find-time 1:2", "give --with IMAGE");
+    program_refuses(*state, "compare ocean --with a.png --find-time 2:1", "the earlier first");
     program_refuses(*state, "compare ocean --methods textbook --grid 96", "has a grid");
     program_refuses(*state, "compare ocean --grid 96,0", "--grid must be");
     assert_int_equal(program_file_count(*state), 0);
@@ -72,6 +95,8 @@ static void only_hopper_gets_the_raster_caveat(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {PROGRAM_TEST(diff_measures_and_names_what_differs),
                                        PROGRAM_TEST(compare_ranks_grids_and_keeps_names_as_text),
+                                       PROGRAM_TEST(a_capture_s_time_is_found),
+                                       PROGRAM_TEST(the_usual_sheet_fits_a_screen),
                                        PROGRAM_TEST(compare_refuses_what_it_cannot_show),
                                        cmocka_unit_test(the_crop_frames_the_worst_error),
                                        cmocka_unit_test(only_hopper_gets_the_raster_caveat)};

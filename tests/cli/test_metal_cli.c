@@ -45,18 +45,6 @@ static void more_waves_never_replace_an_edited_sea(void **state) {
     program_refuses(*state, "render ocean --shader sea.metal --size 8x8 --waves 9", "has waves of its own");
 }
 
-static void only_a_mac_draws_a_shader(void **state) {
-#ifdef __APPLE__
-    skip();
-#endif
-    Program *program = *state;
-    write_shader(program, "ZOOM", "ZOOM");
-    g_subprocess_launcher_unsetenv(program->launcher, "TROCHOID_METAL_STAND_IN");
-    program_refuses(program, "render ocean --shader sea.metal", "only a Mac");
-    program_refuses(program, "compare ocean --shader sea.metal", "only a Mac");
-    program_refuses(program, "bench --shader sea.metal", "only a Mac");
-}
-
 static const char COMPARE[] =
     "compare eight-waves --shader sea.metal --methods raster --grid 256 --size 64x36 --json";
 static const char OTHER_SEA[] = "does not draw the scene's sea";
@@ -66,12 +54,13 @@ static void compare_tells_another_sea_from_a_coarse_grid(void **state) {
         write_shader(*state, "span = 14.0", edited ? "span = 20.0" : "span = 14.0");
         g_autoptr(json_t) result = run_for_json(*state, COMPARE);
         const json_t *panels = json_object_get(result, "panels");
-        const json_t *coarse = json_array_get(panels, 1), *fine = json_array_get(panels, 2);
+        const json_t *coarse = json_array_get(panels, 2), *fine = json_array_get(panels, 3);
         assert_string_equal(text_at(coarse, "against"), "sea.metal 512");
-        assert_string_equal(text_at(fine, "against"), "march");
+        assert_string_equal(text_at(fine, "against"), "walk");
         assert_true(number_at(coarse, "flip") > 0 && number_at(coarse, "flip") < 0.03);
         assert_int_equal(number_at(fine, "flip") > 0.1, edited);
         assert_int_equal(strstr(text_at(fine, "note"), OTHER_SEA) != NULL, edited);
+        assert_int_equal(json_is_true(json_object_get(result, "two_seas")), edited);
     }
 }
 
@@ -105,7 +94,6 @@ int main(void) {
         PROGRAM_TEST(an_image_records_its_shader),
         PROGRAM_TEST(what_a_shader_would_ignore_is_refused),
         PROGRAM_TEST(more_waves_never_replace_an_edited_sea),
-        PROGRAM_TEST(only_a_mac_draws_a_shader),
         PROGRAM_TEST(compare_tells_another_sea_from_a_coarse_grid),
         PROGRAM_TEST(bench_checks_an_edited_shader_against_itself),
         PROGRAM_TEST(a_tuned_copy_draws_what_raster_draws),

@@ -1,5 +1,6 @@
 // The live window, worked by pointer and keys under Xvfb, in a locale with a decimal comma.
 #include "support/devices.h"
+#include "support/metal.h"
 #include "support/window.h"
 
 #include <math.h>
@@ -216,6 +217,33 @@ static void a_file_reloads_and_its_faults_keep_the_picture(void **state) {
                 g_subprocess_get_if_signaled(window->process));
 }
 
+// Takes `text`.
+static Shot shader_shot(const Window *window, char *text, trc_method method) {
+    g_autofree char *path = program_path(window->program, "sea.metal");
+    program_write(window->program, "sea.metal", text);
+    g_free(text);
+    Shot shot = shot_new(path, STAGE_WIDTH, STAGE_HEIGHT, 3);
+    shot.frame.method = method;
+    return shot;
+}
+
+static void a_shader_reloads_with_its_own_sliders(void **state) {
+    Window *window = *state;
+    if (!trc_can_draw_shaders(NULL))
+        skip();
+    g_auto(Shot) marched = shader_shot(window, EDITED("@grid 384", "@grid 32"), TRC_METHOD_MARCH);
+    window_open(window, "sea.metal --time 3", &marched);
+    window_push_slider(window, 0);
+    shot_set(&marched, "swell=0.2");
+    window_await_shot(window, &marched);
+    g_auto(Shot) edited = shader_shot(window,
+                                      EDITED("@grid 384", "@grid 32", "0.75 * pow", "p.dusk * pow",
+                                             "// @param volume", "// @param dusk 0.3 0 1\n// @param volume"),
+                                      TRC_METHOD_RASTER);
+    shot_set(&edited, "swell=0.2");
+    window_await_shot(window, &edited);
+}
+
 static void bases_and_links_reload_too(void **state) {
     Window *window = *state;
     program_shell(window->program, "mkdir kept && echo 'base: kept/calm.yaml' >kept/sea.yaml && "
@@ -333,6 +361,7 @@ int main(void) {
         WINDOW_TEST(the_pointer_moves_sun_camera_and_time),
         WINDOW_TEST(it_plays_with_sound_and_pause_holds_it),
         WINDOW_TEST(a_file_reloads_and_its_faults_keep_the_picture),
+        WINDOW_TEST(a_shader_reloads_with_its_own_sliders),
         WINDOW_TEST(bases_and_links_reload_too),
         WINDOW_TEST(path_refines_beside_a_wipe_without_a_sound_device),
         WINDOW_TEST(the_budget_is_set_only_against_frames_at_full_size),

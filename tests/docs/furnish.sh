@@ -11,7 +11,7 @@ ln -s "$REPOSITORY/kernels" kernels
 for name in a b capture frame; do cp "$tests/saved/format-1.png" $name.png; done
 for name in a b new old results/saved; do cp "$tests/saved/format-1.json" $name.json; done
 cp "$tests/saved/format-1.yaml" storm.yaml
-cp "$tests/metal/swell.metal" ocean.metal
+cp "$REPOSITORY/scenes/lagoon.metal" ocean.metal
 sed -n '/^    device,width/,/^$/s/^    //p' "$REPOSITORY/docs/benchmarking.md" >timings.csv
 
 # Programs that few machines have. Each only starts the command that it is given.

@@ -5,7 +5,6 @@ set -euo pipefail
 
 # What the program may answer, once it has read its arguments, to a command that cannot be finished here.
 excuses=(
-    'only a Mac'                 # --shader
     'display|trochoid-view'      # view, which test_view works on a display of its own
     "no device 'cuda"            # a named GPU
     "method 'absent'"            # the suites, below

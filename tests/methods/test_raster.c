@@ -1,16 +1,20 @@
 // `raster` on every rasterizer. Each test runs under Vulkan's validation layer, and fails on any message.
+#include "cleanups.h"
 #include "raster/backend.h"
 #include "support/devices.h"
+#include "support/metal.h"
 #include "support/near.h"
 #include "support/picture.h"
 #include "support/raster.h"
 
 #include "measure.h"
+#include "shader_scene.h"
 
 #ifdef TROCHOID_VULKAN
 #include "raster/vulkan/context.h"
 
 #include <glib/gstdio.h>
+#include <sndfile.h>
 
 // The layer starts this file afresh with each Vulkan instance.
 static char *log_path;
@@ -83,19 +87,26 @@ static uint8_t *marched(const Shot *shot, trc_renderer *renderer, int samples) {
 // One glint of the portrait frame lies exactly on an edge, where a driver may choose either triangle.
 enum { TIED_COLUMN = 136, TIED_ROW = 258 };
 
+// By our own stages, or given a `shader`, by that stage of it.
+static void expect_reference(trc_renderer *renderer, size_t index, const char *shader, int stage) {
+    g_auto(Shot) shot = reference_shot(index);
+    trc_error error;
+    if (shader && !scene_use_stage(shot.scene, shader, stage, &error))
+        fail_msg("%s", error.message);
+    shot.frame.method = TRC_METHOD_RASTER;
+    g_autofree uint8_t *expected = reference_grid_picture(index), *actual = shot_render(&shot, renderer);
+    size_t tied = TIED_ROW * (size_t)shot.frame.width + TIED_COLUMN;
+    Agreement agreement = {0};
+    for (size_t pixel = 0; pixel < shot_pixels(&shot); pixel++)
+        if (shot.frame.height < shot.frame.width || pixel != tied)
+            agreement_add(&agreement, pixel, &expected[4 * pixel], &actual[4 * pixel]);
+    shot_report(&shot, renderer, &agreement);
+    assert_true(agreement_is_exact(&agreement, true));
+}
+
 static void draws_the_reference_frames(void **state) {
-    for (size_t i = 0; i < REFERENCE_FRAMES; i++) {
-        g_auto(Shot) shot = reference_shot(i);
-        shot.frame.method = TRC_METHOD_RASTER;
-        g_autofree uint8_t *expected = reference_grid_picture(i), *actual = shot_render(&shot, *state);
-        size_t tied = TIED_ROW * (size_t)shot.frame.width + TIED_COLUMN;
-        Agreement agreement = {0};
-        for (size_t pixel = 0; pixel < shot_pixels(&shot); pixel++)
-            if (shot.frame.height < shot.frame.width || pixel != tied)
-                agreement_add(&agreement, pixel, &expected[4 * pixel], &actual[4 * pixel]);
-        shot_report(&shot, *state, &agreement);
-        assert_true(agreement_is_exact(&agreement, true));
-    }
+    for (size_t i = 0; i < REFERENCE_FRAMES; i++)
+        expect_reference(*state, i, NULL, 0);
     assert_string_equal(trc_renderer_device(*state)->id, device_id);
 }
 
@@ -335,6 +346,80 @@ static void a_heavy_frame_tells_its_progress(void **state) {
     assert_true(tiled.last == 1 && tiled.largest_step == 1.0 / 8);
 }
 
+enum { FIRST_STAGE_FRAME = 6, EIGHT_WAVES_FRAME = 8, STAGES = 5 }; // among the reference frames
+
+static void a_shader_draws_its_reference_frame_in_tiles(void **state) {
+    raster_of(*state)->limits.side = 400;
+    expect_reference(*state, EIGHT_WAVES_FRAME, TEST_SHADER, 0);
+}
+
+// The original Metal shader, with its five stages, is not ours to keep here.
+static void the_original_shader_meets_its_references(void **state) {
+    const char *path = g_getenv("TROCHOID_ORIGINAL_SHADER");
+    if (!path)
+        skip();
+    for (size_t i = 0; i < REFERENCE_FRAMES; i++)
+        expect_reference(*state, i, path, i < FIRST_STAGE_FRAME ? STAGES : (int)i - FIRST_STAGE_FRAME + 1);
+    SF_INFO info = {0};
+    SNDFILE *file = sf_open("tests/reference/ocean-0-4s.flac", SFM_READ, &info);
+    g_autofree float *expected = g_new(float, 2 * (size_t)info.frames);
+    assert_int_equal(sf_readf_float(file, expected, info.frames), 4 * TRC_SOUND_RATE);
+    sf_close(file);
+    g_autoptr(trc_scene) scene = trc_scene_open(path, NULL);
+    scene_note_departure(scene, DEPARTS_IN_PICTURE); // so that the scene's surf cannot stand in
+    const float *heard =
+        trc_sound(*state, scene, &(trc_sound_block){0, (int)info.frames, TRC_SOUND_RATE}, NULL);
+    assert_non_null(heard);
+    double signal = 0, noise = 0;
+    for (sf_count_t i = 0; i < 2 * info.frames; i++) {
+        signal += pow(expected[i], 2);
+        noise += pow(expected[i] - heard[i], 2);
+    }
+    print_message("Its sound: %.1f dB\n", 10 * log10(signal / noise));
+    assert_true(10 * log10(signal / noise) >= 60);
+}
+
+static const char LOOPS[] =
+    "// @param corners 0 0 1\n// @param pixels 0 0 1\n// @param samples 0 0 1\n"
+    "struct Vertex { float4 position [[position]]; };\n"
+    "Vertex corner(float2 g, constant Uniforms& u, constant Params& p) {\n"
+    "    for (float x = p.corners; x > 0.5; x = 1.0 + fract(x + g.x)) g.y = sin(g.y);\n"
+    "    return Vertex{float4(g, 0.5, 1.0)}; }\n"
+    "float4 shade(Vertex v, constant Uniforms& u, constant Params& p) { return 1.0; }\n"
+    "float4 background(float2 uv, constant Uniforms& u, constant Params& p) {\n"
+    "    do { uv = cos(uv); continue; } while (p.pixels > 0.5);\n"
+    "    return float4(uv, 0.0, 1.0); }\n"
+    "float2 sound(float t, constant Params& p) {\n"
+    "    while (p.samples > 0.5) t = cos(t);\n"
+    "    return float2(t, -4.0 * t); }\n";
+
+static void an_endless_loop_is_an_error_with_its_line(void **state) {
+    static const char *const CASES[][2] = {
+        {"corners", "loops.metal:6:"}, {"pixels", "loops.metal:10:"}, {"samples", "loops.metal:13:"}};
+    enum { SAMPLES = USER_SOUND_SAMPLES + 100 };
+    g_autofree char *path = g_strconcat(log_path, "-loops.metal", NULL);
+    assert_true(g_file_set_contents(path, LOOPS, -1, NULL));
+    g_autoptr(trc_scene) scene = trc_scene_open(path, NULL);
+    g_remove(path);
+    assert_true(trc_scene_set(scene, "grid", "16", NULL));
+    const trc_frame frame = {320, 180, 0, TRC_METHOD_RASTER, 1};
+    const trc_sound_block block = {0, SAMPLES, TRC_SOUND_RATE};
+    g_autofree uint8_t *rgba = g_malloc_n((size_t)frame.width * (size_t)frame.height, 4);
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        trc_error error = {0};
+        assert_true(trc_scene_set(scene, CASES[i][0], "1", NULL));
+        assert_false(trc_render(*state, scene, &frame, rgba, &error) &&
+                     trc_sound(*state, scene, &block, &error));
+        if (error.status != TRC_ERROR_INPUT || !strstr(error.message, CASES[i][1]))
+            fail_msg("%s", error.message);
+        assert_true(trc_scene_set(scene, CASES[i][0], "0", NULL) &&
+                    trc_render(*state, scene, &frame, rgba, NULL));
+    }
+    const float *heard = trc_sound(*state, scene, &block, NULL);
+    assert_near(heard[2 * SAMPLES - 2], (SAMPLES - 1.0) / TRC_SOUND_RATE, 1e-7);
+    assert_near(heard[2 * SAMPLES - 1], -1, 0);
+}
+
 #define RASTER_TEST(test) cmocka_unit_test_setup_teardown(test, open_renderer, close_renderer)
 
 static bool passes_on(const trc_device_info *device) {
@@ -356,6 +441,9 @@ static bool passes_on(const trc_device_info *device) {
         RASTER_TEST(ticks_become_seconds_even_where_the_counter_wraps),
         RASTER_TEST(only_a_frame_that_is_read_rounds_its_colours),
         RASTER_TEST(a_heavy_frame_tells_its_progress),
+        RASTER_TEST(a_shader_draws_its_reference_frame_in_tiles),
+        RASTER_TEST(the_original_shader_meets_its_references),
+        RASTER_TEST(an_endless_loop_is_an_error_with_its_line),
     };
     print_message("On %s (%s)\n", device->id, device->name);
     device_id = device->id;

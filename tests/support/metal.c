@@ -19,3 +19,14 @@ bool use_metal(void) {
     return use_metal_stand_in();
 #endif
 }
+
+char *edited_example(const char *const *pairs) {
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(EXAMPLE_SHADER, &text, NULL, NULL))
+        g_error("cannot read " EXAMPLE_SHADER "; run the test from the repository's root");
+    GString *edited = g_string_new(text);
+    for (; *pairs; pairs += 2)
+        if (!g_string_replace(edited, pairs[0], pairs[1], 0))
+            g_error(EXAMPLE_SHADER " lacks '%s'", pairs[0]);
+    return g_string_free(edited, FALSE);
+}

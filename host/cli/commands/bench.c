@@ -43,7 +43,9 @@ static bool refuse_beside(const char *given, const char *other, trc_error *error
 static bool read_axes(const Arguments *arguments, Axes *axes, trc_error *error) {
     const char *names[] = {"method", "size", "waves", "grid", "samples"};
     const char **lists[] = {&axes->methods, &axes->sizes, &axes->waves, &axes->grids, &axes->samples};
-    const char *methods = option_given(arguments, "shader") ? "march,raster"
+    const char *source = operand(arguments, 0);
+    const char *methods = option_given(arguments, "shader") || (source && trc_source_is_shader(source))
+                              ? "march,raster"
                           : option_given(arguments, "grid") ? "march,raster,grid"
                                                             : NULL;
     double product = 1;
@@ -67,8 +69,8 @@ static bool read_axes(const Arguments *arguments, Axes *axes, trc_error *error) 
 }
 
 static RunRecord *measure(const Arguments *arguments, const Caller *caller, trc_error *error) {
-    const char *axis = first_given(
-        arguments, (const char *[]){"set", "seed", "size", "waves", "grid", "samples", "shader", NULL});
+    const char *axis = first_given(arguments, (const char *[]){"set", "seed", "size", "waves", "grid",
+                                                               "samples", "shader", "stage", NULL});
     const char *source = operand(arguments, 0);
     const char *suite = option_text(arguments, "suite");
     if (suite && source) {

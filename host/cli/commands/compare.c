@@ -22,13 +22,32 @@ static bool read_lists(const Arguments *arguments, GArray *methods, GArray *grid
     return sizes != NULL;
 }
 
+static bool read_span(const Arguments *arguments, TimeSpan *span, trc_error *error) {
+    const char *text = option_text(arguments, "find-time");
+    if (!text)
+        return true;
+    if (!option_given(arguments, "with") || option_given(arguments, "time"))
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "--find-time finds an image's time; give --with IMAGE, and no --time");
+    g_auto(GStrv) ends = g_strsplit(text, ":", -1);
+    return (g_strv_length(ends) == 2 &&
+            parse_number("", ends[0], -TRC_MAX_TIME, TRC_MAX_TIME, &span->from, NULL) &&
+            parse_number("", ends[1], -TRC_MAX_TIME, TRC_MAX_TIME, &span->to, NULL) &&
+            span->from < span->to) ||
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "--find-time takes FROM:TO in seconds, the earlier first, such as 40:50, not '%s'", text);
+}
+
 static bool plan(Comparison *comparison, const Arguments *arguments, trc_error *error) {
     g_autoptr(GArray) methods = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GArray) grids = g_array_new(FALSE, FALSE, sizeof(int));
     const ComparisonRequest request = {methods, grids, option_repeats(arguments, "with"),
                                        option_given(arguments, "size"), option_given(arguments, "samples")};
     comparison->scene = arguments_scene(arguments, operand(arguments, 0), error);
-    return comparison->scene && recorded_frame(operand(arguments, 0), &comparison->frame, error) &&
+    if (!comparison->scene || !recorded_frame(operand(arguments, 0), &comparison->frame, error))
+        return false;
+    take_shader_frame(comparison->scene, &comparison->frame);
+    return read_span(arguments, &comparison->span, error) &&
            arguments_frame(arguments, &comparison->frame, error) &&
            read_lists(arguments, methods, grids, error) && comparison_plan(comparison, &request, error);
 }
@@ -62,11 +81,11 @@ static json_t *json_comparison(const Comparison *comparison, const char *path) {
     for (guint i = 0; i < comparison->left_out->len; i++)
         json_array_append_new(left_out, json_text(comparison->left_out->pdata[i]));
     const trc_frame *frame = &comparison->frame;
-    return json_pack("{so so ss* si si sf si so so so}", "output", json_text(path), "scene",
+    return json_pack("{so so ss* sb si si sf si so so so}", "output", json_text(path), "scene",
                      json_text(trc_scene_name(comparison->scene)), "shader",
-                     trc_scene_shader_name(comparison->scene), "width", frame->width, "height", frame->height,
-                     "time", frame->time, "samples", frame->samples, "device",
-                     json_device(&comparison->device), "panels", panels, "left_out", left_out);
+                     trc_scene_shader_name(comparison->scene), "two_seas", comparison->two_seas, "width",
+                     frame->width, "height", frame->height, "time", frame->time, "samples", frame->samples,
+                     "device", json_device(&comparison->device), "panels", panels, "left_out", left_out);
 }
 
 static void print_table(FILE *stream, const Comparison *comparison) {
@@ -113,7 +132,8 @@ static bool run(const Arguments *arguments, trc_error *error) {
 }
 
 static const Option OPTIONS[] = {
-    {.name = "methods", .value = "NAME,...", .help = "What to set beside march"},
+    {.name = "methods", .value = "NAME,...", .help = "What to set beside walk and march"},
+    {.name = "find-time", .value = "FROM:TO", .help = "Find the first image's time within this span"},
     {.name = "with", .value = "IMAGE", .help = "Add a PNG of the same frame (repeatable)", .repeats = true},
     {0},
 };
@@ -123,10 +143,10 @@ const Command compare_command = {
     .operands = "SCENE",
     .summary = "Draw one frame by several methods, side by side",
     .details =
-        "Gives each its time, its error against march, an error map and a crop where it differs most.\n"
+        "Gives each its time, its error against walk, an error map and a magnified crop.\n"
         "-o takes a sheet (.png; by default SCENE-compare.png) or a page with a wipe (.html). By default\n"
-        "it draws every method but path that the device can run, and those with a grid at the scene's\n"
-        "own, a quarter of it and four times it. With --with, the frame takes that image's size.",
+        "it draws walk, march and one rasterizer, at the scene's grid, a quarter of it and four times it.\n"
+        "With --with, the frame takes that image's size.",
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTION_SIZE | OPTION_SAMPLES | OPTION_TIME |
               OPTION_DEVICE | OPTION_SHADER,
     .lists = OPTION_GRID,

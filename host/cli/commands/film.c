@@ -42,6 +42,8 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_autoptr(trc_scene) scene = arguments_scene(arguments, operand(arguments, 0), error);
     g_auto(FilmJob) job = {0};
     if (!scene || !arguments_film(arguments, scene, true, &job.film, error) ||
+        (trc_scene_shader_name(scene) &&
+         !check_shader_frame(arguments, operand(arguments, 0), scene, &job.film.frame, error)) ||
         !film_job_run(&job, arguments, error))
         return false;
     if (job.container == CONTAINER_FRAMES)

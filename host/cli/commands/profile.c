@@ -26,6 +26,8 @@ static bool run(const Arguments *arguments, trc_error *error) {
     const char *path = option_text(arguments, "output");
     g_autofree char *trace_path = NULL, *heat_path = NULL;
     g_auto(Destination) trace = {0}, heat = {0};
+    if (scene)
+        take_shader_frame(scene, &profile.frame);
     if (!scene || !arguments_frame(arguments, &profile.frame, error) ||
         !trc_frame_check(scene, &profile.frame, error) ||
         !name_outputs(path, trc_scene_name(scene), &trace_path, &heat_path, error) ||

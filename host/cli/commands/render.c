@@ -40,7 +40,8 @@ static bool draw(Progress *progress, trc_renderer *renderer, const trc_scene *sc
 
 static void print_summary(FILE *stream, const Arguments *arguments, const char *path, const trc_scene *scene,
                           const trc_frame *frame, const trc_device_info *device) {
-    const char *method = trc_method_name(frame->method), *shader = trc_scene_shader_name(scene);
+    const char *method = trc_method_name(frame->method),
+               *shader = trc_frame_has_shader(scene, frame) ? trc_scene_shader_name(scene) : NULL;
     g_autofree char *samples = g_strdup_printf(" with %d samples", frame->samples);
     if (option_given(arguments, "json"))
         print_json(stream, json_pack("{so so si si sf ss ss* si so}", "output", json_text(path), "scene",
@@ -60,8 +61,7 @@ static bool run(const Arguments *arguments, trc_error *error) {
     PathGoal goal;
     if (!scene || !recorded_frame(source, &frame, error))
         return false;
-    if (trc_scene_shader_name(scene))
-        frame.method = TRC_METHOD_RASTER;
+    take_shader_frame(scene, &frame);
     if (!arguments_frame(arguments, &frame, error) ||
         !check_shader_frame(arguments, source, scene, &frame, error) ||
         !trc_frame_check(scene, &frame, error) || !path_goal(arguments, scene, &frame, &goal, error))
@@ -96,7 +96,8 @@ const Command render_command = {
     .operands = "SCENE",
     .summary = "Draw one frame to an image file",
     .details =
-        "SCENE is a built-in name or a YAML file; by default the frame is 1920x1080 at 47 s, and goes\n"
+        "SCENE is a built-in name, a YAML file or a .metal file; by default the frame is 1920x1080 at 47 s, "
+        "and goes\n"
         "to SCENE.png. Given frame.png from an earlier run, it draws that frame again, changed by any\n"
         "options, to frame-again.png. An output that ends in .exr holds linear light.\n"
         "--method path takes 64 samples, or stops at the first of the goals given. Ctrl-C keeps its samples.",

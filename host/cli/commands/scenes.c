@@ -34,8 +34,8 @@ static void print_parameters(FILE *stream, const trc_scene *scene) {
     enum { WIDEST_VALUE = 20 };
     g_auto(Table) table = table_new("KEY\tVALUE\tRANGE\tUNIT\tMEANING");
     g_autoptr(GString) below = g_string_new(NULL);
-    for (size_t i = 0; trc_parameter_at(i); i++) {
-        const trc_parameter *parameter = trc_parameter_at(i);
+    for (size_t i = 0; trc_scene_parameter_at(scene, i); i++) {
+        const trc_parameter *parameter = trc_scene_parameter_at(scene, i);
         const ValueText value = scene_text(scene, parameter->key);
         const bool fits = strlen(value.text) <= WIDEST_VALUE;
         if (!fits)
@@ -85,10 +85,12 @@ static json_t *json_parameter(const trc_scene *scene, const trc_parameter *param
 
 static json_t *json_scene(const trc_scene *scene) {
     json_t *rows = json_array();
-    for (size_t i = 0; trc_parameter_at(i); i++)
-        json_array_append_new(rows, json_parameter(scene, trc_parameter_at(i)));
-    return json_pack("{so so so}", "name", json_text(trc_scene_name(scene)), "description",
-                     json_text(trc_scene_description(scene)), "parameters", rows);
+    for (size_t i = 0; trc_scene_parameter_at(scene, i); i++)
+        json_array_append_new(rows, json_parameter(scene, trc_scene_parameter_at(scene, i)));
+    return json_pack("{so so so* so}", "name", json_text(trc_scene_name(scene)), "description",
+                     json_text(trc_scene_description(scene)), "unread",
+                     trc_scene_shader_unread(scene) ? json_text(trc_scene_shader_unread(scene)) : NULL,
+                     "parameters", rows);
 }
 
 static void print_scene(FILE *stream, const Arguments *arguments, const trc_scene *scene) {
@@ -102,7 +104,7 @@ static void print_scene(FILE *stream, const Arguments *arguments, const trc_scen
 }
 
 static bool run(const Arguments *arguments, trc_error *error) {
-    static const char *const NEED_A_SCENE[] = {"set", "waves", "grid", "seed", "yaml"};
+    static const char *const NEED_A_SCENE[] = {"set", "waves", "grid", "seed", "stage", "yaml"};
     bool has_scene = operand(arguments, 0) != NULL;
     bool json = option_given(arguments, "json");
     for (size_t i = 0; i < G_N_ELEMENTS(NEED_A_SCENE); i++)
@@ -124,7 +126,7 @@ const Command scenes_command = {
     .name = "scenes",
     .operands = "[SCENE]",
     .summary = "List the built-in scenes, or one scene's parameters",
-    .details = "SCENE is a built-in name, a YAML file, or an image that trochoid wrote.",
+    .details = "SCENE is a built-in name, a YAML file, a .metal file, or an image that trochoid wrote.",
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE,
     .own = (const Option[]){{.name = "yaml", .help = "Print the scene as a scene file"}, {0}},
     .run = run,

@@ -3,10 +3,9 @@
 #include "cli/console.h"
 #include "cli/destination.h"
 #include "metal_table.h"
+#include "shader_scene.h"
 
 #include <math.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(trc_shader_text, trc_shader_text_free)
 
 static const double USUAL_ERROR = 0.007; // about that of the Metal shader's own grid
 
@@ -41,15 +40,37 @@ static bool read_goal(const Arguments *arguments, const trc_scene *scene, TuneGo
            option_number(arguments, "error", 0, 1, &goal->error, error);
 }
 
+// A shader with no WAVES keeps the waves that it has.
+static char *shader_at(const trc_shader_text *shader, const trc_scene *scene, int grid, int waves,
+                       bool moves_waves, trc_error *error) {
+    const trc_shader_text_edit edit = {.grid = grid,
+                                       .waves = trc_shader_text_waves(shader) || moves_waves ? waves : 0};
+    return shader_with_waves(shader, scene, edit, error);
+}
+
 // Refuses, before any work, a shader that cannot be given the goal's numbers, and keeps the search to those
-// that it can. Where it cannot be drawn, the scene's own sea stands in for it, at its settings.
-static bool adopt_shader(const trc_shader_text *shader, trc_scene *scene, WaveRange range, TuneGoal *goal,
+// that it can.
+static bool adopt_shader(const Arguments *arguments, const trc_scene *scene, WaveRange range, TuneGoal *goal,
                          trc_error *error) {
+    const trc_shader_text *shader = scene_shader_file(scene);
     g_autofree char *trial =
-        shader_with_waves(shader, scene, (trc_shader_text_edit){.grid = 1, .waves = goal->waves}, error);
-    goal->most_waves = MIN(goal->most_waves, range.most);
-    goal->pins_waves |= range.least == range.most;
-    return trial && (trc_can_draw_shaders(NULL) || trc_scene_use_shader(scene, NULL, error));
+        shader_at(shader, scene, 1, goal->waves, option_given(arguments, "waves"), error);
+    goal->most_waves = MIN(goal->most_waves, MAX(range.most, goal->waves));
+    goal->pins_waves |= range.least == range.most || !trc_shader_text_waves(shader);
+    return trial != NULL;
+}
+
+// Where the shader cannot be drawn, the scene's own sea stands in for it, unless that is known to be another.
+static bool settle_drawing(const Arguments *arguments, trc_scene *scene, Gauge *gauge, trc_error *error) {
+    const char *name = trc_scene_shader_name(scene);
+    if (!name || (trc_can_draw_shaders(error) && gauge_open(gauge, error) &&
+                  trc_renderer_use(gauge->bench->renderer, TRC_METHOD_RASTER, error)))
+        return true;
+    if (trc_scene_shader_unread(scene))
+        return false;
+    remark(arguments, "the scene's sea stands in for %s, which cannot be drawn here: %s", name,
+           error->message);
+    return trc_scene_use_shader(scene, NULL, error);
 }
 
 // Before any of them is searched.
@@ -69,12 +90,13 @@ static bool check_methods(char **names, const TuneGoal *goal, trc_error *error) 
            trc_fail(error, TRC_ERROR_INPUT, "--grid changes only raster and grid; add one to --method");
 }
 
-static bool search(const Arguments *arguments, Gauge *gauge, Tuning *tuning, trc_error *error) {
+static bool search(const Arguments *arguments, bool has_shader, Gauge *gauge, Tuning *tuning,
+                   trc_error *error) {
     const TuneGoal *goal = &gauge->goal;
     // A shader's answer is a rasterizer's, and so is the cheapest grid.
     const bool rasterizes = gauge_offers(gauge, TRC_METHOD_RASTER);
     const bool has_grids = rasterizes || gauge_offers(gauge, TRC_METHOD_GRID);
-    const char *usual = option_given(arguments, "shader")      ? (rasterizes ? "raster" : "grid")
+    const char *usual = has_shader                             ? (rasterizes ? "raster" : "grid")
                         : isfinite(goal->budget) || !has_grids ? "march,raster,grid"
                                                                : "raster,grid";
     g_auto(GStrv) names = option_list(arguments, "method", usual, error);
@@ -87,6 +109,8 @@ static bool search(const Arguments *arguments, Gauge *gauge, Tuning *tuning, trc
         if (!gauge_offers(gauge, method) && option_given(arguments, "method"))
             return trc_fail(error, TRC_ERROR_INPUT, "%s is not available for %s; choose another --method",
                             *name, gauge_device_name(gauge));
+        if (scene_departs_from_shader(gauge->scene) && !method_has(method, METHOD_TAKES_SHADER))
+            remark(arguments, "%s draws another sea than the shader's", *name);
         remark(arguments,
                gauge_offers(gauge, method) ? "tuning %s" : "leaving out %s, which is not available", *name);
         if (gauge_offers(gauge, method) && !tune_method(tuning, goal, &meter, method, error))
@@ -105,77 +129,75 @@ static bool write_tuned(const trc_scene *scene, const trc_shader_text *shader, c
     const TunePoint point =
         shader ? winner_for_metal(tuning)->point : g_array_index(tuning->winners, TuneFigures, 0).point;
     g_autoptr(trc_scene) tuned = scene_at_point(scene, point);
-    const trc_shader_text_edit edit = {.grid = point.grid, .waves = point.waves};
-    g_autofree char *text = shader ? shader_with_waves(shader, tuned, edit, error) : trc_scene_to_yaml(tuned);
-    if (text)
-        fputs(text, out->stream);
+    g_autofree char *text =
+        shader ? shader_at(shader, tuned, point.grid, point.waves, false, error) : trc_scene_to_yaml(tuned);
+    if (text) // blank lines stand for a file's earlier stages
+        fputs(text + strspn(text, "\r\n"), out->stream);
     return text && destination_commit(out, error);
 }
 
-static bool open_output(const Arguments *arguments, Destination *out, trc_error *error) {
+static bool open_output(const Arguments *arguments, bool has_shader, Destination *out, trc_error *error) {
     const char *path = option_text(arguments, "output");
-    if (path && g_str_has_suffix(path, option_given(arguments, "shader") ? ".yaml" : ".metal"))
+    if (path && g_str_has_suffix(path, has_shader ? ".yaml" : ".metal"))
         return trc_fail(error, TRC_ERROR_INPUT,
-                        "-o writes a shader with --shader, and a scene file without; name %s to match", path);
+                        "-o writes a shader for a shader, and otherwise a scene file; name %s to match",
+                        path);
     return !path || destination_open(out, path, error);
 }
 
 static TunePoint own_picture(const trc_scene *scene, const trc_shader_text *shader) {
-    return shader
-               ? (TunePoint){TRC_METHOD_RASTER, trc_shader_text_waves(shader), trc_shader_text_grid(shader)}
-               : (TunePoint){TRC_METHOD_MARCH, (int)trc_scene_number(scene, "waves"), 0};
+    const int waves = (int)trc_scene_number(scene, "waves");
+    return shader ? (TunePoint){TRC_METHOD_RASTER,
+                                trc_shader_text_waves(shader) ? trc_shader_text_waves(shader) : waves,
+                                trc_shader_text_grid(shader)}
+                  : (TunePoint){TRC_METHOD_MARCH, waves, 0};
 }
 
 static bool run(const Arguments *arguments, trc_error *error) {
     const char *source = operand(arguments, 0) ? operand(arguments, 0) : "ocean";
     const char *saved = option_text(arguments, "from");
     const char *device = option_text(arguments, "device");
-    const char *shader_path = option_text(arguments, "shader");
     g_autoptr(trc_scene) scene = arguments_own_scene(arguments, source, error);
-    g_autoptr(trc_shader_text) shader =
-        scene && shader_path ? trc_shader_text_open(shader_path, error) : NULL;
-    if (!scene || (shader_path && !shader))
+    if (!scene)
         return false;
+    g_autoptr(trc_scene) given = trc_scene_copy(scene); // which keeps the shader, drawn or not
+    const trc_shader_text *shader = scene_shader_file(given);
     g_auto(Gauge) gauge = {.scene = scene, .frame = trc_frame_defaults(), .device = saved ? NULL : device};
     gauge.own = own_picture(scene, shader);
     if (!arguments_shorthands(arguments, scene, error) || !read_goal(arguments, scene, &gauge.goal, error))
         return false;
-    const WaveRange range = shader ? shader_wave_range(shader, scene) : (WaveRange){1, TRC_MAX_WAVES};
-    const bool takes_table = range.most == TRC_MAX_WAVES;
-    g_autofree char *hash = g_strdup(trc_scene_shader_hash(scene));
+    const WaveRange range = shader ? shader_wave_range(shader, scene) : (WaveRange){1, TRC_MAX_WAVES, NULL};
     g_auto(Destination) out = {0};
     g_auto(Tuning) tuning = tuning_new();
     g_auto(Progress) progress = progress_start(arguments, "Tuning");
-    if ((shader && !adopt_shader(shader, scene, range, &gauge.goal, error)) ||
-        !arguments_frame(arguments, &gauge.frame, error) || !trc_frame_check(scene, &gauge.frame, error) ||
-        !open_output(arguments, &out, error) ||
+    if ((shader && !adopt_shader(arguments, scene, range, &gauge.goal, error)) ||
+        !arguments_frame(arguments, &gauge.frame, error) ||
+        (!trc_scene_shader_unread(scene) && !trc_frame_check(scene, &gauge.frame, error)) ||
+        !open_output(arguments, shader != NULL, &out, error) ||
         !(saved ? gauge_load(&gauge, saved, device, option_given(arguments, "size"), error)
                 : gauge_open(&gauge, error)) ||
-        !gauge_check_shader(&gauge, hash, error) || !search(arguments, &gauge, &tuning, error))
+        !gauge_check_shader(&gauge, trc_scene_shader_hash(scene), error) ||
+        !settle_drawing(arguments, scene, &gauge, error) ||
+        !search(arguments, shader != NULL, &gauge, &tuning, error))
         return false;
     progress_end(&progress);
     FILE *stream = summary_stream(option_text(arguments, "output"));
     if (option_given(arguments, "json"))
         print_json(stream, tuning_json(&tuning, &gauge));
     else
-        tuning_print(&tuning, &gauge, takes_table, stream);
+        tuning_print(&tuning, &gauge, !range.why, stream);
     if (!check_written(stream, "standard output", error))
         return false;
-    if (!takes_table)
-        remark(arguments,
-               "%s has waves of its own, which a wave table would replace, so it is given at most %d",
-               shader_path, range.most);
-    if (shader && !trc_scene_shader_name(scene))
-        remark(arguments,
-               "only a Mac can draw %s, so what was drawn here is the scene's sea, at its settings",
-               shader_path);
+    if (range.why && trc_shader_text_waves(shader))
+        remark(arguments, "%s has waves of its own, and is given at most %d, since %s",
+               trc_scene_shader_name(given), range.most, range.why);
     if (gauge.warning[0])
         remark(arguments, "these times may be off: %s", gauge.warning);
     if (tuning.winners->len == 0)
         return trc_fail(error, TRC_ERROR_DEVICE,
                         "nothing fits; the nearest is %s. Raise --budget or --error, or lower --size",
                         tune_describe(&tuning_nearest(&tuning)->figures).text);
-    return !out.stream || write_tuned(scene, shader, &tuning, &out, error);
+    return !out.stream || write_tuned(shader ? given : scene, shader, &tuning, &out, error);
 }
 
 static const Option OWN_OPTIONS[] = {
@@ -191,7 +213,7 @@ const Command tune_command = {
     .summary = "Find the most waves and the cheapest grid that fit a frame budget",
     .details = "SCENE is ocean unless given. Without --budget, it keeps the scene's waves and finds the "
                "cheapest grid.\n"
-               "--waves and --grid pin those. -o writes a scene file, or with --shader a tuned copy of it.\n"
+               "--waves and --grid pin those. -o writes a scene file, or for a shader a tuned copy of it.\n"
                "It keeps the scene's waves while a usable grid fits. If nothing fits, the exit status is 1.",
     .shared = OPTION_OUTPUT | OPTION_JSON | OPTIONS_SCENE | OPTION_SIZE | OPTION_SAMPLES | OPTION_DEVICE |
               OPTION_SHADER,

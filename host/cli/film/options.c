@@ -1,11 +1,13 @@
 #include "cli/film/options.h"
 
+#include "shader_scene.h"
+
 #include <math.h>
 
 enum { MAX_FPS = 100000, FPS_PARTS = 1000 };
 static const double LEAST_SECONDS = 1e-6, ROUNDING = 1e-6; // the second in parts of a frame a second
 
-// What `--sweep default` moves: the Metal shader's own choice.
+// What `--sweep default` moves, unless the scene's shader has @sweeps: the original shader's choice.
 static const char DEFAULT_SWEEPS[] = "height,foam,heat";
 
 static void reduce(int *numerator, int *denominator) {
@@ -56,7 +58,7 @@ static bool parse_range(const char *text, trc_sweep *sweep, trc_error *error) {
 static bool add_sweep(const Arguments *arguments, const char *text, trc_film *film, trc_error *error) {
     const char *range = strchr(text, '=');
     g_autofree char *key = g_strndup(text, strcspn(text, "="));
-    const trc_parameter *parameter = trc_parameter_find(g_strstrip(key), error);
+    const trc_parameter *parameter = trc_scene_parameter_find(film->scene, g_strstrip(key), error);
     if (!parameter)
         return false;
     if (option_names_key(arguments, "set", parameter) || option_text(arguments, parameter->key))
@@ -71,8 +73,9 @@ static bool add_sweep(const Arguments *arguments, const char *text, trc_film *fi
 }
 
 static bool add_sweeps(const Arguments *arguments, trc_film *film, trc_error *error) {
+    const char *own = scene_shader_defaults(film->scene).sweeps, *usual = own ? own : DEFAULT_SWEEPS;
     for (const char *const *given = option_repeats(arguments, "sweep"); *given; given++) {
-        g_auto(GStrv) items = g_strsplit(g_str_equal(*given, "default") ? DEFAULT_SWEEPS : *given, ",", -1);
+        g_auto(GStrv) items = g_strsplit(g_str_equal(*given, "default") ? usual : *given, ",", -1);
         if (!items[0])
             return trc_fail(error, TRC_ERROR_INPUT, "--sweep needs a key, such as height");
         for (char **item = items; *item; item++)
@@ -92,6 +95,8 @@ static bool make_loop(const Arguments *arguments, trc_scene *scene, double secon
 bool arguments_film(const Arguments *arguments, trc_scene *scene, bool whole_frames, trc_film *film,
                     trc_error *error) {
     *film = trc_film_defaults(scene);
+    take_shader_frame(scene, &film->frame);
+    film->frame.time = 0;
     const char *fps = option_text(arguments, "fps");
     if (!arguments_frame(arguments, &film->frame, error) ||
         !option_number(arguments, "start", -TRC_MAX_TIME, TRC_MAX_TIME, &film->frame.time, error) ||

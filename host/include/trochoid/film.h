@@ -23,7 +23,8 @@ typedef struct trc_film {
     size_t sweep_count;
 } trc_film;
 
-// 1920x1080 from time 0, for 60 s at 60 frames a second, with one sample and no sweep.
+// 1920x1080 from time 0, for 60 s or its shader's @length, at 60 frames a second, with one sample and no
+// sweep.
 TRC_API trc_film trc_film_defaults(const trc_scene *scene);
 
 // The nearest whole number to seconds times frames a second, and at least 1.

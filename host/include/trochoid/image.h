@@ -35,9 +35,11 @@ typedef struct trc_image_record {
     char device[128]; // its name, or empty
     char api[16];     // "cuda", "opencl", or empty
     char driver[128];
-    char shader[256]; // the name of the Metal shader that drew it, or empty
-    char version[32]; // of the library that drew it
-    bool sky_changed; // the sky file that lit it no longer holds what it did
+    char shader[256];         // the name of the Metal shader that drew it, or empty
+    char version[32];         // of the library that drew it
+    bool sky_changed;         // the sky file that lit it no longer holds what it did
+    char shader_hash[72];     // that shader's SHA-256
+    char shader_values[4096]; // its @params that were not at their defaults, as lines of KEY=VALUE
 } trc_image_record;
 
 // Whether trc_scene_open would take `source` as an image, which then also records a frame.

@@ -11,8 +11,11 @@ typedef struct trc_scene trc_scene;
 // The built-in scenes' names, in static storage; NULL past the last. Open one for its description.
 TRC_API const char *trc_scene_builtin(size_t index);
 
-// `source` is a built-in name, a YAML file, or an image that this library wrote.
+// `source` is a built-in name, a YAML file, an image that this library wrote, or a Metal shader. `raster`
+// draws a shader itself, and the other methods draw the scene that is read from its constants.
 TRC_API trc_scene *trc_scene_open(const char *source, trc_error *error);
+// Whether it is a shader: its name ends with .metal, or it is a file with a `// @grid` or `// @param` line.
+TRC_API bool trc_source_is_shader(const char *source);
 // `yaml` is what a scene file would hold. A `base` file is found from the current folder.
 TRC_API trc_scene *trc_scene_from_yaml(const char *name, const char *yaml, trc_error *error);
 TRC_API trc_scene *trc_scene_copy(const trc_scene *scene);
@@ -52,6 +55,11 @@ TRC_API const trc_parameter *trc_parameter_at(size_t index);
 // Ignores letter case. For an unknown key, the error suggests the nearest.
 TRC_API const trc_parameter *trc_parameter_find(const char *key, trc_error *error);
 
+// The same for one scene, whose shader's @params come first. The scene owns those rows.
+TRC_API const trc_parameter *trc_scene_parameter_at(const trc_scene *scene, size_t index);
+TRC_API const trc_parameter *trc_scene_parameter_find(const trc_scene *scene, const char *key,
+                                                      trc_error *error);
+
 // False where the parameter changes neither picture nor sound, such as `clarity` under a look other than
 // `pond`.
 TRC_API bool trc_scene_uses(const trc_scene *scene, const trc_parameter *parameter);
@@ -71,14 +79,18 @@ TRC_API bool trc_scene_get_numbers(const trc_scene *scene, const char *key, doub
 // For a key known to hold one number; any other gives 0.
 TRC_API double trc_scene_number(const trc_scene *scene, const char *key);
 
-// From now on `raster` draws this Metal shader in place of the scene's sea and look, which only a Mac can do.
-// Other methods, and scene files, take no notice of it. Copies of the scene keep it. NULL takes it away.
+// From now on `raster` draws this Metal shader in place of the scene's sea and look, and its sound() is
+// heard. Other methods, and scene files, take no notice of it. Copies of the scene keep it. NULL takes it
+// away.
 TRC_API bool trc_scene_use_shader(trc_scene *scene, const char *path, trc_error *error);
 // The file's name without its folder, and the SHA-256 of its text; NULL without a shader. The scene owns
 // them.
 TRC_API const char *trc_scene_shader_name(const trc_scene *scene);
 TRC_API const char *trc_scene_shader_hash(const trc_scene *scene);
-// Whether the shader is given the parameter: `grid`, `waves` if it has WAVES, or a slider that it declares.
+// What a scene that was read from a shader cannot follow, such as "kilnSky(), GLOW"; NULL if there is
+// nothing.
+TRC_API const char *trc_scene_shader_unread(const trc_scene *scene);
+// Whether the shader is given the parameter: `grid`, `waves` if it has WAVES, or one of its @params.
 TRC_API bool trc_scene_shader_follows(const trc_scene *scene, const char *key);
 // Sets each of those to the shader's own value, unless the scene has changed it from that of `ocean`.
 TRC_API bool trc_scene_take_shader_defaults(trc_scene *scene, trc_error *error);

@@ -15,6 +15,7 @@ typedef struct trc_shader_text_parameter {
     int line; // from 1
 } trc_shader_text_parameter;
 
+// Of a file with several stages, these take the last.
 // Refuses, by file and line, a line of those three kinds that is malformed, out of range or repeated.
 TRC_API trc_shader_text *trc_shader_text_open(const char *path, trc_error *error);
 // `name` is what messages call it.

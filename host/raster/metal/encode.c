@@ -1,14 +1,6 @@
 // Encoding a pass, and the copy of its picture.
-#include "kernels/raster/placement.h"
 #include "raster/metal/context.h"
-
-// As in kernels/raster/user_prelude.metal.
-typedef struct Uniforms {
-    float resolution[2], time, time_delta, mouse[2];
-    uint32_t frame, pad;
-} Uniforms;
-
-static const double FRAME_RATE = 60; // that a user's shader is told of
+#include "raster/user_inputs.h"
 
 // setVertexBytes takes at most 4 KiB.
 G_STATIC_ASSERT(sizeof(SeaConstants) <= 4096 && sizeof(Light) <= 4096 && sizeof(Tile) <= 4096);
@@ -54,27 +46,9 @@ static void bind_ours(const Runtime *runtime, Id encoder, const MetalSlot *slot,
     bind_to_both(runtime, encoder, &pass->tile, sizeof(Tile), BINDING_TILE);
 }
 
-static struct trc_placement placement_of(const RasterPass *pass) {
-    float width = (float)pass->width, height = (float)pass->height;
-    return (struct trc_placement){
-        .squares = pass->tile.mesh.rows,
-        .patch_side = pass->tile.patch_side,
-        .patches_across = pass->tile.patches_across,
-        .row_shift = PATCH_ROW_SHIFT,
-        .scale_x = (float)pass->frame_width / width,
-        .scale_y = (float)pass->frame_height / height,
-        .shift_x = (float)(pass->frame_width - 2 * pass->left - pass->width) / width,
-        .shift_y = (float)(2 * pass->top + pass->height - pass->frame_height) / height,
-        .left = (float)pass->left,
-        .top = (float)pass->top};
-}
-
 static void bind_users(const Runtime *runtime, Id encoder, const RasterPass *pass) {
     const RasterShader *shader = pass->shader;
-    Uniforms uniforms = {.resolution = {(float)pass->frame_width, (float)pass->frame_height},
-                         .time = (float)shader->time,
-                         .time_delta = (float)(1 / FRAME_RATE),
-                         .frame = (uint32_t)llround(shader->time * FRAME_RATE)};
+    Uniforms uniforms = uniforms_of(pass);
     struct trc_placement placement = placement_of(pass);
     bind_to_both(runtime, encoder, &uniforms, sizeof uniforms, BINDING_UNIFORMS);
     bind_to_both(runtime, encoder, &placement, sizeof placement, BINDING_PLACEMENT);

@@ -3,8 +3,6 @@
 #include "failure.h"
 #include "raster/metal/context.h"
 
-enum { MOST_PARAMETERS = 4096 / sizeof(float) }; // that setVertexBytes takes
-
 static const char *const FUNCTIONS[LAYERS][2] = {{"trc_sea_vertex", "trc_sea_fragment"},
                                                  {"trc_background_vertex", "trc_background_fragment"}};
 
@@ -17,9 +15,6 @@ static bool append_ours(GString *source, RasterVariant variant, trc_error *error
 
 // The #line marks make the compiler speak of the user's file and lines.
 static bool append_users(GString *source, const RasterShader *shader, trc_error *error) {
-    if (shader->count > MOST_PARAMETERS)
-        return trc_fail(error, TRC_ERROR_INPUT, "%s has %zu @param lines; keep to %d", shader->name,
-                        shader->count, MOST_PARAMETERS);
     if (!kernel_text_append(source, "raster/user_prelude.metal", NULL, error))
         return false;
     g_autofree char *name = g_strdelimit(g_strdup(shader->name), "\"\\\r\n", '_');

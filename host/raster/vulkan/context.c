@@ -2,6 +2,7 @@
 #include "raster/vulkan/context.h"
 
 #include "failure.h"
+#include "raster/vulkan/compiler.h"
 
 static const struct {
     VkDescriptorType type;
@@ -14,6 +15,16 @@ static const struct {
                              SHORT_TABLE_WAVES * sizeof(Wave)},
     [BINDING_LONG_TABLE] = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, offsetof(Constants, table),
                             MOST_TABLE_WAVES * sizeof(Wave)},
+    [BINDING_USER_INPUTS] = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, offsetof(Constants, user),
+                             sizeof(UserInputs)},
+    [BINDING_USER_SHORT_TABLE] = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, offsetof(Constants, user_table),
+                                  USER_SHORT_TABLE_FLOATS * sizeof(float)},
+    [BINDING_USER_LONG_TABLE] = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, offsetof(Constants, user_table),
+                                 USER_TABLE_FLOATS * sizeof(float)},
+    [BINDING_USER_OUTPUTS] = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, offsetof(Constants, user_outputs),
+                              sizeof(UserOutputs)},
+    [BINDING_USER_BACKGROUND_OUTPUTS] = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                         offsetof(Constants, background_endless_line), sizeof(int32_t)},
 };
 G_STATIC_ASSERT(SHORT_TABLE_WAVES * sizeof(Wave) <= 16384); // the least maxUniformBufferRange
 
@@ -30,8 +41,14 @@ static bool make_device(VulkanContext *context, int index, trc_error *error) {
     // Lays uniform blocks out as C does. Every device of Vulkan 1.2 has it.
     VkPhysicalDeviceVulkan12Features features = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .uniformBufferStandardLayout = true};
+    VkPhysicalDeviceFeatures offered;
+    context->vk.GetPhysicalDeviceFeatures(context->adapter.handle, &offered);
+    context->stages_store = offered.vertexPipelineStoresAndAtomics && offered.fragmentStoresAndAtomics;
+    VkPhysicalDeviceFeatures stores = {.vertexPipelineStoresAndAtomics = context->stages_store,
+                                       .fragmentStoresAndAtomics = context->stages_store};
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .pNext = &features,
+                               .pEnabledFeatures = &stores,
                                .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue};
     VkDevice device = VK_NULL_HANDLE;
@@ -46,7 +63,8 @@ static bool make_layouts(VulkanContext *context, trc_error *error) {
     VkDescriptorSetLayoutBinding bindings[BINDINGS];
     for (uint32_t i = 0; i < BINDINGS; i++)
         bindings[i] = (VkDescriptorSetLayoutBinding){
-            i, PLACES[i].type, 1, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT, NULL};
+            i, PLACES[i].type, 1,
+            VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     VkDescriptorSetLayoutCreateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                            .bindingCount = BINDINGS,
                                            .pBindings = bindings};
@@ -167,4 +185,6 @@ const RasterBackend vulkan_backend = {.listing = {"vulkan", vulkan_list, REACHES
                                       .open = vulkan_open,
                                       .close = vulkan_close,
                                       .queue = vulkan_queue,
-                                      .finish = vulkan_finish};
+                                      .finish = vulkan_finish,
+                                      .compiles_glsl = compiler_is_present,
+                                      .sound = vulkan_sound};

@@ -1,6 +1,7 @@
 // An open Vulkan device, and the parts that draw on it. Whatever is zero or half made may be freed.
 #pragma once
 
+#include "raster/user_inputs.h"
 #include "raster/vulkan/loader.h"
 
 typedef struct Block {
@@ -29,8 +30,22 @@ typedef struct Target {
 
 typedef struct Pipelines {
     RasterVariant variant;
+    char *shader_key; // NULL for our own sea
     VkPipeline sea, background;
+    VkPipeline sound; // in their place, for a variant with no samples
 } Pipelines;
+
+// As in kernels/raster/user_stages.glsl and user_library.glsl.
+typedef struct UserInputs {
+    Uniforms uniforms;
+    struct trc_placement placement;
+    float params[USER_PARAMS];
+} UserInputs;
+
+typedef struct UserOutputs {
+    int32_t endless_line, pad;
+    float samples[2 * USER_SOUND_SAMPLES];
+} UserOutputs;
 
 // What the stages read. 256 is the coarsest alignment that a device may ask of a binding.
 typedef struct Constants {
@@ -38,6 +53,10 @@ typedef struct Constants {
     _Alignas(256) Light light;
     _Alignas(256) Tile tile;
     _Alignas(256) Wave table[MOST_TABLE_WAVES];
+    _Alignas(256) UserInputs user;
+    _Alignas(256) float user_table[USER_TABLE_FLOATS];
+    _Alignas(256) UserOutputs user_outputs;
+    _Alignas(256) int32_t background_endless_line;
 } Constants;
 
 // One pass in flight.
@@ -49,6 +68,7 @@ typedef struct Slot {
     VkQueryPool timestamps;
     bool busy;
     double *seconds;
+    char shader_name[256]; // of the user's shader that it runs, or empty
 } Slot;
 
 // Enough that the device never waits for the host.
@@ -59,6 +79,7 @@ typedef struct RasterContext {
     Adapter adapter;
     VkDevice device;
     VkQueue queue;
+    bool stages_store; // whether any stage may write to a buffer, as the guard on a user's loops does
     VkCommandPool command_pool;
     VkDescriptorPool descriptor_pool;
     VkDescriptorSetLayout set_layout;
@@ -85,9 +106,12 @@ bool target_make(VulkanContext *context, const RasterPass *pass, trc_error *erro
 void target_free(VulkanContext *context);
 
 // Made at first use, for the context's target. Valid until the next call.
-const Pipelines *pipelines_for(VulkanContext *context, RasterVariant variant, trc_error *error);
+const Pipelines *pipelines_for(VulkanContext *context, RasterVariant variant, const RasterShader *shader,
+                               trc_error *error);
 void pipelines_free(VulkanContext *context);
 
 // As in a RasterBackend.
 bool vulkan_queue(VulkanContext *context, const RasterPass *pass, trc_error *error);
 bool vulkan_finish(VulkanContext *context, trc_error *error);
+bool vulkan_sound(VulkanContext *context, const RasterShader *shader, float *samples, size_t count,
+                  trc_error *error);

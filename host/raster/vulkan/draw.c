@@ -1,13 +1,27 @@
 // Recording and submitting passes, and collecting what they give.
 #include "raster/vulkan/context.h"
 
+#include "failure.h"
+
+static bool check_loops(const Slot *slot, trc_error *error) {
+    const Constants *constants = slot->constants.mapped;
+    const int line = slot->shader_name[0]
+                         ? MAX(constants->user_outputs.endless_line, constants->background_endless_line)
+                         : 0;
+    return !line ||
+           trc_fail(error, TRC_ERROR_INPUT,
+                    "%s:%d: this loop, or one around it, does not end; all loops together may turn %d "
+                    "times for one corner, pixel or sample",
+                    slot->shader_name, line, USER_LOOP_TURNS);
+}
+
 // Waits for the slot's pass, if it has one, and hands over its time.
 static bool retire(VulkanContext *context, Slot *slot, trc_error *error) {
     if (!slot->busy)
         return true;
     slot->busy = false;
     if (!DEVICE_TRY(context, error, WaitForFences, 1, &slot->fence, true, UINT64_MAX) ||
-        !DEVICE_TRY(context, error, ResetFences, 1, &slot->fence))
+        !DEVICE_TRY(context, error, ResetFences, 1, &slot->fence) || !check_loops(slot, error))
         return false;
     if (!slot->seconds)
         return true;
@@ -50,7 +64,21 @@ static bool fit_memory(VulkanContext *context, const RasterPass *pass, trc_error
     return block_make(context, &context->readback, BLOCK_READBACK, size, error);
 }
 
+static void write_shader(Constants *constants, const RasterShader *shader) {
+    if (shader->count)
+        memcpy(constants->user.params, shader->values, shader->count * sizeof(float));
+    if (shader->table_floats)
+        memcpy(constants->user_table, shader->table, shader->table_floats * sizeof(float));
+    constants->user_outputs.endless_line = constants->background_endless_line = 0;
+}
+
 static void write_constants(Constants *constants, const RasterPass *pass) {
+    if (pass->shader) {
+        constants->user.uniforms = uniforms_of(pass);
+        constants->user.placement = placement_of(pass);
+        write_shader(constants, pass->shader);
+        return;
+    }
     memcpy(&constants->sea, pass->sea, sizeof(SeaConstants));
     memcpy(&constants->light, pass->light, sizeof(Light));
     memcpy(&constants->tile, &pass->tile, sizeof(Tile));
@@ -65,11 +93,22 @@ static void record_barrier(const Vulkan *vk, VkCommandBuffer commands) {
                            0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
+// Lets the host read what a user's stages wrote.
+static void record_hand_over(const Vulkan *vk, VkCommandBuffer commands) {
+    VkMemoryBarrier written = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT,
+                               VK_ACCESS_HOST_READ_BIT};
+    vk->CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                           &written, 0, NULL, 0, NULL);
+}
+
+static const VkCommandBufferBeginInfo ONCE = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                              .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+
 static void record_drawing(const VulkanContext *context, const Slot *slot, const RasterPass *pass,
                            const Pipelines *pipelines) {
     const Vulkan *vk = &context->vk;
     VkCommandBuffer commands = slot->commands;
-    VkClearValue clears[ATTACHMENT_DEPTH + 1] = {0};
+    VkClearValue clears[] = {[ATTACHMENT_DEPTH] = {.depthStencil.depth = pass->shader ? 1 : 0}};
     VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                    .renderPass = context->target.passes[pass->starts][pass->ends],
                                    .framebuffer = context->target.framebuffer,
@@ -122,9 +161,7 @@ static bool record(const VulkanContext *context, const Slot *slot, const RasterP
                    const Pipelines *pipelines, trc_error *error) {
     const Vulkan *vk = &context->vk;
     VkCommandBuffer commands = slot->commands;
-    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    if (!VULKAN_TRY(vk, error, BeginCommandBuffer, commands, &begin))
+    if (!VULKAN_TRY(vk, error, BeginCommandBuffer, commands, &ONCE))
         return false;
     if (context->patch_side != pass->tile.patch_side) {
         record_barrier(vk, commands);
@@ -140,6 +177,8 @@ static bool record(const VulkanContext *context, const Slot *slot, const RasterP
     record_drawing(context, slot, pass, pipelines);
     if (pass->seconds)
         vk->CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, slot->timestamps, 1);
+    if (pass->shader)
+        record_hand_over(vk, commands);
     if (pass->rgba)
         record_readback(context, commands, pass);
     return VULKAN_TRY(vk, error, EndCommandBuffer, commands);
@@ -154,20 +193,53 @@ static bool read_back(VulkanContext *context, const RasterPass *pass, trc_error 
     return true;
 }
 
+static bool submit(VulkanContext *context, Slot *slot, const RasterShader *shader, double *seconds,
+                   trc_error *error) {
+    VkSubmitInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &slot->commands};
+    if (!VULKAN_TRY(&context->vk, error, QueueSubmit, context->queue, 1, &info, slot->fence))
+        return false;
+    slot->busy = true;
+    slot->seconds = seconds;
+    g_strlcpy(slot->shader_name, shader ? shader->name : "", sizeof slot->shader_name);
+    context->next_slot = (context->next_slot + 1) % SLOTS;
+    return true;
+}
+
 bool vulkan_queue(VulkanContext *context, const RasterPass *pass, trc_error *error) {
     Slot *slot = &context->slots[context->next_slot];
     if (!retire(context, slot, error) || !fit_memory(context, pass, error))
         return false;
-    const Pipelines *pipelines = pipelines_for(context, pass->variant, error);
+    const Pipelines *pipelines = pipelines_for(context, pass->variant, pass->shader, error);
     write_constants(slot->constants.mapped, pass);
-    VkSubmitInfo submit = {
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &slot->commands};
     if (!pipelines || !record(context, slot, pass, pipelines, error) ||
-        !VULKAN_TRY(&context->vk, error, QueueSubmit, context->queue, 1, &submit, slot->fence))
+        !submit(context, slot, pass->shader, pass->seconds, error))
         return false;
-    slot->busy = true;
-    slot->seconds = pass->seconds;
     context->patch_side = pass->tile.patch_side;
-    context->next_slot = (context->next_slot + 1) % SLOTS;
     return !pass->rgba || read_back(context, pass, error);
+}
+
+bool vulkan_sound(VulkanContext *context, const RasterShader *shader, float *samples, size_t count,
+                  trc_error *error) {
+    const Vulkan *vk = &context->vk;
+    Slot *slot = &context->slots[context->next_slot];
+    const Pipelines *pipelines = pipelines_for(context, (RasterVariant){0}, shader, error);
+    if (!pipelines || !retire(context, slot, error) ||
+        !VULKAN_TRY(vk, error, BeginCommandBuffer, slot->commands, &ONCE))
+        return false;
+    Constants *constants = slot->constants.mapped;
+    const size_t size = 2 * count * sizeof *samples;
+    write_shader(constants, shader);
+    memset(constants->user_outputs.samples, 0, sizeof constants->user_outputs.samples);
+    memcpy(constants->user_outputs.samples, samples, size);
+    vk->CmdBindPipeline(slot->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines->sound);
+    vk->CmdBindDescriptorSets(slot->commands, VK_PIPELINE_BIND_POINT_COMPUTE, context->layout, 0, 1,
+                              &slot->descriptors, 0, NULL);
+    vk->CmdDispatch(slot->commands, (uint32_t)(count + USER_SOUND_GROUP - 1) / USER_SOUND_GROUP, 1, 1);
+    record_hand_over(vk, slot->commands);
+    if (!VULKAN_TRY(vk, error, EndCommandBuffer, slot->commands) ||
+        !submit(context, slot, shader, NULL, error) || !retire(context, slot, error))
+        return false;
+    memcpy(samples, constants->user_outputs.samples, size);
+    return true;
 }

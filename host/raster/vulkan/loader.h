@@ -10,7 +10,7 @@
 #define VULKAN_FUNCTIONS(X) \
     X(AllocateCommandBuffers) X(AllocateDescriptorSets) X(AllocateMemory) X(BeginCommandBuffer) \
     X(BindBufferMemory) X(BindImageMemory) X(CmdBeginRenderPass) X(CmdBindDescriptorSets) \
-    X(CmdBindIndexBuffer) X(CmdBindPipeline) X(CmdCopyImageToBuffer) X(CmdDraw) X(CmdDrawIndexed) \
+    X(CmdBindIndexBuffer) X(CmdBindPipeline) X(CmdCopyImageToBuffer) X(CmdDispatch) X(CmdDraw) X(CmdDrawIndexed) \
     X(CmdEndRenderPass) X(CmdPipelineBarrier) X(CmdResetQueryPool) X(CmdSetScissor) X(CmdSetViewport) \
     X(CmdUpdateBuffer) X(CmdWriteTimestamp) X(CreateBuffer) X(CreateCommandPool) X(CreateDescriptorPool) \
     X(CreateDescriptorSetLayout) X(CreateDevice) X(CreateFence) X(CreateFramebuffer) \
@@ -23,6 +23,7 @@
     X(FreeMemory) X(GetBufferMemoryRequirements) X(GetDeviceQueue) X(GetImageMemoryRequirements) \
     X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties) \
     X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties) X(GetQueryPoolResults) \
+    X(CreateComputePipelines) X(GetPhysicalDeviceFeatures) \
     X(MapMemory) X(QueueSubmit) X(ResetFences) X(UpdateDescriptorSets) X(WaitForFences)
 // clang-format on
 

@@ -1,20 +1,27 @@
-// The two pipelines of each variant: the sea's, and the background's.
+// The two pipelines of each variant, the sea's and the background's; and that of a user's sound.
 #include "raster/vulkan/context.h"
 
 #include "common/embedded.h"
+#include "failure.h"
+#include "raster/vulkan/compiler.h"
 
 // The stages in kernels/raster/, compiled by cmake/Vulkan.cmake.
 extern const EmbeddedFile embedded_spirv[];
 
+// A vertex and a fragment stage: ours, or with no files the user's.
 typedef struct Program {
-    const char *files[2]; // vertex, fragment
+    const char *files[2];
+    int user_stages[2];
     bool writes_depth;
     VkCompareOp depth_test;
 } Program;
 
-static const Program SEA = {{"sea.vert", "sea.frag"}, true, VK_COMPARE_OP_GREATER};
+static const Program SEA = {{"sea.vert", "sea.frag"}, {0}, true, VK_COMPARE_OP_GREATER};
 static const Program BACKGROUND = {
-    {"background.vert", "background.frag"}, false, VK_COMPARE_OP_GREATER_OR_EQUAL};
+    {"background.vert", "background.frag"}, {0}, false, VK_COMPARE_OP_GREATER_OR_EQUAL};
+static const Program USER_SEA = {{0}, {STAGE_CORNER, STAGE_SHADE}, true, VK_COMPARE_OP_LESS};
+static const Program USER_BACKGROUND = {
+    {0}, {STAGE_SCREEN, STAGE_BACKGROUND}, false, VK_COMPARE_OP_LESS_OR_EQUAL};
 
 static const VkSpecializationMapEntry CONSTANTS[] = {
     {0, offsetof(RasterVariant, waves), sizeof(int32_t)},
@@ -45,14 +52,22 @@ static const VkPipelineDynamicStateCreateInfo ANY_SIZE = {
     .dynamicStateCount = G_N_ELEMENTS(SIZE_STATES),
     .pDynamicStates = SIZE_STATES};
 
-static bool make_module(const VulkanContext *context, const char *name, VkShaderModule *module,
-                        trc_error *error) {
+static GBytes *embedded_stage(const char *name) {
     const EmbeddedFile *file = embedded_spirv;
     while (!g_str_equal(file->name, name))
         file++;
+    return g_bytes_new_static(file->text, file->size);
+}
+
+// Takes `code`, which is NULL if it did not compile.
+static bool make_module(const VulkanContext *context, GBytes *code, VkShaderModule *module,
+                        trc_error *error) {
+    g_autoptr(GBytes) owned = code;
+    if (!owned)
+        return false;
     VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                     .codeSize = file->size,
-                                     .pCode = (const uint32_t *)file->text};
+                                     .codeSize = g_bytes_get_size(owned),
+                                     .pCode = g_bytes_get_data(owned, NULL)};
     return DEVICE_TRY(context, error, CreateShaderModule, &info, NULL, module);
 }
 
@@ -85,7 +100,7 @@ static bool link_stages(const VulkanContext *context, const Program *program, in
 }
 
 static bool make_pipeline(const VulkanContext *context, const Program *program, RasterVariant variant,
-                          VkPipeline *pipeline, trc_error *error) {
+                          const RasterShader *shader, VkPipeline *pipeline, trc_error *error) {
     VkSpecializationInfo constants = {G_N_ELEMENTS(CONSTANTS), CONSTANTS, sizeof variant, &variant};
     VkPipelineShaderStageCreateInfo stages[2];
     bool made = true;
@@ -95,7 +110,10 @@ static bool make_pipeline(const VulkanContext *context, const Program *program, 
             .stage = i == 0 ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_FRAGMENT_BIT,
             .pName = "main",
             .pSpecializationInfo = &constants};
-        made = made && make_module(context, program->files[i], &stages[i].module, error);
+        made = made && make_module(context,
+                                   shader ? compile_stage(shader, program->user_stages[i], error)
+                                          : embedded_stage(program->files[i]),
+                                   &stages[i].module, error);
     }
     made = made && link_stages(context, program, variant.samples, stages, pipeline, error);
     for (size_t i = 0; i < 2; i++)
@@ -103,19 +121,53 @@ static bool make_pipeline(const VulkanContext *context, const Program *program, 
     return made;
 }
 
+static bool make_sound(const VulkanContext *context, const RasterShader *shader, VkPipeline *pipeline,
+                       trc_error *error) {
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .pName = "main"},
+        .layout = context->layout};
+    bool made = make_module(context, compile_stage(shader, STAGE_SOUND, error), &info.stage.module, error) &&
+                DEVICE_TRY(context, error, CreateComputePipelines, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
+    context->vk.DestroyShaderModule(context->device, info.stage.module, NULL);
+    return made;
+}
+
+static bool make_pipelines(const VulkanContext *context, const RasterShader *shader, Pipelines *made,
+                           trc_error *error) {
+    if (made->variant.samples == 0)
+        return make_sound(context, shader, &made->sound, error);
+    if (shader && !context->stages_store)
+        return trc_fail(error, TRC_ERROR_NO_DEVICE,
+                        "%s cannot guard a shader's loops; choose another --device",
+                        context->adapter.properties.deviceName);
+    return make_pipeline(context, shader ? &USER_SEA : &SEA, made->variant, shader, &made->sea, error) &&
+           make_pipeline(context, shader ? &USER_BACKGROUND : &BACKGROUND, made->variant, shader,
+                         &made->background, error);
+}
+
 static void destroy(const VulkanContext *context, const Pipelines *pipelines) {
     context->vk.DestroyPipeline(context->device, pipelines->sea, NULL);
     context->vk.DestroyPipeline(context->device, pipelines->background, NULL);
+    context->vk.DestroyPipeline(context->device, pipelines->sound, NULL);
+    g_free(pipelines->shader_key);
 }
 
-const Pipelines *pipelines_for(VulkanContext *context, RasterVariant variant, trc_error *error) {
+const Pipelines *pipelines_for(VulkanContext *context, RasterVariant variant, const RasterShader *shader,
+                               trc_error *error) {
+    if (shader)
+        variant = (RasterVariant){.rounds_colour = variant.rounds_colour, .samples = variant.samples};
+    const char *key = shader ? shader->key : NULL;
     GArray *all = context->pipelines;
-    for (guint i = 0; i < all->len; i++)
-        if (memcmp(&g_array_index(all, Pipelines, i).variant, &variant, sizeof variant) == 0)
-            return &g_array_index(all, Pipelines, i);
-    Pipelines made = {.variant = variant};
-    if (!make_pipeline(context, &SEA, variant, &made.sea, error) ||
-        !make_pipeline(context, &BACKGROUND, variant, &made.background, error)) {
+    for (guint i = 0; i < all->len; i++) {
+        const Pipelines *kept = &g_array_index(all, Pipelines, i);
+        if (memcmp(&kept->variant, &variant, sizeof variant) == 0 && g_strcmp0(kept->shader_key, key) == 0)
+            return kept;
+    }
+    Pipelines made = {.variant = variant, .shader_key = g_strdup(key)};
+    if (!make_pipelines(context, shader, &made, error)) {
         destroy(context, &made);
         return NULL;
     }

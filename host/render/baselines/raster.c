@@ -44,6 +44,12 @@ static bool queue(void *kept, const DrawJob *job, trc_error *error) {
     return raster_queue(memory->raster, &frame, error);
 }
 
+bool raster_hear(RasterMemory *memory, const trc_scene *scene, float *samples, size_t count,
+                 trc_error *error) {
+    return user_shader_prepare(&memory->shader, scene, error) &&
+           raster_sound(memory->raster, user_shader_at(memory->shader, 0), samples, count, error);
+}
+
 static bool finish(void *memory, trc_error *error) {
     return raster_finish(((RasterMemory *)memory)->raster, error);
 }

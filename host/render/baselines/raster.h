@@ -7,3 +7,7 @@ typedef struct RasterMemory {
     Raster *raster;     // on the same hardware as the renderer's device
     UserShader *shader; // of the scene that it drew last, or NULL
 } RasterMemory;
+
+// Runs the sound() of the scene's shader, as raster_sound does.
+bool raster_hear(RasterMemory *memory, const trc_scene *scene, float *samples, size_t count,
+                 trc_error *error);

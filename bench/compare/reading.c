@@ -1,0 +1,42 @@
+#include "bench/compare/reading.h"
+
+#include "bench/compare/image.h"
+#include "bench/run/workload.h"
+#include "psnr.h"
+#include "shader_scene.h"
+
+enum { WIDTH = 160, HEIGHT = 90, GRID = 96 };
+static const double TIMES[] = {3.25, 47}; // s
+// dB. Two compilers of one sea agree to about 55, and a hundredth more slope leaves about 35.
+static const double SAME_SEA_PSNR = 45;
+
+static bool pictures_agree(trc_renderer *renderer, const trc_scene *scene, bool *agree, trc_error *error) {
+    g_autoptr(trc_scene) theirs = scene_with(scene, "grid", GRID), ours = trc_scene_copy(theirs);
+    g_autofree uint8_t *a = g_malloc_n((size_t)WIDTH * HEIGHT, 4), *b = g_malloc_n((size_t)WIDTH * HEIGHT, 4);
+    trc_scene_use_shader(ours, NULL, NULL);
+    *agree = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(TIMES); i++) {
+        const trc_frame frame = {WIDTH, HEIGHT, TIMES[i], TRC_METHOD_RASTER, 1};
+        if (!trc_frame_check(ours, &frame, NULL)) // the camera is under a wave
+            continue;
+        if (!trc_render(renderer, theirs, &frame, a, error) || !trc_render(renderer, ours, &frame, b, error))
+            return false;
+        *agree &= psnr_of(squared_difference(a, b, (Size){WIDTH, HEIGHT}), WIDTH * HEIGHT) >= SAME_SEA_PSNR;
+    }
+    return true;
+}
+
+bool verify_reading(trc_scene *scene, const char *device, trc_error *error) {
+    if (!scene_is_from_shader(scene) || trc_scene_shader_unread(scene))
+        return true;
+    g_autoptr(trc_renderer) renderer = trc_can_draw_shaders(error) ? trc_renderer_open(device, error) : NULL;
+    // A compiler's fast maths gives the foam another pattern, which does not make it another sea.
+    g_autoptr(trc_scene) bare = scene_with(scene, "foam", 0);
+    bool agree = false;
+    if (!renderer || !pictures_agree(renderer, scene, &agree, error) ||
+        (!agree && !pictures_agree(renderer, bare, &agree, error)))
+        return false;
+    if (!agree)
+        scene_note_departure(scene, DEPARTS_IN_PICTURE);
+    return true;
+}

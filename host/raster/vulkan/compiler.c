@@ -1,0 +1,122 @@
+#include "raster/vulkan/compiler.h"
+
+#include "common/kernel_text.h"
+#include "common/leftovers.h"
+#include "failure.h"
+#include "raster/vulkan/spirv.h"
+
+#include "kernels/raster/layout.h"
+
+#include <errno.h>
+#include <sys/resource.h>
+
+static const struct {
+    const char *file; // whose extension tells the kind of stage
+    const char *needs;
+} STAGES[] = {
+    [STAGE_CORNER] = {"stage.vert", "Vertex corner(float2 grid, constant Uniforms& u, constant Params& p)"},
+    [STAGE_SHADE] = {"stage.frag", "float4 shade(Vertex v, constant Uniforms& u, constant Params& p)"},
+    [STAGE_SCREEN] = {"stage.vert", "struct Vertex"},
+    [STAGE_BACKGROUND] = {"stage.frag",
+                          "float4 background(float2 uv, constant Uniforms& u, constant Params& p)"},
+    [STAGE_SOUND] = {"stage.comp", "float2 sound(float t, constant Params& p)"}};
+
+// A driver inlines every call, and keeps variables in registers or on its stack.
+enum { MOST_INSTRUCTIONS = 1 << 18, MOST_VARIABLE_NUMBERS = 1 << 14 };
+
+enum { MOST_COMPILER_SECONDS = 20 }; // of processor time
+
+static const char FOLDER_STEM[] = "trochoid-shader";
+
+static char *find_compiler(trc_error *error) {
+    const char *chosen = g_getenv("TROCHOID_GLSLANG"), *name = chosen ? chosen : "glslangValidator";
+    char *path = g_find_program_in_path(name);
+    if (!path && (chosen || !(path = g_find_program_in_path("glslang"))))
+        trc_fail(
+            error, TRC_ERROR_NO_DEVICE,
+            "a Metal shader is compiled for Vulkan by %s, which is missing; install it (glslang-tools), or "
+            "name it in TROCHOID_GLSLANG",
+            name);
+    return path;
+}
+
+bool compiler_is_present(trc_error *error) {
+    g_autofree char *path = find_compiler(error);
+    return path != NULL;
+}
+
+// The log is given the user's own names.
+static void refuse(const RasterShader *shader, int stage, const char *log, trc_error *error) {
+    g_autoptr(GString) text = g_string_new(log);
+    g_string_replace(text, USER_PREFIX, "", 0);
+    g_autoptr(GRegex) pattern = g_regex_new("^ERROR: (?:" USER_FILE "(:\\d+)|(.*?)): (?:'' : +)?(.*?) *$",
+                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    const bool is_found = g_regex_match(pattern, text->str, 0, &match);
+    g_autofree char *line = is_found ? g_match_info_fetch(match, 1) : g_strdup("");
+    g_autofree char *place = is_found ? g_match_info_fetch(match, 2) : g_strdup("");
+    g_autofree char *what = is_found ? g_match_info_fetch(match, 3)
+                                     : g_strdup_printf("glslang gave up on it, or took over %d s: %s",
+                                                       MOST_COMPILER_SECONDS, text->str);
+    if (strstr(place, "user_stages"))
+        trc_fail(error, TRC_ERROR_INPUT, "%s must define %s", shader->name, STAGES[stage].needs);
+    else
+        trc_fail(error, TRC_ERROR_INPUT, "%s%s: %s", shader->name, line, what);
+}
+
+static bool check_size(const RasterShader *shader, GBytes *code, trc_error *error) {
+    const SpirvSize size = spirv_size(code);
+    if (size.instructions > MOST_INSTRUCTIONS)
+        return trc_fail(
+            error, TRC_ERROR_INPUT,
+            "%s is over %d instructions once its calls are inlined; call its functions from loops",
+            shader->name, MOST_INSTRUCTIONS);
+    return size.numbers <= MOST_VARIABLE_NUMBERS ||
+           trc_fail(error, TRC_ERROR_INPUT, "%s has over %d numbers in arrays and structs; make them smaller",
+                    shader->name, MOST_VARIABLE_NUMBERS);
+}
+
+static void limit_time(void *unused G_GNUC_UNUSED) {
+    setrlimit(RLIMIT_CPU, &(struct rlimit){MOST_COMPILER_SECONDS, MOST_COMPILER_SECONDS});
+}
+
+static GBytes *compile_in(const char *folder, const RasterShader *shader, int stage, const char *source,
+                          trc_error *error) {
+    g_autofree char *input = g_build_filename(folder, STAGES[stage].file, NULL);
+    g_autofree char *output = g_build_filename(folder, "stage.spv", NULL);
+    g_autofree char *compiler = find_compiler(error), *log = NULL, *code = NULL;
+    if (!compiler)
+        return NULL;
+    char *words[] = {compiler, "--quiet", "--target-env", "vulkan1.2", "-o", output, input, NULL};
+    g_autoptr(GError) problem = NULL;
+    int status = 0;
+    size_t size = 0;
+    if (!g_file_set_contents_full(input, source, -1, G_FILE_SET_CONTENTS_NONE, 0600, &problem) ||
+        !g_spawn_sync(NULL, words, NULL, G_SPAWN_STDERR_TO_DEV_NULL, limit_time, NULL, &log, NULL, &status,
+                      &problem) ||
+        (status == 0 && !g_file_get_contents(output, &code, &size, &problem)))
+        trc_fail(error, TRC_ERROR_IO, "cannot compile %s: %s", shader->name, problem->message);
+    else if (status != 0)
+        refuse(shader, stage, log, error);
+    return code ? g_bytes_new_take(g_steal_pointer(&code), size) : NULL;
+}
+
+GBytes *compile_stage(const RasterShader *shader, int stage, trc_error *error) {
+    g_autoptr(GString) source = g_string_new(NULL);
+    g_string_printf(
+        source, "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require\n#define STAGE %d\n",
+        stage);
+    if (!kernel_text_append(source, "raster/user_library.glsl", NULL, error) ||
+        !kernel_text_append(g_string_append(source, shader->glsl), "raster/user_stages.glsl", NULL, error))
+        return NULL;
+    leftovers_remove(g_get_tmp_dir(), FOLDER_STEM);
+    g_autofree char *folder = leftover_template(g_get_tmp_dir(), FOLDER_STEM, NULL);
+    if (!g_mkdtemp(folder)) {
+        trc_fail(error, TRC_ERROR_IO, "cannot make a folder in %s: %s; set TMPDIR", g_get_tmp_dir(),
+                 g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(GBytes) code = compile_in(folder, shader, stage, source->str, error);
+    remove_tree(folder);
+    return code && check_size(shader, code, error) ? g_steal_pointer(&code) : NULL;
+}

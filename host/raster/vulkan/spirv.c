@@ -1,0 +1,99 @@
+#include "raster/vulkan/spirv.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// From the SPIR-V specification.
+enum { ID_BOUND_WORD = 3, HEADER_WORDS = 5, STORAGE_PRIVATE = 6, STORAGE_FUNCTION = 7 };
+enum {
+    OP_TYPE_BOOL = 20,
+    OP_TYPE_INT = 21,
+    OP_TYPE_FLOAT = 22,
+    OP_TYPE_VECTOR = 23,
+    OP_TYPE_MATRIX = 24,
+    OP_TYPE_ARRAY = 28,
+    OP_TYPE_STRUCT = 30,
+    OP_TYPE_POINTER = 32,
+    OP_CONSTANT = 43,
+    OP_FUNCTION = 54,
+    OP_FUNCTION_END = 56,
+    OP_FUNCTION_CALL = 57,
+    OP_VARIABLE = 59
+};
+enum { MATRIX_NUMBERS = 16, MOST_CALL_DEPTH = 64 };
+
+static uint32_t opcode_of(const uint32_t *instruction) {
+    return *instruction & 0xffff;
+}
+
+static uint32_t words_of(const uint32_t *instruction) {
+    return *instruction >> 16;
+}
+
+// `sizes` holds, by id, each type's numbers and each constant's value. Gives a large variable's numbers.
+static double note_size(const uint32_t *words, double *sizes) {
+    switch (opcode_of(words)) {
+    case OP_TYPE_BOOL:
+    case OP_TYPE_INT:
+    case OP_TYPE_FLOAT:
+        sizes[words[1]] = 1;
+        break;
+    case OP_TYPE_VECTOR:
+    case OP_TYPE_MATRIX:
+        sizes[words[1]] = sizes[words[2]] * words[3];
+        break;
+    case OP_TYPE_ARRAY:
+        sizes[words[1]] = sizes[words[2]] * sizes[words[3]];
+        break;
+    case OP_TYPE_POINTER:
+        sizes[words[1]] = sizes[words[3]];
+        break;
+    case OP_CONSTANT:
+        sizes[words[2]] = words[3];
+        break;
+    case OP_TYPE_STRUCT:
+        for (uint32_t i = 2; i < words_of(words); i++)
+            sizes[words[1]] += sizes[words[i]];
+        break;
+    case OP_VARIABLE:
+        if ((words[3] == STORAGE_PRIVATE || words[3] == STORAGE_FUNCTION) && sizes[words[1]] > MATRIX_NUMBERS)
+            return sizes[words[1]];
+        break;
+    default:
+        break;
+    }
+    return 0;
+}
+
+// A function may be called before it is defined, so each round settles one more level of calls.
+static double inlined_instructions(const uint32_t *start, const uint32_t *end, double *sizes) {
+    double largest = 0, sum = 0;
+    uint32_t function = 0;
+    for (int round = 0; round <= MOST_CALL_DEPTH; round++) {
+        bool has_grown = false;
+        for (const uint32_t *words = start; words < end; words += words_of(words)) {
+            sum += 1 + (opcode_of(words) == OP_FUNCTION_CALL ? sizes[words[3]] : 0);
+            if (opcode_of(words) == OP_FUNCTION) {
+                function = words[2];
+                sum = 0;
+            } else if (opcode_of(words) == OP_FUNCTION_END) {
+                has_grown |= sum > sizes[function];
+                largest = fmax(largest, sizes[function] = sum);
+            }
+        }
+        if (!has_grown)
+            return largest;
+    }
+    return INFINITY;
+}
+
+SpirvSize spirv_size(GBytes *code) {
+    const uint32_t *header = g_bytes_get_data(code, NULL),
+                   *end = header + g_bytes_get_size(code) / sizeof *header;
+    g_autofree double *sizes = g_new0(double, header[ID_BOUND_WORD]);
+    SpirvSize size = {.instructions = inlined_instructions(header + HEADER_WORDS, end, sizes)};
+    for (const uint32_t *words = header + HEADER_WORDS; words < end; words += words_of(words))
+        size.numbers += note_size(words, sizes);
+    return size;
+}

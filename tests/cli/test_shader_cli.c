@@ -1,0 +1,91 @@
+// A .metal file as SCENE, as a user meets it where Vulkan draws it.
+#include "support/devices.h"
+#include "support/metal.h"
+#include "support/near.h"
+#include "support/program_json.h"
+
+// Takes `text`.
+static void write_shader(const Program *program, char *text) {
+    program_write(program, "sea.metal", text);
+    g_free(text);
+}
+
+static const char *text_at(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+static void a_tuned_copy_draws_the_scene_that_was_read(void **state) {
+    Program *program = *state;
+    write_shader(program, EDITED("11.0 *", "17.0 *"));
+    program_succeeds(program, "tune sea.metal --waves 12 --grid 64 --error 1 --size 64x36 -o tuned.metal");
+    program_succeeds(program, "scenes tuned.metal --set swell=0.15 --yaml -o read.yaml");
+    assert_string_equal(program->err, "");
+    program_succeeds(program,
+                     "render tuned.metal --set swell=0.15 --method raster --size 96x54 -o theirs.png");
+    program_succeeds(program, "render read.yaml --time 20 --method raster --size 96x54 -o ours.png");
+    g_autoptr(json_t) apart = run_for_json(program, "diff ours.png theirs.png --json");
+    assert_true(number_at(apart, "psnr") > 50);
+    program_succeeds(program, "render theirs.png --shader tuned.metal");
+    assert_true(program_files_equal(program, "theirs.png", "theirs-again.png"));
+}
+
+static void what_cannot_be_followed_is_drawn_by_raster_and_marked(void **state) {
+    Program *program = *state;
+    write_shader(program, EDITED("0.75 * pow", "0.3 * pow"));
+    g_autoptr(json_t) drawn = run_for_json(program, "render sea.metal --size 16x9 --grid 8 --json");
+    assert_string_equal(text_at(drawn, "method"), "raster");
+    assert_non_null(strstr(program->err, "cannot follow sky()"));
+    g_autoptr(json_t) marched = run_for_json(program, "render sea.metal --size 16x9 --method march --json");
+    assert_true(g_str_equal(text_at(marched, "method"), "march") && !*text_at(marched, "shader"));
+    program_succeeds(program, "bench sea.metal --size 32x18 --grid 64 --min-time 0.001 -o times.json");
+    assert_non_null(strstr(program->out, "another sea than march"));
+    program_refuses(program, "film sea.metal -q --sweep camera.zoom -o a.y4m", "takes no camera.zoom");
+    program_refuses(program, "render sea.metal -q --set swel=0.1", "did you mean 'swell'");
+    program_refuses(program, "render sea.metal -q --shader sea.metal", "a shader already");
+    program_refuses(program, "render ocean --stage 2", "is no shader");
+}
+
+// The sum is taken for the slope, though only its second term is divided by k.
+static void the_picture_finds_what_reading_misses(void **state) {
+    write_shader(*state, EDITED("fade * p.height * p.swell", "fade * p.height * 0.02 + p.swell"));
+    g_autoptr(json_t) scene = run_for_json(*state, "scenes sea.metal --json");
+    assert_non_null(strstr(text_at(scene, "unread"), "its picture"));
+}
+
+static void a_film_keeps_only_frames_of_the_same_text(void **state) {
+    static const char FILM[] =
+        "film sea.metal --size 16x8 --grid 8 --fps 0.1 --sweep default -o %d.png --json";
+    write_shader(*state, EDITED("0.75 * pow", "0.3 * pow"));
+    for (int round = 0; round < 2; round++) {
+        g_autoptr(json_t) film = run_for_json(*state, FILM);
+        assert_near(number_at(film, "kept"), 2 * round, 0);
+    }
+    write_shader(*state, EDITED("0.75 * pow", "0.4 * pow"));
+    program_run(*state, FILM);
+    assert_null(strstr(((Program *)*state)->out, "\"kept\": 2"));
+}
+
+static void without_a_compiler_all_but_raster_works(void **state) {
+    Program *program = *state;
+    write_shader(program, EDITED("11.0 *", "17.0 *"));
+    program_setenv(program, "TROCHOID_GLSLANG", "none");
+    g_autoptr(json_t) drawn = run_for_json(program, "render sea.metal --size 16x9 --json");
+    assert_string_equal(text_at(drawn, "method"), "march");
+    assert_near(number_at(drawn, "time"), 20, 0);
+    assert_non_null(strstr(program->err, "not checked against its picture"));
+    program_fails(program, "render sea.metal -q --method raster", 1, "glslang-tools");
+    program_fails(program, "sound sea.metal -q --seconds 1", 1, "glslang-tools");
+}
+
+int main(void) {
+#ifndef TROCHOID_VULKAN
+    return EXIT_SKIPPED;
+#endif
+    const struct CMUnitTest tests[] = {PROGRAM_TEST(a_tuned_copy_draws_the_scene_that_was_read),
+                                       PROGRAM_TEST(what_cannot_be_followed_is_drawn_by_raster_and_marked),
+                                       PROGRAM_TEST(the_picture_finds_what_reading_misses),
+                                       PROGRAM_TEST(a_film_keeps_only_frames_of_the_same_text),
+                                       PROGRAM_TEST(without_a_compiler_all_but_raster_works)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
