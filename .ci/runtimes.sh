@@ -2,6 +2,7 @@
 # runtimes.sh BUILD [PART...]: puts the kernels through other OpenCL runtimes and other GPUs' compilers.
 # `./run runtimes` prepares BUILD and calls this. Each tool goes in a folder of its own, where no other
 # program finds it. A part is skipped only if its tool cannot be installed.
+# shellcheck disable=SC2317 # functions are called by the names of parts and makers
 set -euo pipefail
 build=$(cd "$1" && pwd)
 shift
@@ -24,7 +25,9 @@ from_conda() {
 # from_debian NAME PACKAGE: unpacks it, and what it needs that the machine lacks. Downloading needs no root.
 from_debian() (
     [[ ! -e $tools/$1/installed ]] || exit 0
-    command -v apt-get >/dev/null && mkdir -p "$tools/$1"/apt/{lists,archives}/partial && cd "$tools/$1" || exit
+    command -v apt-get >/dev/null || exit
+    mkdir -p "$tools/$1"/apt/{lists,archives}/partial
+    cd "$tools/$1" || exit
     apt=(apt-get -qq -o "Dir::State::Lists=$PWD/apt/lists" -o "Dir::Cache=$PWD/apt" -o Debug::NoLocking=1)
     "${apt[@]}" update >&2 || true # one dead source fails it
     "${apt[@]}" install -y --reinstall --download-only --no-install-recommends "$2" >&2 || exit
@@ -116,8 +119,8 @@ spills_nvidia() { grep -oP '\d+(?= bytes spill stores)'; }
 compile_one() {
     local log name spills
     name="$2 $(basename "$3" .cl)"
-    log=$("compile_$1" "$2" "$3" 2>&1) && spills=$("spills_$1" <<<"$log" | sort -n | tail -n 1) && [[ $spills ]] ||
-        { printf '%s\n%s FAILED to compile\n' "$log" "$name"; return 1; }
+    log=$("compile_$1" "$2" "$3" 2>&1) && spills=$("spills_$1" <<<"$log" | sort -n | tail -n 1)
+    [[ ${spills:-} ]] || { printf '%s\n%s FAILED to compile\n' "$log" "$name"; return 1; }
     ((spills > 0)) || return 0
     [[ ! $name =~ \ (sweep|bake_rows), ]] || { echo "$name FAILED: it spills $spills"; return 1; }
     echo "$name spills $spills"

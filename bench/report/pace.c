@@ -43,7 +43,7 @@ Pace pace_over_method(const Sheet *sheet, const char *method) {
     for (guint i = 0; i < settings->len; i++) {
         const CaseRecord *any = case_by_method(settings->pdata[i], method);
         const CaseRecord *rival = any ? case_at_usual_grid(settings->pdata[i], any) : NULL;
-        if (rival && !rival->other_sea && (!pace.frames || rival->grid == pace.most_at->grid))
+        if (rival && !rival->other_sea && (!pace.most_at || rival->grid == pace.most_at->grid))
             pace_add(&pace, case_by_method(settings->pdata[i], "march"), rival);
     }
     return pace;

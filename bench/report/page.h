@@ -1,7 +1,7 @@
 // A document that is written once and comes out as HTML or Markdown. Every argument is text, never markup.
 #pragma once
 
-#include "bench/report/plot.h"
+#include "bench/plot/plot.h"
 #include "bench/report/table.h"
 
 typedef enum PageFormat { PAGE_HTML, PAGE_MARKDOWN } PageFormat;

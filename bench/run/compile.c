@@ -68,7 +68,7 @@ void bench_precompile(Bench *bench, const BenchCase *cases, size_t count) {
                                           (int)MIN(g_get_num_processors(), MOST_COMPILERS), FALSE, NULL);
     // Each case's kernels, then those of its exact picture.
     for (size_t i = 0; i < 2 * count; i++) {
-        BenchCase wanted = cases[i % count];
+        BenchCase wanted = cases[i < count ? i : i - count];
         if (i >= count && !wanted.workload && !method_has(wanted.frame.method, METHOD_TRACES_PATHS) &&
             !trc_frame_has_shader(wanted.scene, &wanted.frame))
             wanted.frame.method = TRC_METHOD_WALK;

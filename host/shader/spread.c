@@ -2,7 +2,7 @@
 
 #include "cleanups.h"
 #include "shader/spans.h"
-#include "text.h"
+#include "shader/text.h"
 
 #include <math.h>
 

@@ -22,8 +22,10 @@ static bool refuse(void *context G_GNUC_UNUSED, const Launch *launch G_GNUC_UNUS
 static void a_slow_gpu_that_claims_many_units_gets_few(void **state G_GNUC_UNUSED) {
     enum { CLAIMED = 256 };
     Device *device = device_open_among(NULL, "cpu", NULL);
-    if (!device)
+    if (!device) {
         skip();
+        return;
+    }
     const int cores = device->info.compute_units;
     assert_true(device_units(device) == cores);
     device->units = 0;

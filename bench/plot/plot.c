@@ -1,6 +1,6 @@
-#include "bench/report/plot.h"
+#include "bench/plot/plot.h"
 
-#include "bench/report/plot_script.h"
+#include "bench/plot/script.h"
 #include "bench/report/table.h"
 
 #include <math.h>

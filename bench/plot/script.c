@@ -1,4 +1,4 @@
-#include "bench/report/plot_script.h"
+#include "bench/plot/script.h"
 
 #include "bench/report/table.h"
 #include "failure.h"
