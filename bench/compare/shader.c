@@ -37,10 +37,13 @@ bool explain_shader(Comparison *comparison, trc_renderer *renderer, trc_error *e
         return false;
     const char *unread = trc_scene_shader_unread(comparison->scene);
     comparison->two_seas = found.flip > SAME_SEA_FLIP || unread;
-    if (comparison->two_seas)
+    if (found.flip > SAME_SEA_FLIP)
         panel_add_note(fine,
                        unread ? words("Two different seas: the other methods cannot follow %s", unread).text
                               : "Two different seas: this shader does not draw the scene's sea");
+    else if (unread)
+        panel_add_note(fine,
+                       words("Two seas, though alike here: the other methods cannot follow %s", unread).text);
     else if (fine->difference.flip > SAME_SEA_FLIP)
         panel_add_note(fine, "The scene's sea, but for its foam");
     g_autofree char *against = g_strconcat("Judged against ", fine->label, NULL);

@@ -115,7 +115,8 @@ trc_scene *open_shader_scene(const Arguments *arguments, const char *source, trc
 // Applies --shader, and the @params that `source` records if it is an image.
 bool apply_shader_option(const Arguments *arguments, const char *source, trc_scene *scene, trc_error *error);
 
-// Gives the frame the shader's @still, and `raster` where only that draws the shader's picture.
+// Gives the frame the shader's @still. The second also gives it `raster`, where only that draws its picture.
+void take_shader_time(const trc_scene *scene, trc_frame *frame);
 void take_shader_frame(const trc_scene *scene, trc_frame *frame);
 
 // Refuses what the scene's shader would ignore, and an image that a shader drew when --shader is missing.

@@ -63,9 +63,13 @@ bool apply_shader_option(const Arguments *arguments, const char *source, trc_sce
                                         : trc_scene_take_shader_defaults(scene, error));
 }
 
-void take_shader_frame(const trc_scene *scene, trc_frame *frame) {
+void take_shader_time(const trc_scene *scene, trc_frame *frame) {
     if (!isnan(scene_shader_defaults(scene).still))
         frame->time = scene_shader_defaults(scene).still;
+}
+
+void take_shader_frame(const trc_scene *scene, trc_frame *frame) {
+    take_shader_time(scene, frame);
     if (trc_scene_shader_unread(scene) || (trc_scene_shader_name(scene) && !scene_is_from_shader(scene)))
         frame->method = TRC_METHOD_RASTER;
 }

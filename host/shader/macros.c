@@ -77,8 +77,9 @@ static bool paste(Preprocessor *state, Token *left, const Token *right) {
     if (!spend(state, left, strlen(text)))
         return false;
     left->text = g_string_chunk_insert(state->source->texts, text);
-    return (left->kind != TOKEN_SIGN && right->kind != TOKEN_SIGN) ||
-           source_fail(state->source, left, state->error, "## can join only names and numbers here");
+    return (left->kind != TOKEN_SIGN && right->kind != TOKEN_SIGN &&
+            (left->kind == TOKEN_NUMBER || !strpbrk(right->text, ".+-"))) ||
+           source_fail(state->source, left, state->error, "## must make one name or number");
 }
 
 static bool substitute(Preprocessor *state, const Use *use, GArray *out) {

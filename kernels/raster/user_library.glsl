@@ -1,6 +1,9 @@
 // What comes before the user's shader once it is GLSL: Metal's library, under the names that the translation
 // gives, and the guard on loops.
 #extension GL_EXT_scalar_block_layout : require
+#if ON_CPU
+#extension GL_KHR_shader_subgroup_ballot : require
+#endif
 #include "raster/layout.h"
 
 #define IS_FRAGMENT (STAGE == STAGE_SHADE || STAGE == STAGE_BACKGROUND)
@@ -26,7 +29,7 @@ struct mtl_Uniforms {
 
 #define OUTPUTS (STAGE == STAGE_BACKGROUND ? BINDING_USER_BACKGROUND_OUTPUTS : BINDING_USER_OUTPUTS)
 layout(std430, binding = OUTPUTS) buffer trc_outputs {
-    coherent volatile int trc_endless_line; // 0 until a loop has run out of turns
+    coherent volatile int trc_endless_line; // negative until a loop has run out of turns
 #if STAGE == STAGE_SOUND
     vec2 trc_samples[USER_SOUND_SAMPLES]; // each starts as its time
 #endif
@@ -34,11 +37,38 @@ layout(std430, binding = OUTPUTS) buffer trc_outputs {
 
 int trc_turns = 0;
 
-// Now and then a long loop looks whether another has run out, so that the whole frame soon ends.
+// Once one loop has run out of turns, the rest of the frame must soon end too.
+#if ON_CPU
+// A CPU's lanes pay for a branch that none takes, so it looks once, before any loop.
+int trc_last_line = 0;
+
+void trc_begin() {
+    // lavapipe's lanes outside a triangle load 0, yet run every loop, as derivatives need them to.
+#if IS_FRAGMENT
+    int line = subgroupBroadcastFirst(trc_endless_line);
+#else
+    int line = trc_endless_line;
+#endif
+    trc_turns = line < 0 ? 0 : USER_LOOP_TURNS + 1;
+}
+
+bool trc_turn(int line) {
+    trc_last_line = ++trc_turns == USER_LOOP_TURNS ? line : trc_last_line;
+    return trc_turns < USER_LOOP_TURNS;
+}
+
+void trc_end() {
+    if (trc_last_line != 0)
+        trc_endless_line = trc_last_line;
+}
+#else
+// On a GPU, that look would slow every pixel. So only a long loop looks, now and then.
+void trc_begin() {}
+
 bool trc_turn(int line) {
     if ((++trc_turns & 255) != 0)
         return true;
-    if (trc_endless_line == 0) {
+    if (trc_endless_line < 0) {
         if (trc_turns < USER_LOOP_TURNS)
             return true;
         trc_endless_line = line;
@@ -46,6 +76,9 @@ bool trc_turn(int line) {
     trc_turns--;
     return false;
 }
+
+void trc_end() {}
+#endif
 
 #define mtl_M_PI_F 3.14159265358979
 #define mtl_M_PI_H mtl_M_PI_F
@@ -82,7 +115,7 @@ bool trc_turn(int line) {
 
 #if IS_FRAGMENT
 #define SLOPE(function, x) function(x)
-void mtl_discard_fragment() { discard; }
+void mtl_discard_fragment() { trc_end(); discard; }
 #else
 #define SLOPE(function, x) (0.0 * x)
 void mtl_discard_fragment() {}

@@ -28,7 +28,7 @@ void trc_paint(vec4 colour) {
 #define COPY(place, blend, type, name) trc_varying_##place = trc_vertex.name;
 TRC_VARYINGS(DECLARE)
 
-void main() {
+void trc_stage() {
     int up = gl_InstanceIndex / trc_at.patches_across, across = gl_InstanceIndex - up * trc_at.patches_across;
     ivec2 within = ivec2(gl_VertexIndex & ((1 << trc_at.row_shift) - 1), gl_VertexIndex >> trc_at.row_shift);
     ivec2 place = min(ivec2(across, up) * trc_at.patch_side + within, trc_at.squares);
@@ -44,7 +44,7 @@ void main() {
 #define COPY(place, blend, type, name) trc_vertex.name = trc_varying_##place;
 TRC_VARYINGS(DECLARE)
 
-void main() {
+void trc_stage() {
     mtl_Vertex trc_vertex;
     TRC_VARYINGS(COPY)
     trc_vertex.TRC_POSITION = gl_FragCoord + vec4(trc_at.left, trc_at.top, 0.0, 0.0);
@@ -55,7 +55,7 @@ void main() {
 layout(location = 0) out vec2 trc_uv;
 
 // One triangle over the whole tile, on the far plane.
-void main() {
+void trc_stage() {
     vec2 point = vec2(gl_VertexIndex == 1 ? 3.0 : -1.0, gl_VertexIndex == 2 ? 3.0 : -1.0);
     gl_Position = vec4(point.x, -point.y, 1.0, 1.0);
     trc_uv = (point - vec2(trc_at.shift_x, trc_at.shift_y)) / vec2(trc_at.scale_x, trc_at.scale_y) * 0.5 + 0.5;
@@ -64,15 +64,21 @@ void main() {
 #elif STAGE == STAGE_BACKGROUND
 layout(location = 0) in vec2 trc_uv;
 
-void main() {
+void trc_stage() {
     trc_paint(mtl_background(trc_uv, trc_uniforms, trc_params));
 }
 
 #else
 layout(local_size_x = USER_SOUND_GROUP) in;
 
-void main() {
+void trc_stage() {
     uint index = gl_GlobalInvocationID.x;
     trc_samples[index] = vec2(mtl_sound(trc_samples[index].x, trc_params));
 }
 #endif
+
+void main() {
+    trc_begin();
+    trc_stage();
+    trc_end();
+}

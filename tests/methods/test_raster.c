@@ -402,7 +402,7 @@ static void an_endless_loop_is_an_error_with_its_line(void **state) {
     g_autoptr(trc_scene) scene = trc_scene_open(path, NULL);
     g_remove(path);
     assert_true(trc_scene_set(scene, "grid", "16", NULL));
-    const trc_frame frame = {320, 180, 0, TRC_METHOD_RASTER, 1};
+    const trc_frame frame = {64, 36, 0, TRC_METHOD_RASTER, 1};
     const trc_sound_block block = {0, SAMPLES, TRC_SOUND_RATE};
     g_autofree uint8_t *rgba = g_malloc_n((size_t)frame.width * (size_t)frame.height, 4);
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
@@ -418,6 +418,12 @@ static void an_endless_loop_is_an_error_with_its_line(void **state) {
     const float *heard = trc_sound(*state, scene, &block, NULL);
     assert_near(heard[2 * SAMPLES - 2], (SAMPLES - 1.0) / TRC_SOUND_RATE, 1e-7);
     assert_near(heard[2 * SAMPLES - 1], -1, 0);
+}
+
+static void a_gpu_s_guard_on_loops_works_on_any_device(void **state) {
+    ((VulkanContext *)raster_of(*state)->context)->adapter.properties.deviceType =
+        VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    an_endless_loop_is_an_error_with_its_line(state);
 }
 
 #define RASTER_TEST(test) cmocka_unit_test_setup_teardown(test, open_renderer, close_renderer)
@@ -444,6 +450,7 @@ static bool passes_on(const trc_device_info *device) {
         RASTER_TEST(a_shader_draws_its_reference_frame_in_tiles),
         RASTER_TEST(the_original_shader_meets_its_references),
         RASTER_TEST(an_endless_loop_is_an_error_with_its_line),
+        RASTER_TEST(a_gpu_s_guard_on_loops_works_on_any_device),
     };
     print_message("On %s (%s)\n", device->id, device->name);
     device_id = device->id;

@@ -141,6 +141,17 @@ static void what_would_swamp_a_compiler_is_refused(void **state) {
     expect_error(state, deep, "edit.metal:", "nest 64 deep");
 }
 
+// With every lane of a CPU in its own loop, this would take minutes.
+static void one_endless_loop_ends_the_whole_frame(void **state) {
+    g_autofree char *text = EDITED(SKY, SKY "while (true) ray.x = sin(ray.x);");
+    g_auto(Shot) shot = edited_shot(state, text);
+    shot.frame = (trc_frame){1920, 1080, 0, TRC_METHOD_RASTER, 1};
+    g_autofree uint8_t *rgba = g_malloc_n(shot_pixels(&shot), 4);
+    trc_error error;
+    assert_false(trc_render(vulkan, shot.scene, &shot.frame, rgba, &error));
+    assert_non_null(strstr(error.message, "does not end"));
+}
+
 static trc_renderer *open_rasterizer(const char *device) {
     trc_error error;
     trc_renderer *renderer = trc_renderer_open(device, &error);
@@ -160,6 +171,7 @@ int main(void) {
     vulkan = open_rasterizer("vulkan:0");
     const struct CMUnitTest tests[] = {IN_SCRATCH(edits_give_the_stand_in_s_picture),
                                        IN_SCRATCH(mistakes_name_their_line),
+                                       IN_SCRATCH(one_endless_loop_ends_the_whole_frame),
                                        IN_SCRATCH(what_would_swamp_a_compiler_is_refused)};
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     trc_renderer_close(vulkan);

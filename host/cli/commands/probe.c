@@ -93,8 +93,10 @@ static bool run(const Arguments *arguments, trc_error *error) {
     trc_frame frame;
     g_auto(Destination) out = {0};
     g_auto(Points) points = {0};
-    return scene && recorded_frame(operand(arguments, 0), &frame, error) &&
-           arguments_frame(arguments, &frame, error) && destination_open_result(&out, arguments, error) &&
+    if (!scene || !recorded_frame(operand(arguments, 0), &frame, error))
+        return false;
+    take_shader_time(scene, &frame);
+    return arguments_frame(arguments, &frame, error) && destination_open_result(&out, arguments, error) &&
            points_open(&points, operand(arguments, 1), arguments, error) &&
            probe_all(arguments, scene, as_drawn ? &frame : NULL, &points, &out, error) &&
            destination_commit(&out, error);

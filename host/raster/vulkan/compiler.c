@@ -101,11 +101,12 @@ static GBytes *compile_in(const char *folder, const RasterShader *shader, int st
     return code ? g_bytes_new_take(g_steal_pointer(&code), size) : NULL;
 }
 
-GBytes *compile_stage(const RasterShader *shader, int stage, trc_error *error) {
+GBytes *compile_stage(const RasterShader *shader, int stage, bool on_cpu, trc_error *error) {
     g_autoptr(GString) source = g_string_new(NULL);
-    g_string_printf(
-        source, "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require\n#define STAGE %d\n",
-        stage);
+    g_string_printf(source,
+                    "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require\n"
+                    "#define STAGE %d\n#define ON_CPU %d\n",
+                    stage, on_cpu);
     if (!kernel_text_append(source, "raster/user_library.glsl", NULL, error) ||
         !kernel_text_append(g_string_append(source, shader->glsl), "raster/user_stages.glsl", NULL, error))
         return NULL;

@@ -8,4 +8,4 @@
 bool compiler_is_present(trc_error *error);
 
 // `stage` is a STAGE of kernels/raster/layout.h. An error names the user's file and line.
-GBytes *compile_stage(const RasterShader *shader, int stage, trc_error *error);
+GBytes *compile_stage(const RasterShader *shader, int stage, bool on_cpu, trc_error *error);

@@ -8,7 +8,7 @@ static bool check_loops(const Slot *slot, trc_error *error) {
     const int line = slot->shader_name[0]
                          ? MAX(constants->user_outputs.endless_line, constants->background_endless_line)
                          : 0;
-    return !line ||
+    return line <= 0 ||
            trc_fail(error, TRC_ERROR_INPUT,
                     "%s:%d: this loop, or one around it, does not end; all loops together may turn %d "
                     "times for one corner, pixel or sample",
@@ -69,7 +69,7 @@ static void write_shader(Constants *constants, const RasterShader *shader) {
         memcpy(constants->user.params, shader->values, shader->count * sizeof(float));
     if (shader->table_floats)
         memcpy(constants->user_table, shader->table, shader->table_floats * sizeof(float));
-    constants->user_outputs.endless_line = constants->background_endless_line = 0;
+    constants->user_outputs.endless_line = constants->background_endless_line = -1;
 }
 
 static void write_constants(Constants *constants, const RasterPass *pass) {

@@ -59,6 +59,12 @@ static GBytes *embedded_stage(const char *name) {
     return g_bytes_new_static(file->text, file->size);
 }
 
+static GBytes *user_stage(const VulkanContext *context, const RasterShader *shader, int stage,
+                          trc_error *error) {
+    return compile_stage(shader, stage, context->adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+                         error);
+}
+
 // Takes `code`, which is NULL if it did not compile.
 static bool make_module(const VulkanContext *context, GBytes *code, VkShaderModule *module,
                         trc_error *error) {
@@ -111,7 +117,7 @@ static bool make_pipeline(const VulkanContext *context, const Program *program, 
             .pName = "main",
             .pSpecializationInfo = &constants};
         made = made && make_module(context,
-                                   shader ? compile_stage(shader, program->user_stages[i], error)
+                                   shader ? user_stage(context, shader, program->user_stages[i], error)
                                           : embedded_stage(program->files[i]),
                                    &stages[i].module, error);
     }
@@ -129,8 +135,9 @@ static bool make_sound(const VulkanContext *context, const RasterShader *shader,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                   .pName = "main"},
         .layout = context->layout};
-    bool made = make_module(context, compile_stage(shader, STAGE_SOUND, error), &info.stage.module, error) &&
-                DEVICE_TRY(context, error, CreateComputePipelines, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
+    bool made =
+        make_module(context, user_stage(context, shader, STAGE_SOUND, error), &info.stage.module, error) &&
+        DEVICE_TRY(context, error, CreateComputePipelines, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
     context->vk.DestroyShaderModule(context->device, info.stage.module, NULL);
     return made;
 }
