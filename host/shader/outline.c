@@ -49,7 +49,7 @@ static void note_constants(ShaderOutline *outline, Tokens rest) {
 
 bool outline_read(ShaderOutline *outline, const char *name, const char *text, trc_error *error) {
     *outline = (ShaderOutline){.items = g_array_new(FALSE, FALSE, sizeof(Item)),
-                         .constants = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
+                               .constants = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
     source_split(&outline->source, name, text);
     if (!source_preprocess(&outline->source, error))
         return false;

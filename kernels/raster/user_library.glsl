@@ -27,7 +27,7 @@ struct mtl_Uniforms {
     uint mtl_pad;
 };
 
-#define OUTPUTS (STAGE == STAGE_BACKGROUND ? BINDING_USER_BACKGROUND_OUTPUTS : BINDING_USER_OUTPUTS)
+#define OUTPUTS (STAGE == STAGE_SCREEN || STAGE == STAGE_BACKGROUND ? BINDING_USER_BACKGROUND_OUTPUTS : BINDING_USER_OUTPUTS)
 layout(std430, binding = OUTPUTS) buffer trc_outputs {
     coherent volatile int trc_endless_line; // negative until a loop has run out of turns
 #if STAGE == STAGE_SOUND
