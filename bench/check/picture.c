@@ -31,7 +31,7 @@ static bool rough_allowance(Bench *bench, const BenchCase *shot, const ExactPict
                             trc_error *error) {
     g_autoptr(trc_scene) calm = scene_with(shot->scene, "height", 0);
     BenchCase flat = {.scene = calm, .frame = shot->frame, .workload = shot->workload};
-    flat.frame.method = TRC_METHOD_MARCH;
+    flat.frame.method = exact_method(bench, shot);
     trc_difference found = {0};
     const bool compared = case_difference(bench, exact->reference, &flat, &found, error);
     *allowed += ROUGH_SHARE * found.flip;
