@@ -7,7 +7,7 @@
 
 enum { WIDTH = 160, HEIGHT = 90, GRID = 96 };
 static const double TIMES[] = {3.25, 47}; // s
-// dB. Two compilers of one sea agree to about 55, and a hundredth more slope leaves about 35.
+// dB. A hundredth more slope leaves 39.
 static const double SAME_SEA_PSNR = 45;
 
 static bool pictures_agree(trc_renderer *renderer, const trc_scene *scene, bool *agree, trc_error *error) {
