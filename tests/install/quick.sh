@@ -54,7 +54,7 @@ check_completion() {
     expect_offer "" render ocean --time ""
     expect_offer march render ocean --method = ma
     expect_offer march,grid bench --method march,g
-    expect_offer scaling bench --suite sc
+    expect_offer scaling bench --suite sca
     expect_offer rest probe ocean --from r
 }
 
