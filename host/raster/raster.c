@@ -25,8 +25,10 @@ static const RasterBackend *const other_backend =
 
 // Bounds a tile's colour and depth to 512 MiB. 8K fits, and so does 4K with eight samples.
 static const int TILE_SAMPLES = 1 << 26;
-// Keeps a slow GPU's pass far from the watchdog. Grid 3072 with eight waves fits.
-static const double PASS_WORK = 1 << 29;
+// A pass's work for each unit of a GPU's speed, which keeps it far from the watchdog.
+static const double UNIT_PASS_WORK = 1 << 26;
+// Raster hardware does not grow with the units, as an H100 shows. Grid 3072 with eight waves fits.
+static const double MOST_PASS_WORK = 1 << 29;
 // A CPU takes seconds over that much, so it reports its progress in passes this many times smaller.
 enum { CPU_PASS_DIVISOR = 128 };
 // What a corner and its two triangles cost besides the waves, in waves.
@@ -51,10 +53,10 @@ bool raster_takes_shaders(trc_error *error) {
     return !raster_takes_glsl() || system_backend()->compiles_glsl(error);
 }
 
-Raster *raster_open(const trc_device_info *info, trc_error *error) {
+Raster *raster_open(const trc_device_info *info, double units, trc_error *error) {
     g_autofree Raster *raster = g_new0(Raster, 1);
     raster->info = *info;
-    raster->pass_work = PASS_WORK;
+    raster->pass_work = MIN(UNIT_PASS_WORK * units, MOST_PASS_WORK);
     raster->culls = true;
     raster->backend = system_backend();
     raster->context = raster->backend->open(device_index(info), &raster->limits, error);

@@ -12,8 +12,9 @@ typedef struct Raster Raster;
 // This system's raster API.
 const Listing *raster_listing(void);
 
-// `info` is an entry of that listing. A Raster serves one thread at a time.
-Raster *raster_open(const trc_device_info *info, trc_error *error);
+// `info` is an entry of that listing, and `units` its speed as device_units gives it, or INFINITY where
+// there is no watchdog. A Raster serves one thread at a time.
+Raster *raster_open(const trc_device_info *info, double units, trc_error *error);
 void raster_close(Raster *raster);
 const trc_device_info *raster_info(const Raster *raster);
 

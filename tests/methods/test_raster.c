@@ -1,5 +1,6 @@
 // `raster` on every rasterizer. Each test runs under Vulkan's validation layer, and fails on any message.
 #include "cleanups.h"
+#include "device/backend.h"
 #include "raster/backend.h"
 #include "support/devices.h"
 #include "support/metal.h"
@@ -230,6 +231,29 @@ static void tiles_and_passes_leave_no_seam(void **state) {
     }
 }
 
+// With 0 units, the GPU has no compute runtime to measure it by.
+static double pass_work_of_a_gpu(double units) {
+    g_autoptr(trc_renderer) renderer = trc_renderer_open(device_id, NULL);
+    Device *device = renderer->device;
+    const Device usual = *device;
+    device->info.is_gpu = true;
+    device->units = units;
+    device->backend = units > 0 ? usual.backend : NULL;
+    assert_true(trc_renderer_use(renderer, TRC_METHOD_RASTER, NULL));
+    *device = usual;
+    return raster_of(renderer)->pass_work;
+}
+
+static void a_slow_gpu_gets_short_passes(void **state) {
+    if (!((trc_renderer *)*state)->device->backend)
+        skip();
+    const double fast = pass_work_of_a_gpu(132), slow = pass_work_of_a_gpu(1.5);
+    assert_true(pass_work_of_a_gpu(10) == fast);
+    assert_true(slow < fast / 4);
+    assert_near(pass_work_of_a_gpu(6) / slow, 4, 1e-9);
+    assert_true(pass_work_of_a_gpu(0) <= fast / 4);
+}
+
 static void check_culling(trc_renderer *renderer, const Shot *shot) {
     raster_of(renderer)->culls = false;
     g_autofree uint8_t *all = shot_render(shot, renderer);
@@ -441,6 +465,7 @@ static bool passes_on(const trc_device_info *device) {
         RASTER_TEST(multisampling_nears_the_supersampled_frame),
         RASTER_TEST(a_missing_sample_count_is_refused),
         RASTER_TEST(tiles_and_passes_leave_no_seam),
+        RASTER_TEST(a_slow_gpu_gets_short_passes),
         RASTER_TEST(culling_changes_no_pixel),
         RASTER_TEST(the_widest_frame_holds_the_narrow_one),
         RASTER_TEST(every_frame_in_flight_gets_its_own_time),

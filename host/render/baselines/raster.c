@@ -1,12 +1,24 @@
 #include "render/baselines/raster.h"
 
+#include "device/speed.h"
 #include "render/methods.h"
+
+#include <math.h>
+
+// A GPU with no compute runtime cannot be measured, so it is taken for a small integrated one.
+static const double UNMEASURED_UNITS = 2;
+
+static double raster_units(Device *device) {
+    if (!device_info(device)->is_gpu)
+        return INFINITY;
+    return device_check_computes(device, NULL) ? device_units(device) : UNMEASURED_UNITS;
+}
 
 static void *create(Device *device, trc_error *error) {
     trc_device_info info;
     RasterMemory memory = {0};
     bool opened = device_find_rasterizer(device, raster_listing(), &info, error) &&
-                  (memory.raster = raster_open(&info, error));
+                  (memory.raster = raster_open(&info, raster_units(device), error));
     return opened ? g_memdup2(&memory, sizeof memory) : NULL;
 }
 
