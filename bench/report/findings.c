@@ -135,6 +135,8 @@ static void add_methods(GString *text, const Contender *contender) {
                                words_for_speed(pace.mean).text, words_for_method(pace.most_at).text);
         if (is_first)
             add_range(text, &pace);
+        else if (!pace.most_at->is_gpu)
+            g_string_append(text, ", which runs in software here.");
         else
             g_string_append(text, raster_caveat(pace.most_at->device)
                                       ? ", for which this GPU has little hardware."

@@ -22,7 +22,8 @@ void field_free(Field *field) {
     g_free(field);
 }
 
-// It tells apart all that must not share a row: twin cards in one machine, and versions.
+// It tells apart all that must not share a row: twin cards in one machine, and versions. Of several
+// versions, this program's own goes unnamed.
 static char *contender_title(const Shelf *shelf, const Sheet *sheet) {
     int card = 1;
     bool has_versions = false;
@@ -33,8 +34,9 @@ static char *contender_title(const Shelf *shelf, const Sheet *sheet) {
         card += other->run == sheet->run && g_str_equal(theirs->device, ours->device) &&
                 cases_share_api(theirs, ours) && theirs < ours;
     }
+    const bool names_version = has_versions && !g_str_equal(sheet->run->version, trc_version());
     return g_strconcat(words_for_device(sheet).text, card > 1 ? words(" · card %d", card).text : "",
-                       has_versions ? words(" · v%s", sheet->run->version).text : "", NULL);
+                       names_version ? words(" · v%s", sheet->run->version).text : "", NULL);
 }
 
 static int newest_first(gconstpointer a, gconstpointer b) {

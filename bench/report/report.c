@@ -60,6 +60,14 @@ static Words words_for_pace(Pace pace) {
                        : words("-");
 }
 
+static const char *raster_remark(Pace raster) {
+    if (!raster.frames)
+        return "";
+    if (!raster.most_at->is_gpu)
+        return ", in software";
+    return raster_caveat(raster.most_at->device) ? ", vestigial" : "";
+}
+
 // The findings give these for one device.
 static void add_march_tables(Page *page, const Field *field) {
     g_auto(Table) paces = table_new("device\tspeed over the compute rasterizer\tspeed over the hardware's");
@@ -70,10 +78,7 @@ static void add_march_tables(Page *page, const Field *field) {
         const Pace grid = pace_over_method(sheet, "grid"), raster = pace_over_method(sheet, "raster");
         if (grid.frames || raster.frames)
             table_add(&paces, contender->title, words_for_pace(grid).text,
-                      words("%s%s", words_for_pace(raster).text,
-                            raster.frames && raster_caveat(raster.most_at->device) ? ", vestigial" : "")
-                          .text,
-                      NULL);
+                      words("%s%s", words_for_pace(raster).text, raster_remark(raster)).text, NULL);
         const CaseRecord *march = usual_march(sheet);
         const Words at_60 = words_for_fit(sheet, 60), at_120 = words_for_fit(sheet, 120);
         if (march)

@@ -113,7 +113,8 @@ GArray *verdicts_of(const Shelf *shelf, const Shelf *baseline, trc_error *error)
     if (count_of(verdicts, VERDICT_NEW) == (int)verdicts->len) {
         trc_fail(error, TRC_ERROR_INPUT,
                  "the baseline, from %s, has no case in common with these results; give a run of the same "
-                 "scene and axes on the same model of device and API",
+                 "scene and axes on the same model of device and API, or set different devices side by side "
+                 "with --relative-to",
                  ((const Sheet *)baseline->sheets->pdata[0])->title);
         return NULL;
     }

@@ -18,6 +18,7 @@ static void add_device(RunRecord *run, const char *device, const char *id, doubl
         CaseRecord record = g_array_index(records, CaseRecord, i);
         SET_TEXT(record.device, device);
         SET_TEXT(record.device_id, id);
+        record.is_gpu = !g_str_equal(device, "Processor");
         case_record_name(&record);
         const double march_ms =
             (g_str_equal(record.scene, "ocean") ? record.waves / 8.0 : 1) * record.height / 1080;
@@ -122,6 +123,7 @@ static void sets_and_versions_are_never_ranked_together(void **state) {
     save(*state, run_of("score", "Now", 1, 4), "b.json");
     const char *page = program_succeeds(*state, "report . -o -");
     expect_text(page, "In set full-1 of trochoid 9.0.0, Later · v9.0.0 scores 2,250.");
+    expect_text(page, ", Now scores 250.");
     assert_null(strstr(page, "as fast as"));
     save(*state, run_of("quick", "Brief", 9, 4), "a.json");
     page = program_succeeds(*state, "report . -o -");
@@ -156,6 +158,7 @@ static void others_are_set_against_the_chosen_device(void **state) {
     assert_near(number_at(json_array_get(cases, 0), "relative_speed"), 0.5, 1e-6);
     program_refuses(*state, "report . --relative-to gpu -o -", "names 3 of these devices");
     program_refuses(*state, "report . --relative-to none -o -", "choose from 'GPU Fast'");
+    program_refuses(*state, "report a.json --baseline b.json", "--relative-to");
 }
 
 static void runs_with_no_score_are_compared_by_their_frames(void **state) {
@@ -163,6 +166,15 @@ static void runs_with_no_score_are_compared_by_their_frames(void **state) {
     save(*state, run_of("scaling", "Fast", 3, 4), "b.json");
     expect_text(program_succeeds(*state, "report . -o -"),
                 "Fast is 3.00 times as fast as Slow over 17 frames");
+}
+
+static void a_processor_s_raster_is_not_called_hardware(void **state) {
+    save(*state, run_of("standard", "Processor", 1, 4), "a.json");
+    save(*state, run_of("standard", "Card", 4, 4), "b.json");
+    const char *page = program_succeeds(*state, "report . --relative-to processor -o -");
+    expect_text(page, "raster 384, which runs in software here.");
+    expect_text(page, ", in software |");
+    assert_null(strstr(program_succeeds(*state, "report b.json -o -"), "software"));
 }
 
 static void a_shader_of_another_sea_gets_no_ratio(void **state) {
@@ -221,6 +233,7 @@ int main(void) {
                                        PROGRAM_TEST(one_gpu_is_one_row_but_for_labels_and_twins),
                                        PROGRAM_TEST(others_are_set_against_the_chosen_device),
                                        PROGRAM_TEST(runs_with_no_score_are_compared_by_their_frames),
+                                       PROGRAM_TEST(a_processor_s_raster_is_not_called_hardware),
                                        PROGRAM_TEST(a_shader_of_another_sea_gets_no_ratio),
                                        PROGRAM_TEST(a_spreadsheet_gets_a_row_for_each_case_and_no_formula),
                                        PROGRAM_TEST(bench_keeps_a_label_and_ends_with_the_score)};
