@@ -94,8 +94,8 @@ check_rusticl() {
     use_runtime "$(libraries_of rusticl)/libRusticlOpenCL.so.1"
     LD_LIBRARY_PATH=$(libraries_of rusticl)
     export LD_LIBRARY_PATH RUSTICL_ENABLE=llvmpipe LP_CL=1
-    # Its CPU always gets a GPU's shapes. It takes many minutes to compile `march` or `path`.
-    timeout --kill-after 10 600 "$build/trochoid" selftest --device opencl --method walk,grid,textbook
+    # Its CPU always gets a GPU's shapes. It takes many minutes to compile `path`.
+    timeout --kill-after 10 600 "$build/trochoid" selftest --device opencl --method march,walk,grid,textbook
 }
 
 # Each compile_MAKER TARGET FILE prints a log, from which its spills_MAKER takes the bytes or registers spilled.

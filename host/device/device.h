@@ -16,9 +16,8 @@ typedef struct DeviceLimits {
     size_t buffer_size;  // bytes in one buffer
     int lanes;           // see device_lanes
     bool is_cpu;
-    bool wide_atomics;  // it has an atomic maximum of 64-bit words
-    bool has_ptx;       // its compiler takes dialect/ptx_math.h
-    bool crowds_groups; // it fills a compute unit with all the groups that fit, which spreads work unevenly
+    bool wide_atomics; // it has an atomic maximum of 64-bit words
+    bool has_ptx;      // its compiler takes dialect/ptx_math.h
 } DeviceLimits;
 
 // `selector` is as for trc_renderer_open. A device serves one thread at a time, which may change. Free its
@@ -54,6 +53,7 @@ typedef struct KernelSpec {
     int group_size;                           // work-items in a group, which is one-dimensional
     KernelDefine defines[KERNEL_MAX_DEFINES]; // up to the first with no name
     const char *source;                       // NULL, or static text that stands in for the file's
+    int shared_bytes;                         // of its SIZED_SHARED, if it has one
 } KernelSpec;
 
 // How many items a work-item should compute side by side: 1 on a GPU, a vector's worth on most CPUs.
@@ -101,12 +101,15 @@ typedef struct Launch {
     size_t groups[2]; // along x and y
     const KernelArgument *arguments;
     size_t argument_count;
+    int shared_bytes; // how many of the spec's this launch uses
 } Launch;
 
 // Points to a launch with the arguments that follow its groups, until the end of the block.
 #define LAUNCH(kernel, x, y, ...)                                                                            \
-    (&(Launch){                                                                                              \
-        kernel, {x, y}, (KernelArgument[]){__VA_ARGS__}, G_N_ELEMENTS(((KernelArgument[]){__VA_ARGS__}))})
+    (&(Launch){kernel,                                                                                       \
+               {x, y},                                                                                       \
+               (KernelArgument[]){__VA_ARGS__},                                                              \
+               .argument_count = G_N_ELEMENTS(((KernelArgument[]){__VA_ARGS__}))})
 
 bool device_launch(Device *device, const Launch *launch, trc_error *error);
 bool device_finish(Device *device, trc_error *error);

@@ -91,10 +91,11 @@ static void charge_knots(const Counter *counter, TallyEntry *entries, size_t cou
         if (i > 0 && entries[i].x != entries[i - 1].x)
             skyline = 0;
         int top = CLAMP(row_at(canvas, entries[i].y), skyline, canvas.high_row - 1);
-        charge(counter, column_at(canvas, entries[i].x), MIN(skyline + 1, top), top, entries[i].evaluations);
+        for (int column = 0; column < entries[i].columns; column++)
+            charge(counter, column_at(canvas, entries[i].x) + column, MIN(skyline + 1, top), top,
+                   (double)entries[i].evaluations / entries[i].columns);
         skyline = top;
     }
-    counter->work->shared = true;
 }
 
 static void digest(Counter *counter, TallyEntry *entries, size_t count) {
@@ -102,10 +103,11 @@ static void digest(Counter *counter, TallyEntry *entries, size_t count) {
     for (size_t i = 0; i < count; i++) {
         int row = row_at(counter->canvas, entries[i].y);
         add_work(counter, entries[i].evaluations, entries[i].range);
-        if (entries[i].knot == TALLY_OWN_RAY)
+        if (entries[i].knot < 0)
             charge(counter, column_at(counter->canvas, entries[i].x), row, row, entries[i].evaluations);
     }
-    if (entries[0].knot != TALLY_OWN_RAY)
+    counter->work->shared |= entries[0].knot != TALLY_OWN_RAY;
+    if (entries[0].knot >= 0)
         charge_knots(counter, entries, count);
 }
 

@@ -5,6 +5,8 @@
 
 // Pixels times waves in one launch, for each of device_units. That takes about a tenth of a second at most.
 static const double LAUNCH_WORK = 1 << 24;
+// rad. With finer pixels, the sun's glow bends by under half a level within a run of them.
+static const float SMOOTH_SKY_PITCH = 0.002f;
 // Samples queued between waits, which bounds the driver's queue.
 enum { QUEUED_SAMPLES = 256 };
 // µs. Waits for progress grow rarer until they are this far apart, and so cost a fast device nothing.
@@ -20,6 +22,30 @@ void specialize_kernel(KernelSpec *spec, const DrawJob *job) {
     define[2] = (KernelDefine){"LOOK", job->prepared->settings->look};
     if (job->profile)
         define[3] = (KernelDefine){"PROFILE", job->profile};
+}
+
+// Room for a spectrum of 256 waves with its whitecaps, within the least local memory that OpenCL allows.
+int shared_rows(const DrawJob *job) {
+    enum { ROOM = 320 };
+    const SeaState *sea = &job->prepared->sea;
+    return sea->constants.sum.blocks > 0 && sea->rows <= ROOM && device_lanes(job->device) == 1 ? ROOM : 0;
+}
+
+Canvas job_canvas(const DrawJob *job) {
+    Canvas canvas = job->prepared->canvas;
+    canvas.low_row = job->low_row;
+    canvas.high_row = job->high_row;
+    return canvas;
+}
+
+SkyPlan plan_sky(const DrawJob *job) {
+    const PreparedFrame *prepared = job->prepared;
+    Canvas centres = job_canvas(job), lowest = centres;
+    lowest.y_first -= prepared->frame.samples > 1 ? 0.5f * lowest.pitch : 0.0f;
+    bool over_crests = prepared->camera.height > prepared->sea.constants.bounds.crest;
+    return (SkyPlan){over_crests ? horizon_row(prepared->camera, lowest) : job->high_row,
+                     centres.pitch <= SMOOTH_SKY_PITCH && centres.width % SKY_RUN == 0, centres.x_first,
+                     centres.y_first};
 }
 
 double launch_work(const DrawJob *job) {
@@ -40,16 +66,17 @@ bool queue_samples(const DrawJob *job, bool (*queue)(const void *context, Canvas
     return true;
 }
 
-bool launch_on_canvas(const DrawJob *job, Kernel *kernel, Canvas canvas, KernelArgument plan, int across,
-                      int up, trc_error *error) {
-    KernelArgument arguments[] = {SEA_ARGUMENTS_OF(job),
-                                  VALUE_ARGUMENT(job->prepared->camera),
-                                  VALUE_ARGUMENT(job->prepared->light),
-                                  VALUE_ARGUMENT(canvas),
-                                  plan,
-                                  BUFFER_ARGUMENT(job->pixels),
-                                  BUFFER_ARGUMENT(job->means)};
-    Launch launch = {kernel, {(size_t)across, (size_t)up}, arguments, G_N_ELEMENTS(arguments)};
+bool launch_on_canvas(const DrawJob *job, Canvas canvas, const Launch *own, trc_error *error) {
+    enum { LEADING = 6 };
+    KernelArgument arguments[KERNEL_MAX_ARGUMENTS] = {SEA_ARGUMENTS_OF(job),
+                                                      VALUE_ARGUMENT(job->prepared->camera),
+                                                      SHADING_ARGUMENTS_OF(job), VALUE_ARGUMENT(canvas)};
+    Launch launch = *own;
+    memcpy(arguments + LEADING, own->arguments, own->argument_count * sizeof *arguments);
+    launch.arguments = arguments;
+    launch.argument_count += LEADING;
+    arguments[launch.argument_count++] = BUFFER_ARGUMENT(job->pixels);
+    arguments[launch.argument_count++] = BUFFER_ARGUMENT(job->means);
     return device_launch(job->device, &launch, error);
 }
 

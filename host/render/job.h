@@ -4,6 +4,8 @@
 #include "device/device.h"
 #include "render/prepared.h"
 
+#include "kernels/shared/sky_plan.h"
+
 // Who hears how far a frame has come.
 typedef struct Progress {
     void (*tell)(void *user, double share_done); // NULL for nobody
@@ -19,6 +21,7 @@ typedef struct DrawJob {
     Progress *progress;
     Device *device;
     Buffer *table;  // the sea's
+    Buffer *shades; // the look's Shades, or NULL if it mixes its own
     Buffer *pixels; // for the rows' RGBA bytes, top line first
     Buffer *means;  // for their samples so far
     int profile;    // which variant of the kernels runs, as in kernels/trace/profile.h
@@ -40,8 +43,18 @@ static inline int groups_for(int items, int group) {
 // A kernel's SEA_ARGUMENTS.
 #define SEA_ARGUMENTS_OF(job) VALUE_ARGUMENT((job)->prepared->sea.constants), BUFFER_ARGUMENT((job)->table)
 
+// A kernel's SHADING_ARGUMENTS.
+#define SHADING_ARGUMENTS_OF(job) VALUE_ARGUMENT((job)->prepared->light), BUFFER_ARGUMENT((job)->shades)
+
 // Adds WAVES, MORE_WAVES and LOOK to a kernel's defines.
 void specialize_kernel(KernelSpec *spec, const DrawJob *job);
+
+// A kernel's SHARED_ROWS: 0, unless the sea's table is small and the device gains by a copy.
+int shared_rows(const DrawJob *job);
+
+// The job's rows through the pixels' centres, and those of them that hold no water for any sample.
+Canvas job_canvas(const DrawJob *job);
+SkyPlan plan_sky(const DrawJob *job);
 
 // How many times one launch may evaluate the sea, and still be short on a slow GPU.
 double launch_work(const DrawJob *job);
@@ -50,9 +63,9 @@ double launch_work(const DrawJob *job);
 bool queue_samples(const DrawJob *job, bool (*queue)(const void *context, Canvas canvas, trc_error *error),
                    const void *context, trc_error *error);
 
-// Launches a kernel whose arguments are the sea's, the Camera, Light, Canvas, a plan, pixels and means.
-bool launch_on_canvas(const DrawJob *job, Kernel *kernel, Canvas canvas, KernelArgument plan, int across,
-                      int up, trc_error *error);
+// Launches a kernel whose arguments are the sea's, the Camera, the shading's, the Canvas, the launch's own,
+// and the pixels and means.
+bool launch_on_canvas(const DrawJob *job, Canvas canvas, const Launch *own, trc_error *error);
 
 // Call after queueing each sample. It waits now and then, which bounds the driver's queue.
 bool pace_samples(const DrawJob *job, int sample, trc_error *error);

@@ -3,7 +3,8 @@
 #include "scene/wave_recipe.h"
 #include "sea/statistics.h"
 
-#include "kernels/looks/sky.h"
+#include "kernels/looks/kiln.h"
+#include "kernels/util/canvas.h"
 
 static const double DEGREE = G_PI / 180;
 // The Metal shader's glow is slightly short of a unit vector, which its 500th power shows.
@@ -77,11 +78,33 @@ static KilnLight kiln_light_of(const Settings *settings, double time) {
                        .lamp = lamp_of(settings),
                        .deep = narrowed3(settings->deep),
                        .glint = scale(kiln(sky.palette, 0.92f), 1.2f),
-                       .through = scale(kiln(sky.palette, 0.5f + heat * 0.15f), 0.35f),
+                       .through = scale(kiln(sky.palette, 0.5f + heat * 0.15f), 2.0f * 0.35f),
                        .foam_colour = kiln(sky.palette, 0.84f + heat * 0.06f),
                        .haze = kiln(sky.palette, 0.45f + lit_heat),
                        .lit_heat = lit_heat,
                        .crest_scale = (float)(1 / MAX(settings->height, 0.05))};
+}
+
+void fill_shades(const KilnLight *light, Shades *shades) {
+    *shades = (Shades){0};
+    for (int i = 0; i <= MIRRORED_STEPS; i++)
+        shades->mirrored[i].colour = shade_of(*light, 0, ((float)i + 0.5f) / MIRRORED_STEPS);
+    for (int i = 0; i <= SKY_STEPS; i++)
+        shades->pixels[i] =
+            pack_colour(kiln(light->sky.palette, MIN(((float)i + 0.5f) / SKY_STEPS, HOTTEST_SKY)));
+}
+
+static bool same_colour(V3 a, V3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+bool same_shades(const KilnLight *a, const KilnLight *b) {
+    const Palette *first = &a->sky.palette, *second = &b->sky.palette;
+    bool same = same_colour(a->deep, b->deep);
+    for (size_t i = 0; i < G_N_ELEMENTS(first->colours); i++)
+        same = same && same_colour(first->colours[i], second->colours[i]) &&
+               same_colour(first->changes[i], second->changes[i]);
+    return same;
 }
 
 Scenery scenery_of(const PreparedFrame *prepared) {

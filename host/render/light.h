@@ -11,3 +11,7 @@ Scenery scenery_of(const PreparedFrame *prepared);
 KilnSky kiln_sky_of(const Settings *settings);
 Daylight daylight_for(const Settings *settings);
 Foam foam_of(const Settings *settings, double time);
+
+// The table for looks/kiln.h, and whether two lights would give the same one.
+void fill_shades(const KilnLight *light, Shades *shades);
+bool same_shades(const KilnLight *a, const KilnLight *b);

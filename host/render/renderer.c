@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "raster/raster.h"
+#include "render/light.h"
 
 #include "kernels/util/canvas.h"
 
@@ -29,7 +30,8 @@ void trc_renderer_close(trc_renderer *renderer) {
     for (trc_method method = 0; method < TRC_METHOD_COUNT; method++)
         if (renderer->memories[method])
             method_of(method)->destroy(renderer->memories[method]);
-    buffer_free(renderer->table);
+    device_table_clear(&renderer->table);
+    buffer_free(renderer->shades);
     buffer_free(renderer->pixels);
     buffer_free(renderer->means);
     prepared_frame_clear(&renderer->prepared);
@@ -62,6 +64,27 @@ const trc_device_info *trc_renderer_device(const trc_renderer *renderer) {
                           : device_info(renderer->device);
 }
 
+// A CPU mixes a colour faster than it gathers one.
+static bool reads_shades(const trc_renderer *renderer) {
+    int look = renderer->prepared.settings->look;
+    return LOOK_HAS(look, TRAIT_KILN) && !method_has(renderer->method, METHOD_HAS_OWN_API) &&
+           device_lanes(renderer->device) == 1;
+}
+
+static bool send_shades(trc_renderer *renderer, trc_error *error) {
+    const KilnLight *light = &renderer->prepared.light.kiln;
+    if (renderer->shades && same_shades(light, &renderer->shaded))
+        return true;
+    g_autofree Shades *shades = g_new(Shades, 1);
+    fill_shades(light, shades);
+    if (!buffer_fill(renderer->device, &renderer->shades, shades, sizeof *shades, error)) {
+        g_clear_pointer(&renderer->shades, buffer_free);
+        return false;
+    }
+    renderer->shaded = *light;
+    return true;
+}
+
 bool renderer_prepare(trc_renderer *renderer, const trc_scene *scene, const trc_frame *frame,
                       trc_error *error) {
     if (!frame_prepare(&renderer->prepared, scene, frame, error) ||
@@ -69,8 +92,8 @@ bool renderer_prepare(trc_renderer *renderer, const trc_scene *scene, const trc_
         return false;
     const SeaState *sea = &renderer->prepared.sea;
     return method_has(frame->method, METHOD_HAS_OWN_API) ||
-           buffer_fill(renderer->device, &renderer->table, host_sea(sea).table,
-                       (size_t)sea->rows * sizeof(Wave), error);
+           (device_table_update(&renderer->table, renderer->device, sea, error) &&
+            (!reads_shades(renderer) || send_shades(renderer, error)));
 }
 
 int renderer_rows_at_once(const trc_renderer *renderer) {
@@ -85,7 +108,8 @@ DrawJob renderer_job(trc_renderer *renderer, int high_row) {
                      .high_row = high_row,
                      .progress = &renderer->progress,
                      .device = renderer->device,
-                     .table = renderer->table,
+                     .table = renderer->table.waves,
+                     .shades = reads_shades(renderer) ? renderer->shades : NULL,
                      .profile = renderer->profile};
 }
 

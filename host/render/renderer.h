@@ -2,12 +2,16 @@
 #pragma once
 
 #include "render/methods.h"
+#include "render/wave_table.h"
 
 struct trc_renderer {
     Device *device;
     PreparedFrame prepared; // the last one
     Progress progress;
-    Buffer *table, *pixels, *means;   // as in DrawJob
+    DeviceTable table;
+    Buffer *pixels, *means; // as in DrawJob
+    Buffer *shades;
+    KilnLight shaded;                 // the Shades, and what it was made from
     int profile;                      // likewise
     trc_method method;                // the one used last
     void *memories[TRC_METHOD_COUNT]; // each method's own, from its first use

@@ -29,6 +29,7 @@ static Hit hit_on(const trc_shader *shader, V3 look, const trc_shaded_water *wat
                .range = dot3(point, look),
                .position = v3(point.x, point.y + shader->prepared.camera.height, point.z),
                .normal = narrowed3(water->normal),
+               .squeeze = 1.0f,
                .rest = v2((float)water->rest_x, (float)water->rest_z)};
     if (LOOK_HAS(shader->look, TRAIT_WHITECAPS))
         hit.foam_amount = whitecap_amount(sea, hit.rest);
@@ -38,8 +39,9 @@ static Hit hit_on(const trc_shader *shader, V3 look, const trc_shaded_water *wat
 void trc_shader_colour(const trc_shader *shader, const double direction[3], const trc_shaded_water *water,
                        double rgb[3]) {
     V3 look = narrowed3(direction);
-    V3 colour = water ? look_water(shader->look, shader->prepared.light, hit_on(shader, look, water))
-                      : look_background(shader->look, shader->prepared.light, look);
+    V3 colour =
+        water ? look_water(shader->look, shading_of(shader->prepared.light, 0), hit_on(shader, look, water))
+              : look_background(shader->look, shading_of(shader->prepared.light, 0), look);
     rgb[0] = colour.x;
     rgb[1] = colour.y;
     rgb[2] = colour.z;

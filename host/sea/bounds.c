@@ -82,10 +82,13 @@ static float caution_for(const Settings *settings, int count, bool skims) {
     return count < SEVERAL_WAVES ? FULL_CAUTION : SEVERAL_CAUTION;
 }
 
-void bounds_update(SeaState *state, const Settings *settings, const SeaView *view) {
+void bounds_update(SeaState *state, const Settings *settings, const SeaView *view, bool waves_changed) {
+    double first_fade = MAX(state->faded[state->order[state->count - 1]].fade_start, LEAST_FADE);
     double last_fade = MAX(state->faded[state->order[0]].fade_end, LEAST_FADE);
-    bound_curvatures(state, MAX(state->faded[state->order[state->count - 1]].fade_start, LEAST_FADE),
-                     last_fade);
+    if (waves_changed) {
+        bound_curvatures(state, first_fade, last_fade);
+        state->detail = sea_detail_of(state->waves, state->count, first_fade, last_fade);
+    }
     bound_extent(state, settings, view->eye, last_fade);
     state->constants.bounds.caution = caution_for(settings, state->count, view->skims);
 }

@@ -3,5 +3,6 @@
 
 #include "sea/state.h"
 
-// Sets all of the state's SeaBounds but the rest point under the eye.
-void bounds_update(SeaState *state, const Settings *settings, const SeaView *view);
+// Sets the state's detail, and all of its SeaBounds but the rest point under the eye. What follows from the
+// faded waves alone is kept unless they have changed.
+void bounds_update(SeaState *state, const Settings *settings, const SeaView *view, bool waves_changed);

@@ -17,6 +17,7 @@ static void reserve_waves(SeaState *state, int count) {
     state->capacity = rows;
     state->waves = g_renew(Wave, state->waves, (size_t)rows);
     state->faded = g_renew(trc_wave, state->faded, (size_t)rows);
+    state->clocks = g_renew(WaveClock, state->clocks, (size_t)rows);
     state->order = g_renew(int, state->order, (size_t)rows);
 }
 
@@ -37,14 +38,33 @@ static Squash squash_of(const trc_wave *wave) {
     return (Squash){(float)(pinch_x * kx), (float)(pinch_x * kz), (float)(pinch_z * kz)};
 }
 
-static Wave kernel_wave(const trc_wave *wave, const double eye[3], double time) {
+static U64 fixed_rate(double radians) {
+    return (U64)llrint(ldexp(radians / (2 * G_PI), 64 - FIXED_PLACES));
+}
+
+static WaveClock clock_of(const trc_wave *wave) {
+    return (WaveClock){fixed_rate(remainder(wave->phase, 2 * G_PI)) << FIXED_PLACES,
+                       {fixed_rate(wave->wavenumber * wave->heading_x),
+                        fixed_rate(wave->wavenumber * wave->heading_z), fixed_rate(-wave->frequency)}};
+}
+
+static I64 fixed_point(double value) {
+    return llrint(ldexp(value, FIXED_PLACES));
+}
+
+static float phase_under(const trc_wave *wave, const double eye[3], double time) {
+    double ahead = wave->heading_x * eye[0] + wave->heading_z * eye[2];
+    double turns = (wave->wavenumber * ahead - wave->frequency * time + wave->phase) / (2 * G_PI);
+    return (float)((turns - rint(turns)) * 2 * G_PI);
+}
+
+// With no phase.
+static Wave kernel_wave(const trc_wave *wave) {
     double kx = wave->wavenumber * wave->heading_x, kz = wave->wavenumber * wave->heading_z;
     double pinch_x = wave->pinch * wave->heading_x, pinch_z = wave->pinch * wave->heading_z;
-    double turns = (kx * eye[0] + kz * eye[2] - wave->frequency * time + wave->phase) / (2 * G_PI);
     double fade_length = wave->fade_end - wave->fade_start;
     bool fades = isfinite(wave->fade_end);
     return (Wave){.k = v2((float)kx, (float)kz),
-                  .phase = (float)((turns - rint(turns)) * 2 * G_PI),
                   .amplitude = (float)wave->amplitude,
                   .fade_bias = fades ? (float)(wave->fade_end / fade_length) : 1.0f,
                   .fade_slope = fades ? (float)(-1 / fade_length) : 0.0f,
@@ -58,17 +78,41 @@ static int count_sturdy_blocks(const SeaState *state) {
     return (end - SEA_WAVES) / WAVE_BLOCK;
 }
 
+static bool same_wave(const trc_wave *a, const trc_wave *b) {
+    return a->phase == b->phase && a->frequency == b->frequency && a->wavenumber == b->wavenumber &&
+           a->heading_x == b->heading_x && a->heading_z == b->heading_z && a->amplitude == b->amplitude &&
+           a->pinch == b->pinch && a->fade_start == b->fade_start && a->fade_end == b->fade_end;
+}
+
+static void list_waves(SeaState *state, int count) {
+    sort_waves(state, state->faded, count);
+    for (int i = 0; i < count; i++) {
+        state->waves[i] = kernel_wave(&state->faded[state->order[i]]);
+        state->clocks[i] = clock_of(&state->faded[state->order[i]]);
+    }
+    memset(state->waves + count, 0, SEA_WAVES * sizeof(Wave));
+    state->edition++;
+}
+
 void sea_state_update(SeaState *state, const trc_scene *scene, double time, const SeaView *view) {
     size_t size = 0;
     const trc_wave *whole = trc_scene_waves(scene, &size);
     int count = (int)size;
     reserve_waves(state, count);
     trc_wave *waves = state->faded;
+    bool changed = count != state->count;
+    for (int i = 0; i < count; i++) {
+        trc_wave wave = faded_wave(view, whole[i]);
+        changed = changed || !same_wave(&wave, &waves[i]);
+        waves[i] = wave;
+    }
+    if (changed)
+        list_waves(state, count);
+    state->now = (FixedPoint){fixed_point(view->eye[0]), fixed_point(view->eye[2]), fixed_point(time)};
+    // The table's phases are those that a device would work out.
     for (int i = 0; i < count; i++)
-        waves[i] = faded_wave(view, whole[i]);
-    sort_waves(state, waves, count);
-    for (int i = 0; i < count + SEA_WAVES; i++)
-        state->waves[i] = i < count ? kernel_wave(&waves[state->order[i]], view->eye, time) : (Wave){0};
+        state->waves[i].phase = i < SEA_WAVES ? phase_under(&waves[state->order[i]], view->eye, time)
+                                              : phase_at(state->clocks[i], state->now);
 
     WaveSum *sum = &state->constants.sum;
     G_STATIC_ASSERT(sizeof *sum == offsetof(WaveSum, whitecap_onset) + sizeof(float));
@@ -79,7 +123,7 @@ void sea_state_update(SeaState *state, const trc_scene *scene, double time, cons
         sum->squashes[i] = squash_of(&waves[state->order[i]]);
     }
     state->rows = sum->blocks * WAVE_BLOCK;
-    bounds_update(state, scene_settings(scene), view);
+    bounds_update(state, scene_settings(scene), view, changed);
 }
 
 void sea_state_for_picture(SeaState *state, const trc_scene *scene, double time, const SeaView *view) {
@@ -107,24 +151,18 @@ int sea_cost_at(const SeaState *state, float range) {
     return present;
 }
 
-static U64 fixed_rate(double radians) {
-    return (U64)llrint(ldexp(radians / (2 * G_PI), 64 - FIXED_PLACES));
-}
-
 void sea_timed_waves(const SeaState *state, TimedWave *rows) {
     for (int i = 0; i < state->count; i++) {
         const trc_wave *wave = &state->faded[state->order[i]];
-        rows[i] = (TimedWave){state->waves[i],
-                              squash_of(wave),
-                              (float)wave->frequency,
-                              {fixed_rate(wave->wavenumber * wave->heading_x),
-                               fixed_rate(wave->wavenumber * wave->heading_z), fixed_rate(-wave->frequency)}};
+        rows[i] =
+            (TimedWave){state->waves[i], squash_of(wave), (float)wave->frequency, state->clocks[i].rates};
     }
 }
 
 void sea_state_clear(SeaState *state) {
     g_free(state->faded);
     g_free(state->waves);
+    g_free(state->clocks);
     g_free(state->order);
     *state = (SeaState){0};
 }

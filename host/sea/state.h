@@ -1,9 +1,10 @@
-// A scene's sea at one time, as one view sees it. Outside this folder, only the sweep's planner knows that it
-// is a sum of waves.
+// A scene's sea at one time, as one view sees it. Nothing outside this folder knows that it is a sum of
+// waves.
 #pragma once
 
 #include "common/kernel_types.h"
 #include "scene/scene.h"
+#include "sea/detail.h"
 #include "sea/fading.h"
 
 #include "kernels/sea/sea_lanes.h"
@@ -12,13 +13,17 @@
 // Keep one from frame to frame: it allocates only when the number of waves grows. Start it as zeros.
 typedef struct SeaState {
     SeaConstants constants;
-    int rows;         // of the table
-    double clearance; // m from the water up to the eye
-    int count;        // of waves
-    Wave *waves;      // longest first, then silent ones up to a whole number of blocks, then the whitecaps'
-    trc_wave *faded;  // the scene's table, in its own order
-    int *order;       // each one's index in the scene's table
-    int capacity;     // of these arrays
+    SeaDetail detail;
+    int rows;          // of the table
+    double clearance;  // m from the water up to the eye
+    int count;         // of waves
+    Wave *waves;       // longest first, then silent ones up to a whole number of blocks, then the whitecaps'
+    trc_wave *faded;   // the scene's table, in its own order
+    int *order;        // each one's index in the scene's table
+    WaveClock *clocks; // of `waves`, but the silent ones
+    int capacity;      // of these arrays
+    FixedPoint now;    // the eye and the time
+    uint64_t edition;  // from 1; it rises whenever the waves change in more than their phases
 } SeaState;
 
 // The second adds what only pictures need: the water under the eye, the outlines and the whitecaps.

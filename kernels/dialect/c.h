@@ -12,6 +12,7 @@ typedef uint64_t U64;
 typedef int64_t I64;
 
 #define FN static inline __attribute__((unused))
+#define IGNORE(parameter) (void)(parameter)
 #define STRUCT(name)                                                                                         \
     typedef struct name name;                                                                                \
     struct name
@@ -33,7 +34,9 @@ typedef int64_t I64;
 #define KERNEL static inline __attribute__((unused)) void
 #define GLOBAL
 #define SHARED static // declares memory that a group shares
-#define LOCAL         // qualifies a pointer to it
+// Declares a pointer to shared memory. A launch may leave out the end of it: see Launch.
+#define SIZED_SHARED(Type, name) static Type name[1]
+#define LOCAL // qualifies a pointer to it
 #define GROUP_BARRIER() ((void)0)
 #define GROUP_X 0
 #define GROUP_Y 0

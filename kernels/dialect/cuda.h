@@ -4,6 +4,7 @@ typedef unsigned long long U64;
 typedef long long I64;
 
 #define FN static __device__ __forceinline__
+#define IGNORE(parameter) (void)(parameter)
 #define STRUCT(name) struct name
 #define UNION(name) union name
 #define ALIGNED_STRUCT(name, bytes) struct __align__(bytes) name
@@ -22,6 +23,9 @@ typedef long long I64;
 #endif
 #define GLOBAL
 #define SHARED __shared__
+#define SIZED_SHARED(Type, name)                                                                             \
+    extern __shared__ Type sized_shared[];                                                                   \
+    Type *const name = sized_shared
 #define LOCAL
 #define GROUP_BARRIER() __syncthreads()
 #define GROUP_X ((int)blockIdx.x)
@@ -30,6 +34,7 @@ typedef long long I64;
 #define VECTORIZE
 #define atomic_or atomicOr
 #define atomic_add atomicAdd
+#define atomic_min atomicMin
 #define atomic_max atomicMax
 #define atomic_max_wide atomicMax
 #define count_bits __popc

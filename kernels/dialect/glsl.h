@@ -19,6 +19,7 @@ layout(constant_id = 3) const int specialized_rounding = 1;
 #define UNION(name) struct name // see raster/bindings.h
 #define ALIGNED_STRUCT(name, bytes) struct name
 #define UNROLL [[unroll]]
+#define IGNORE(parameter)
 #define TO_FLOAT(value) float(value)
 #define TO_INT(value) int(value)
 // GLSL has no pointers: the table is a global, in raster/bindings.h.

@@ -6,6 +6,7 @@ typedef uint U32;
 #define ON_CPU 0
 
 #define FN static inline __attribute__((always_inline, unused))
+#define IGNORE(parameter) (void)(parameter)
 #define STRUCT(name) struct name
 #define UNION(name) union name
 #define ALIGNED_STRUCT(name, bytes) struct __attribute__((aligned(bytes))) name

@@ -12,6 +12,7 @@ typedef long I64;
 #define HOST_CLANG 0
 #define FN static inline __attribute__((always_inline))
 #endif
+#define IGNORE(parameter) (void)(parameter)
 #define STRUCT(name)                                                                                         \
     typedef struct name name;                                                                                \
     struct name
@@ -31,6 +32,7 @@ typedef long I64;
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #define GLOBAL __global
 #define SHARED __local
+#define SIZED_SHARED(Type, name) __local Type name[1]
 #define LOCAL __local
 #define GROUP_X ((int)get_group_id(0))
 #define GROUP_Y ((int)get_group_id(1))

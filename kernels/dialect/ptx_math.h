@@ -43,3 +43,15 @@ FN int add_if_below(int sum, int term, float value, float limit) {
         : "r"(term), "f"(value), "f"(limit));
     return sum;
 }
+
+// An instruction takes one constant, and the compiler would load a second again in each turn of a loop. It
+// cannot tell that this is one.
+FN float held(float value, float varying) {
+    return multiply_add(varying, 0.0f, value);
+}
+
+FN U32 count_under(float x) {
+    U32 count;
+    asm("cvt.rpi.ftz.u32.f32 %0, %1;" : "=r"(count) : "f"(x));
+    return count;
+}

@@ -52,10 +52,6 @@ FN Projected project(Canvas canvas, float near_plane, V3 view) {
     return projected;
 }
 
-FN U32 max_u(U32 a, U32 b) {
-    return a > b ? a : b;
-}
-
 FN Spread spread_of(Canvas canvas, Projected corner) {
     int rows = canvas.high_row - canvas.low_row;
     int column = pixel_from(corner.point.x, 0.0f, (float)canvas.width);
@@ -152,18 +148,30 @@ FN void splat_patch(GridPlan plan, Canvas canvas, Mesh mesh, LOCAL const ScreenP
 }
 
 // Lanes run through the patch's corners from `first`. Squares past the mesh's edge collapse onto it.
-FN void find_vertices(Sea sea, Camera camera, Canvas canvas, Mesh mesh, GridPlan plan,
-                      U32 first, VertexLanes *found, SpreadLanes *spreads) {
+FN void find_rests(Mesh mesh, GridPlan plan, U32 first, V2Lanes *rests) {
     int patch = plan.first_patch + GROUP_X, row = patch / plan.patches_across * PATCH_SQUARES;
     int column = patch % plan.patches_across * PATCH_SQUARES;
-    V2Lanes rests;
-    SurfaceLanes surfaces;
     FOR_LANES (lane) {
         U32 corner = first + (U32)lane;
-        put_v2(&rests, lane,
+        put_v2(rests, lane,
                mesh_rest(mesh, min_i(column + (int)(corner % PATCH_SIDE), mesh.columns),
                          min_i(row + (int)(corner / PATCH_SIDE), mesh.rows)));
     }
+}
+
+// The sides of the view that the waves may bring these corners within.
+FN U32 sides_in_reach(GridPlan plan, const V2Lanes *rests) {
+    U32 within = 0u;
+    FOR_LANES (lane) {
+        UNROLL for (int i = 0; i < VIEW_SIDES; i++) within |=
+            dot2(get_v2(rests, lane), plan.sides[i].inward) > plan.sides[i].least ? 1u << i : 0u;
+    }
+    return within;
+}
+
+FN void find_vertices(Sea sea, Camera camera, Canvas canvas, Mesh mesh, V2Lanes rests, VertexLanes *found,
+                      SpreadLanes *spreads) {
+    SurfaceLanes surfaces;
     sea_surfaces(sea, &rests, &surfaces);
     FOR_LANES (lane) {
         Corner corner = corner_of(sea, get_v2(&rests, lane), get_surface(&surfaces, lane));
@@ -180,18 +188,28 @@ KERNEL grid_patches(SEA_ARGUMENTS, Camera camera, Canvas canvas, Mesh mesh, Grid
                     GLOBAL Vertex *vertices, GLOBAL U32 *bins, GLOBAL U64 *splats) {
     OPEN_SEA(sea);
     SHARED Spread all;
+    SHARED U32 in_reach;
     SHARED ScreenPoint points[PATCH_CORNERS];
     Spread none = {0, 0, 0, 0, 0, 0};
     SpreadLanes spreads;
     FOR_LANES (lane)
         put_spread(&spreads, lane, none);
-    if (ITEM == 0)
+    if (ITEM == 0) {
         all = none;
+        in_reach = 0u;
+    }
     GROUP_BARRIER();
+    V2Lanes rests[OWN_CORNERS / LANES];
+    for (int done = 0; done < OWN_CORNERS; done += LANES) {
+        find_rests(mesh, plan, (U32)(ITEM + done), &rests[done / LANES]);
+        shared_or(&in_reach, sides_in_reach(plan, &rests[done / LANES]));
+    }
+    GROUP_BARRIER();
+    if (in_reach != (1u << VIEW_SIDES) - 1u)
+        return;
     VertexLanes found[OWN_CORNERS / LANES];
     for (int done = 0; done < OWN_CORNERS; done += LANES)
-        find_vertices(sea, camera, canvas, mesh, plan, (U32)(ITEM + done), &found[done / LANES],
-                      &spreads);
+        find_vertices(sea, camera, canvas, mesh, rests[done / LANES], &found[done / LANES], &spreads);
     for (int i = 0; i < OWN_CORNERS; i++)
         points[ITEM + i] = get_vertex(&found[i / LANES], i % LANES).point;
     Spread spread = group_spread(&all, &spreads);

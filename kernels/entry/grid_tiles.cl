@@ -1,9 +1,10 @@
 // `grid`, second stage: a group rasterizes one tile in its own memory, and then shades each pixel once.
 // variant: LOOK=0 TILE_WIDTH=32 TILE_HEIGHT=16 BATCHES=1
 // variant: LOOK=5
+// variant: PALETTE_TABLE=1
 #include "grid/finish.h"
 #include "grid/tile.h"
-#include "util/canvas.h"
+#include "looks/sky_rows.h"
 
 // The rows of a tile that a group shades at once. On a GPU its items lie in strips this many columns wide,
 // because a compact block of pixels takes fewer different branches than a row.
@@ -15,8 +16,6 @@
 #ifndef BATCHES
 #define BATCHES 0
 #endif
-
-DECLARE_LANES(Fragment, fragment)
 
 // Twice the area between a pixel and an edge.
 FN float area_to(float x, float y, ScreenPoint from, ScreenPoint to) {
@@ -38,50 +37,37 @@ FN Fragment interpolate(GLOBAL const Vertex *vertices, int triangle, float x, fl
     return fragment;
 }
 
-FN V3 look_at(Camera camera, float x, float y) {
-    return scale(screen_ray(camera, x, y), fast_rsqrt((1.0f + x * x) + y * y));
-}
-
-FN Hit hit_at(Camera camera, float x, float y, Fragment fragment) {
-    float squared = (1.0f + x * x) + y * y;
-    Hit hit;
-    hit.look = look_at(camera, x, y);
-    hit.range = fragment.depth * squared * fast_rsqrt(squared);
-    hit.position = along(v3(0.0f, camera.height, 0.0f), hit.look, hit.range);
-    hit.normal = packed_normal(fragment.normal);
-    hit.rest = along2(level_part(hit.position), packed_shift(fragment.normal), -1.0f);
-    hit.foam_amount = fragment.foam_amount;
-    return hit;
-}
-
 // Lanes run along the row from `column`.
-FN void shade(Camera camera, Light light, Canvas canvas, int column, int row, const FragmentLanes *fragments,
-              V3Lanes *colours) {
+FN void shade(Camera camera, Shading shading, Canvas canvas, int column, int row,
+              const FragmentLanes *fragments, V3Lanes *colours) {
     float y = screen_y(canvas, row);
-    int wet = 0;
+    int wet[LANES], wets = 0;
     FOR_LANES (lane) {
-        wet += get_fragment(fragments, lane).depth != 0.0f;
-        put_v3(colours, lane, v3(0.0f, 0.0f, 0.0f));
+        wet[lane] = get_fragment(fragments, lane).depth != 0.0f;
+        wets += wet[lane];
     }
-    if (wet < LANES)
+    if (wets < LANES)
         FOR_LANES (lane)
             put_v3(colours, lane,
-                   background_colour(light, look_at(camera, screen_x(canvas, column + lane), y)));
-    if (wet > 0)
-        FOR_LANES (lane) {
-            Fragment fragment = get_fragment(fragments, lane);
-            if (fragment.depth != 0.0f)
-                put_v3(colours, lane,
-                       water_colour(light, hit_at(camera, screen_x(canvas, column + lane), y, fragment)));
-        }
+                   background_colour(shading, look_through(camera, screen_x(canvas, column + lane), y)));
+    if (wets == 0)
+        return;
+    HitLanes hits;
+    FOR_LANES (lane) {
+        Fragment fragment = get_fragment(fragments, lane);
+        Hit hit = hit_through(camera, screen_x(canvas, column + lane), y, fragment);
+        hit.normal = packed_normal(fragment.normal);
+        hit.rest = along2(hit.rest, packed_shift(fragment.normal), -1.0f);
+        put_hit(&hits, lane, hit);
+    }
+    shade_water(shading, &hits, wet, colours);
 }
 
 FN void find_fragments(LOCAL const Tile *tile, bool drawn, GLOBAL const Vertex *vertices, int pixel,
                        int column, int row, FragmentLanes *fragments) {
-    Fragment none = {{0.0f, 0.0f, 0.0f}, 0.0f, 0.0f};
     int wet = 0;
     FOR_LANES (lane) {
-        put_fragment(fragments, lane, none);
+        put_fragment(fragments, lane, no_fragment());
         wet += drawn && tile->keys[pixel + lane] != 0;
     }
     if (wet > 0)
@@ -93,16 +79,17 @@ FN void find_fragments(LOCAL const Tile *tile, bool drawn, GLOBAL const Vertex *
 }
 
 // A mesh of several batches keeps each pixel's nearest water in `kept` from one to the next.
-FN void merge_batches(GridPlan plan, GLOBAL Fragment *kept, const int *indices, FragmentLanes *fragments) {
+FN void merge_batches(GridPlan plan, GLOBAL Fragment *kept, int first, const int *inside,
+                      FragmentLanes *fragments) {
     for (int lane = 0; lane < LANES; lane++) {
-        if (indices[lane] < 0)
+        if (!inside[lane])
             continue;
         Fragment fragment = get_fragment(fragments, lane);
-        float earlier = plan.follows ? kept[indices[lane]].depth : 0.0f;
+        float earlier = plan.follows ? kept[first + lane].depth : 0.0f;
         if (earlier != 0.0f && (fragment.depth == 0.0f || earlier < fragment.depth))
-            put_fragment(fragments, lane, kept[indices[lane]]);
+            put_fragment(fragments, lane, kept[first + lane]);
         else if (plan.precedes)
-            kept[indices[lane]] = fragment;
+            kept[first + lane] = fragment;
     }
 }
 
@@ -110,46 +97,63 @@ FN void merge_batches(GridPlan plan, GLOBAL Fragment *kept, const int *indices, 
 STRUCT(Buffers) {
     GLOBAL const Vertex *vertices;
     GLOBAL Fragment *kept;
-    GLOBAL U32 *pixels;
-    GLOBAL Mean *means;
+    Target target;
 };
 
 // `drawn` says whether the tile holds keys.
-FN void shade_tile(LOCAL const Tile *tile, bool drawn, Camera camera, Light light, Canvas canvas,
+FN void shade_tile(LOCAL const Tile *tile, bool drawn, Camera camera, Shading shading, Canvas canvas,
                    GridPlan plan, Buffers buffers, int bottom) {
     U32 item = (U32)ITEM;
     int first_x = (int)(item % STRIP + item / (STRIP * SHADED_ROWS) * STRIP);
     int first_y = (int)(item / STRIP % SHADED_ROWS), rows = min_i(TILE_HEIGHT, canvas.high_row - bottom);
+    shading = held_shading(shading, (float)first_x);
     for (int done = 0; done < TILE_WIDTH; done += SHADED_COLUMNS) {
         int x = first_x + done, column = GROUP_X * TILE_WIDTH + x;
         if (column >= canvas.width)
             return;
         NO_UNROLL for (int y = first_y; y < rows; y += SHADED_ROWS) {
-            int row = bottom + y, indices[LANES];
+            int row = bottom + y, first = pixel_index(canvas, column, row), inside[LANES];
             FOR_LANES (lane)
-                indices[lane] = column + lane < canvas.width ? pixel_index(canvas, column + lane, row) : -1;
+                inside[lane] = LANES == 1 || column + lane < canvas.width;
             FragmentLanes fragments;
             find_fragments(tile, drawn, buffers.vertices, y * TILE_STRIDE + x, column, row, &fragments);
             if (BATCHES && (plan.follows || plan.precedes))
-                merge_batches(plan, buffers.kept, indices, &fragments);
+                merge_batches(plan, buffers.kept, first, inside, &fragments);
             if (BATCHES && plan.precedes)
                 continue;
             V3Lanes colours;
-            shade(camera, light, canvas, column, row, &fragments, &colours);
-            store_samples(canvas, buffers.pixels, buffers.means, indices, &colours);
+            shade(camera, shading, canvas, column, row, &fragments, &colours);
+            store_samples(canvas, buffers.target, first, inside, &colours);
         }
     }
 }
 
-KERNEL grid_tiles(Camera camera, Light light, Canvas canvas, Mesh mesh, GridPlan plan,
+FN void draw_sky_tiles(Camera camera, Shading shading, Canvas canvas, GridPlan plan, Target target) {
+    int bottom =
+        canvas.low_row + (plan.wet_tile_rows + (GROUP_Y - plan.wet_tile_rows) * SKY_TILE_ROWS) * TILE_HEIGHT;
+    SkyBlock block = {GROUP_X * TILE_WIDTH,
+                      TILE_WIDTH,
+                      bottom,
+                      min_i(canvas.high_row, bottom + SKY_TILE_ROWS * TILE_HEIGHT),
+                      FIRST_LANE,
+                      GROUP_LANES};
+    draw_sky(camera, shading, canvas, plan.sky, target, block);
+}
+
+KERNEL grid_tiles(Camera camera, SHADING_ARGUMENTS, Canvas canvas, Mesh mesh, GridPlan plan,
                   GLOBAL const Vertex *vertices, GLOBAL U32 *bins, GLOBAL U64 *splats, GLOBAL Fragment *kept,
                   GLOBAL U32 *pixels, GLOBAL Mean *means) {
     SHARED Tile tile;
+    OPEN_SHADING(shading);
+    Buffers buffers = {vertices, kept, {pixels, means}};
+    if (GROUP_Y >= plan.wet_tile_rows) {
+        draw_sky_tiles(camera, shading, canvas, plan, buffers.target);
+        return;
+    }
     // The fullest tiles are near the horizon, so they start first.
     int tile_row = GROUP_Y < plan.sea_tile_rows ? plan.sea_tile_rows - 1 - GROUP_Y : GROUP_Y;
     int bottom = canvas.low_row + tile_row * TILE_HEIGHT;
     GLOBAL U32 *bin = bin_of(plan, bins, GROUP_X, tile_row);
-    Buffers buffers = {vertices, kept, pixels, means};
     BinReader reader = open_bin(bin, plan.bin_words);
     U32 flags = bin[0];
     bool drawn = flags != 0;
@@ -164,9 +168,6 @@ KERNEL grid_tiles(Camera camera, Light light, Canvas canvas, Mesh mesh, GridPlan
         if (flags & HAS_PATCHES)
             draw_bin(&tile, scan, bin, plan.bin_words, reader, vertices, mesh.near_plane);
     }
-    // Tiles of pure sky get a loop of their own.
-    if (!BATCHES && !drawn)
-        shade_tile(&tile, false, camera, light, canvas, plan, buffers, bottom);
-    else if (!BATCHES || drawn || !plan.follows || !plan.precedes)
-        shade_tile(&tile, drawn, camera, light, canvas, plan, buffers, bottom);
+    if (!BATCHES || drawn || !plan.follows || !plan.precedes)
+        shade_tile(&tile, drawn, camera, shading, canvas, plan, buffers, bottom);
 }

@@ -2,11 +2,10 @@
 // fixed-point inversion, and the ray then advances by its height above that water.
 // variant: MORE_WAVES=0 WAVES=1 LOOK=0
 // variant: LOOK=1
-#include "looks/looks.h"
+#include "looks/shade_lanes.h"
 #include "sea/sea_lanes.h"
 #include "shared/textbook_plan.h"
 #include "trace/profile_tally.h"
-#include "util/canvas.h"
 
 #define TOLERANCE 0.001f // m: a ray this close above the water has hit it
 // Between launches a pixel holds its ray's range. A colour, or this, has the sign bit set and means no more.
@@ -54,8 +53,7 @@ FN void invert(Sea sea, Camera camera, const TracerLanes *tracers, V2Lanes *rest
 }
 
 // Leaves each hit's rest point in `rests`. A ray that runs out of steps is skimming the water, and hits it.
-FN void trace(Sea sea, Camera camera, TextbookPlan plan, TracerLanes *tracers,
-              V2Lanes *rests, int *steps) {
+FN void trace(Sea sea, Camera camera, TextbookPlan plan, TracerLanes *tracers, V2Lanes *rests, int *steps) {
     for (int step = MORE_WAVES ? plan.first_step : 1; step <= (MORE_WAVES ? plan.last_step : TEXTBOOK_STEPS);
          step++) {
         int searching = 0;
@@ -79,22 +77,22 @@ FN void trace(Sea sea, Camera camera, TextbookPlan plan, TracerLanes *tracers,
     }
 }
 
-FN void shade_hits(Sea sea, Camera camera, Light light, const TracerLanes *tracers,
-                   const V2Lanes *rests, V3Lanes *colours) {
+FN void shade_hits(Sea sea, Camera camera, Shading shading, const TracerLanes *tracers, const V2Lanes *rests,
+                   V3Lanes *colours) {
     SurfaceLanes surfaces;
     sea_surfaces(sea, rests, &surfaces);
+    HitLanes hits;
+    int wet[LANES];
     FOR_LANES (lane) {
         Tracer tracer = get_tracer(tracers, lane);
         Surface surface = get_surface(&surfaces, lane);
-        Hit hit = {tracer.look,
-                   tracer.range,
-                   tip_of(camera, tracer),
-                   shading_normal(surface),
-                   sea_foam_amount(sea, get_v2(rests, lane), surface),
-                   get_v2(rests, lane)};
-        if (tracer.hit)
-            put_v3(colours, lane, water_colour(light, hit));
+        float foam_amount = sea_foam_amount(sea, get_v2(rests, lane), surface);
+        Hit hit = {tracer.look, tracer.range, tip_of(camera, tracer), shading_normal(surface),
+                   foam_amount, 1.0f,         get_v2(rests, lane)};
+        put_hit(&hits, lane, hit);
+        wet[lane] = tracer.hit;
     }
+    shade_water(shading, &hits, wet, colours);
 }
 
 // Takes up the rays that the last launch left. The others lose their index.
@@ -118,9 +116,11 @@ FN void suspend_rays(GLOBAL U32 *pixels, const TracerLanes *tracers, int *indice
     }
 }
 
-KERNEL textbook(SEA_ARGUMENTS, Camera camera, Light light, Canvas canvas, TextbookPlan plan,
+KERNEL textbook(SEA_ARGUMENTS, Camera camera, SHADING_ARGUMENTS, Canvas canvas, TextbookPlan plan,
                 GLOBAL U32 *pixels, GLOBAL Mean *means) {
     OPEN_SEA(sea);
+    OPEN_SHADING(shading);
+    Target target = {pixels, means};
     // The slowest rays are near the horizon, so their bands start first.
     int band = GROUP_Y < plan.sea_bands ? plan.sea_bands - 1 - GROUP_Y : GROUP_Y;
     int column = plan.first_column + GROUP_X * TEXTBOOK_COLUMNS + FIRST_LANE % TEXTBOOK_COLUMNS;
@@ -157,8 +157,11 @@ KERNEL textbook(SEA_ARGUMENTS, Camera camera, Light light, Canvas canvas, Textbo
     V3Lanes colours;
     if (hits < LANES)
         FOR_LANES (lane)
-            put_v3(&colours, lane, background_colour(light, get_tracer(&tracers, lane).look));
+            put_v3(&colours, lane, background_colour(shading, get_tracer(&tracers, lane).look));
     if (hits > 0)
-        shade_hits(sea, camera, light, &tracers, &rests, &colours);
-    store_samples(canvas, pixels, means, indices, &colours);
+        shade_hits(sea, camera, shading, &tracers, &rests, &colours);
+    int drawn[LANES];
+    FOR_LANES (lane)
+        drawn[lane] = indices[lane] >= 0;
+    store_samples(canvas, target, pixel_index(canvas, column, row), drawn, &colours);
 }

@@ -3,11 +3,10 @@
 // WAVES=4 LOOK=4 variant: PROFILE=2 variant: LOOK=5 SHARED_ROWS=320
 
 #define WALK_MAX_STEPS 4096
-#include "looks/looks.h"
+#include "looks/shade_lanes.h"
 #include "shared/walk_plan.h"
 #include "trace/approach.h"
 #include "trace/profile_tally.h"
-#include "util/canvas.h"
 
 // Among rays in one vertical plane a higher one cannot hit nearer, but a column is only nearly such a plane.
 FN bool rises_above(Ray lower, Ray ray) {
@@ -34,41 +33,72 @@ FN V3 look_of(Ray ray) {
 FN Hit hit_of(Sea sea, Ray ray, Walk walk, Surface surface) {
     V3 position = surface_point(surface, walk.rest, walk.move), look = look_of(ray);
     V2 rest = add2(walk.rest, walk.move);
-    Hit hit = {look,
-               dot3(subtract(position, ray.origin), look),
-               position,
-               shading_normal(surface),
-               sea_foam_amount(sea, rest, surface),
+    float foam_amount = sea_foam_amount(sea, rest, surface);
+    Hit hit = {look,        dot3(subtract(position, ray.origin), look),
+               position,    shading_normal(surface),
+               foam_amount, 1.0f,
                rest};
     return hit;
 }
 
-FN void shade_walks(Sea sea, Light light, const RayLanes *rays, const WalkLanes *walks,
+FN void shade_walks(Sea sea, Shading shading, const RayLanes *rays, const WalkLanes *walks,
                     const SurfaceLanes *surfaces, V3Lanes *colours) {
-    int hits = 0;
-    FOR_LANES (lane)
-        hits += get_walk(walks, lane).state == WALK_HIT;
-    if (hits < LANES)
+    int wet[LANES], wets = 0;
+    FOR_LANES (lane) {
+        wet[lane] = get_walk(walks, lane).state == WALK_HIT;
+        wets += wet[lane];
+    }
+    if (wets < LANES)
         FOR_LANES (lane)
-            put_v3(colours, lane, background_colour(light, look_of(get_ray(rays, lane))));
-    if (hits > 0)
-        FOR_LANES (lane) {
-            Walk walk = get_walk(walks, lane);
-            if (walk.state == WALK_HIT)
-                put_v3(
-                    colours, lane,
-                    water_colour(light, hit_of(sea, get_ray(rays, lane), walk, get_surface(surfaces, lane))));
-        }
+            put_v3(colours, lane, background_colour(shading, look_of(get_ray(rays, lane))));
+    if (wets == 0)
+        return;
+    HitLanes hits;
+    FOR_LANES (lane)
+        put_hit(&hits, lane,
+                hit_of(sea, get_ray(rays, lane), get_walk(walks, lane), get_surface(surfaces, lane)));
+    shade_water(shading, &hits, wet, colours);
 }
 
-KERNEL walk(SEA_ARGUMENTS, Camera camera, Light light, Canvas canvas, WalkPlan plan, GLOBAL U32 *pixels,
-            GLOBAL Mean *means) {
+// Whether the sweep left the tile of a pixel to the walk.
+FN bool is_left(WalkPlan plan, GLOBAL const U32 *left_tiles, int column, int row) {
+    int band = plan.left.bands > 1 ? (row - plan.left.first_row) / plan.left.band_rows : 0;
+    return left_tiles[(column >> plan.left.column_shift) * plan.left.bands + band] != 0u;
+}
+
+#define BAND_RUNS ((GROUP_LANES + WALK_COLUMNS - 1) / WALK_COLUMNS)
+
+// The slowest rays are near the horizon, so their bands start first.
+FN int band_of(WalkPlan plan) {
+    return GROUP_Y < plan.sea_bands ? plan.sea_bands - 1 - GROUP_Y : GROUP_Y;
+}
+
+// Most groups have nothing to do, and all their items agree on that.
+FN bool holds_left_tile(WalkPlan plan, GLOBAL const U32 *left_tiles, Canvas canvas) {
+    int low = canvas.low_row + band_of(plan) * BAND_RUNS * plan.run,
+        end = min_i((GROUP_X + 1) * WALK_COLUMNS, canvas.width);
+    int holds = 0;
+    NO_UNROLL for (int column = GROUP_X * WALK_COLUMNS; column < end; column += 1 << plan.left.column_shift)
+        holds |= is_left(plan, left_tiles, column, low);
+    return holds;
+}
+
+KERNEL walk(SEA_ARGUMENTS, Camera camera, SHADING_ARGUMENTS, Canvas canvas, WalkPlan plan,
+            GLOBAL const U32 *left_tiles, GLOBAL U32 *pixels, GLOBAL Mean *means) {
+    if (plan.left.bands > 0 && !holds_left_tile(plan, left_tiles, canvas))
+        return;
     OPEN_SEA(sea);
-    // The slowest rays are near the horizon, so their bands start first.
-    int band = GROUP_Y < plan.sea_bands ? plan.sea_bands - 1 - GROUP_Y : GROUP_Y;
+    OPEN_SHADING(shading);
+    Target target = {pixels, means};
     int first_column = GROUP_X * WALK_COLUMNS + FIRST_LANE % WALK_COLUMNS;
-    int run = band * ((GROUP_LANES + WALK_COLUMNS - 1) / WALK_COLUMNS) + FIRST_LANE / WALK_COLUMNS;
+    int run = band_of(plan) * BAND_RUNS + FIRST_LANE / WALK_COLUMNS;
     int low = canvas.low_row + run * plan.run, high = min_i(low + plan.run, canvas.high_row);
+    int drawn[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        drawn[lane] = first_column + lane < canvas.width && low < high &&
+                      (plan.left.bands == 0 || is_left(plan, left_tiles, first_column + lane, low));
+    // Returning here, after the table's barrier, would crash PoCL 7.
+    high = LANES == 1 && !drawn[0] ? low : high;
     V3 eye = v3(0.0f, camera.height, 0.0f);
 
     RayLanes rays;
@@ -80,7 +110,6 @@ KERNEL walk(SEA_ARGUMENTS, Camera camera, Light light, Canvas canvas, WalkPlan p
         put_surface(&surfaces, lane, calm_surface());
     }
     for (int row = low; row < high; row++) {
-        int indices[LANES];
         FOR_LANES (lane) {
             int column = first_column + lane;
             Ray ray = ray_from(
@@ -89,7 +118,6 @@ KERNEL walk(SEA_ARGUMENTS, Camera camera, Light light, Canvas canvas, WalkPlan p
                      next_walk(sea, get_ray(&rays, lane), get_walk(&walks, lane),
                                get_surface(&surfaces, lane), ray));
             put_ray(&rays, lane, ray);
-            indices[lane] = column < canvas.width ? pixel_index(canvas, column, row) : -1;
         }
         WalkLanes started = walks;
         if (MORE_WAVES)
@@ -99,7 +127,7 @@ KERNEL walk(SEA_ARGUMENTS, Camera camera, Light light, Canvas canvas, WalkPlan p
             tally_ray(means, canvas, first_column + lane, row, length2(get_walk(&walks, lane).rest),
                       get_walk(&walks, lane).steps - get_walk(&started, lane).steps, row - low, lane);
         V3Lanes colours;
-        shade_walks(sea, light, &rays, &walks, &surfaces, &colours);
-        store_samples(canvas, pixels, means, indices, &colours);
+        shade_walks(sea, shading, &rays, &walks, &surfaces, &colours);
+        store_samples(canvas, target, pixel_index(canvas, first_column, row), drawn, &colours);
     }
 }

@@ -8,33 +8,54 @@
 #include "looks/pond.h"
 #include "trace/profile.h"
 
-// In a kernel, `style` is the constant LOOK.
-FN V3 look_background(int style, Light light, V3 look) {
+STRUCT(Shading) {
+    Light light;
+    ShadeTable shades;
+};
+
+FN Shading shading_of(Light light, ShadeTable shades) {
+    Shading shading;
+    shading.light = light;
+    shading.shades = shades;
+    return shading;
+}
+
+// Colours are clamped. In a kernel, `style` is the constant LOOK.
+FN V3 look_background(int style, Shading shading, V3 look) {
     if (style == LOOK_MESH)
-        return grid_background(look);
+        return clamp_colour(grid_background(look));
     if (style == LOOK_POND)
-        return tone_curve(pond_background(light.pond, look));
+        return clamp_colour(tone_curve(pond_background(shading.light.pond, look)));
     if (style == LOOK_DAYLIGHT)
-        return tone_curve(open_sea_background(light.open_sea, look));
-    return kiln_background(style, light.kiln, look);
+        return clamp_colour(tone_curve(open_sea_background(shading.light.open_sea, look)));
+    return kiln_background(style, shading.light.kiln, look);
 }
 
-FN V3 look_water(int style, Light light, Hit hit) {
+FN V3 look_water(int style, Shading shading, Hit hit) {
     if (style == LOOK_MESH)
-        return grid_lines_colour(light.mesh, hit);
+        return clamp_colour(grid_lines_colour(shading.light.mesh, hit));
     if (style == LOOK_POND)
-        return tone_curve(pond_light(light.pond, hit));
+        return clamp_colour(tone_curve(pond_light(shading.light.pond, hit)));
     if (style == LOOK_DAYLIGHT)
-        return tone_curve(open_sea_light(light.open_sea, hit));
-    return style == LOOK_LIT ? lit_colour(light.kiln, hit) : mirror_colour(style, light.kiln, hit);
+        return clamp_colour(tone_curve(open_sea_light(shading.light.open_sea, hit)));
+    if (style == LOOK_LIT)
+        return lit_colour(shading.light.kiln, hit);
+    return mirror_colour(style, shading.light.kiln, shading.shades, hit);
 }
 
-FN V3 background_colour(Light light, V3 look) {
-    return PROFILE == PROFILE_SEARCH ? v3(0.0f, 0.0f, 0.0f) : look_background(LOOK, light, look);
+FN V3 background_colour(Shading shading, V3 look) {
+    return PROFILE == PROFILE_SEARCH ? v3(0.0f, 0.0f, 0.0f) : look_background(LOOK, shading, look);
 }
 
-FN V3 water_colour(Light light, Hit hit) {
-    return PROFILE == PROFILE_SEARCH ? unshaded_colour(hit) : look_water(LOOK, light, hit);
+// The same, for a ray that is known to rise.
+FN V3 sky_colour(Shading shading, V3 look) {
+    if (LOOK_HAS(LOOK, TRAIT_KILN) && PROFILE != PROFILE_SEARCH)
+        return kiln_sky(shading.light.kiln.sky, look);
+    return background_colour(shading, look);
+}
+
+FN V3 water_colour(Shading shading, Hit hit) {
+    return PROFILE == PROFILE_SEARCH ? unshaded_colour(hit) : look_water(LOOK, shading, hit);
 }
 
 #endif

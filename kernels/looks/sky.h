@@ -21,14 +21,31 @@ FN float sunward(KilnSky sky, V3 direction) {
     return clamped_dot(v3(direction.x, abs_f(direction.y), direction.z), sky.sun);
 }
 
-// The sky in a unit direction, mirrored below the horizon.
+#define HOTTEST_SKY 0.92f
+// The sun's own lobe, and its glint, vanish under this cosine.
+#define SUN_COSINE 0.98f
+
+// The sky's place on the palette, from 0 to 1, but for the sun's own lobe: a cube of `toward`, and its 30th
+// power.
+FN float sky_heat(KilnSky sky, float rise, float toward) {
+    float heat = sky.heat - 0.75f * fast_exp2(0.6f * fast_log2(abs_f(rise)));
+    float third = toward * toward * toward, sixth = third * third, fifteenth = sixth * sixth * third;
+    return ramp(fifteenth * fifteenth, 0.2f, heat + 0.07f * third);
+}
+
+// `power` is the logarithm of `toward`.
+FN float sunlit_heat(float heat, float power) {
+    return ramp(fast_exp2(500.0f * power), 0.5f, heat);
+}
+
+// For a unit direction, mirrored below the horizon.
+FN float heat_toward(KilnSky sky, V3 direction) {
+    float toward = sunward(sky, direction);
+    return sunlit_heat(sky_heat(sky, direction.y, toward), fast_log2(toward));
+}
+
 FN V3 kiln_sky(KilnSky sky, V3 direction) {
-    float toward = sunward(sky, direction), power = fast_log2(toward);
-    float t = sky.heat - 0.75f * fast_exp2(0.6f * fast_log2(abs_f(direction.y)));
-    t += 0.5f * fast_exp2(500.0f * power);
-    t += 0.2f * fast_exp2(30.0f * power);
-    t += (0.07f * toward) * (toward * toward);
-    return kiln(sky.palette, min_f(t, 0.92f));
+    return kiln(sky.palette, min_f(heat_toward(sky, direction), HOTTEST_SKY));
 }
 
 #endif

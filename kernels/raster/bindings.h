@@ -21,7 +21,7 @@ layout(std430, binding = BINDING_LIGHT) uniform PondBlock {
 layout(std430, binding = BINDING_LIGHT) uniform OpenSeaBlock {
     OpenSeaLight bound_open_sea;
 };
-#define bound_light Light(bound_kiln, bound_mesh, bound_pond, bound_open_sea)
+#define bound_light shading_of(Light(bound_kiln, bound_mesh, bound_pond, bound_open_sea), 0)
 layout(std430, binding = BINDING_SHORT_TABLE) uniform ShortTableBlock {
     Wave short_table[SHORT_TABLE_WAVES];
 };

@@ -54,7 +54,7 @@ fragment float4 trc_sea_fragment(SeaVaryings in [[stage_in]], constant Light &li
 #else
     blended.rest = v2(0.0f, 0.0f);
 #endif
-    return float4(to_native(water_colour(light, mesh_hit(tile.camera, blended))), 1.0f);
+    return float4(to_native(water_colour(shading_of(light, 0), mesh_hit(tile.camera, blended))), 1.0f);
 }
 
 // One triangle over the whole tile, on the far plane, so that the depth test keeps it off the sea.
@@ -68,5 +68,5 @@ vertex BackgroundVaryings trc_background_vertex(uint index [[vertex_id]],
 
 fragment float4 trc_background_fragment(BackgroundVaryings in [[stage_in]],
                                         constant Light &light [[buffer(BINDING_LIGHT)]]) {
-    return float4(to_native(background_colour(light, normalize3(from_native(in.look)))), 1.0f);
+    return float4(to_native(background_colour(shading_of(light, 0), normalize3(from_native(in.look)))), 1.0f);
 }

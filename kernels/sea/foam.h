@@ -10,6 +10,7 @@
 #define FOAM_CELLS_COARSE 6.0f
 #define FOAM_CELLS_MEDIUM 13.8f
 #define FOAM_CELLS_FINE 30.6f
+#define FOAM_SQUEEZE 0.86f // under which foam starts
 
 FN float fraction(float x) {
     return x - floor_f(x);
@@ -22,7 +23,8 @@ STRUCT(HashAxis) {
 
 // `counter` is a float of exponent 23 that holds the cell in its low bits, half a period up.
 FN HashAxis hash_axis(U32 counter, float factor) {
-    float cell = bits_float(counter & (float_bits(ROUND_UNSIGNED) + NOISE_PERIOD - 1u)) - (ROUND_UNSIGNED + 0.5f * NOISE_PERIOD);
+    float cell = bits_float(counter & (float_bits(ROUND_UNSIGNED) + NOISE_PERIOD - 1u)) -
+                 (ROUND_UNSIGNED + 0.5f * NOISE_PERIOD);
     HashAxis axis;
     axis.seed = fraction(rounded_product(cell, factor));
     axis.mixed = rounded_product(axis.seed, axis.seed + 45.32f);
@@ -43,12 +45,16 @@ FN float value_noise(NoiseGrid grid, V2 position, float cells_a_metre) {
     HashAxis z0 = hash_axis(row, 456.21f), z1 = hash_axis(row + 1u, 456.21f);
     float across = smoothstep01(point.x - cell.x);
     return lerp(lerp(hash_corner(x0, z0), hash_corner(x1, z0), across),
-                 lerp(hash_corner(x0, z1), hash_corner(x1, z1), across), smoothstep01(point.z - cell.z));
+                lerp(hash_corner(x0, z1), hash_corner(x1, z1), across), smoothstep01(point.z - cell.z));
 }
 
 // From 0 on slack water to 1 on a pinched crest.
 FN float foam_amount_of(float squeeze) {
-    return smoothstep_f(0.86f, 0.58f, squeeze);
+    return smoothstep_f(FOAM_SQUEEZE, 0.58f, squeeze);
+}
+
+FN bool is_foamy(float squeeze) {
+    return squeeze < FOAM_SQUEEZE;
 }
 
 // The share of the water that foam hides. Finer noise is skipped once it can no longer reach the threshold.

@@ -70,16 +70,15 @@ FN Surface add_table_wave(Surface surface, Wave wave, V2 rest, float lift, float
     return surface;
 }
 
+// A GPU skips the shorter of them in pairs, once they have faded.
+FN bool pair_is_present(Sea sea, int i, float range) {
+    return ON_CPU != 0 || i < 4 || wave_presence(sea.sum.longest[i - i % 2], range) > 0.0f;
+}
+
 FN Surface sum_longest(Sea sea, V2 rest, float range) {
     Surface surface = calm_surface();
-    bool present = true;
-    UNROLL for (int i = 0; i < WAVES; i++) {
-        if (ON_CPU == 0 && i >= 4 && i % 2 == 0)
-            present = wave_presence(sea.sum.longest[i], range) > 0.0f;
-        if (present)
-            surface = add_wave(surface, sea.sum.longest[i], sea.sum.squashes[i],
-                               wave_angle(sea.sum.longest[i], rest), range);
-    }
+    UNROLL for (int i = 0; i < WAVES; i++) if (pair_is_present(sea, i, range)) surface = add_wave(
+        surface, sea.sum.longest[i], sea.sum.squashes[i], wave_angle(sea.sum.longest[i], rest), range);
     return surface;
 }
 

@@ -2,7 +2,8 @@
 #ifndef SHARED_GRID_PLAN_H
 #define SHARED_GRID_PLAN_H
 
-#include "util/vector.h"
+#include "shared/sky_plan.h"
+#include "shared/view.h"
 
 // A patch is 7 by 7 squares, and keeps its own copy of their 8 by 8 corners.
 #define PATCH_SQUARES 7
@@ -25,18 +26,23 @@ STRUCT(Vertex) {
     Finish finish;
 };
 
-// The nearest water at a pixel. Its depth is 0 where there is none.
-STRUCT(Fragment) {
-    V3 normal;
-    float foam_amount, depth;
-};
-
 // A mesh is drawn in batches of patches. Each tile has a bin: a word of these flags, and then one bit for
 // each patch of the batch. Small patches skip the bins, and are drawn at once into 64-bit splats, one for
 // each pixel.
 enum { HAS_PATCHES = 1, HAS_SPLATS = 2 };
 
+#define SKY_TILE_ROWS 4
+
+// Water can pass inside a side of the view only if its rest point's product with `inward` is over `least`.
+#define VIEW_SIDES 4
+STRUCT(ViewSide) {
+    V2 inward;
+    float least;
+};
+
 STRUCT(GridPlan) {
+    ViewSide sides[VIEW_SIDES];
+    SkyPlan sky;
     int patches_across;
     int first_patch;
     int follows, precedes; // whether another batch comes before, and after
@@ -46,6 +52,7 @@ STRUCT(GridPlan) {
     int width_shift, height_shift; // log2 of the sides of a tile
     int tiles_across;
     int sea_tile_rows; // how many start under the horizon
+    int wet_tile_rows; // and how many may hold water. Later groups draw SKY_TILE_ROWS of sky each.
 };
 
 FN GLOBAL U32 *bin_of(GridPlan plan, GLOBAL U32 *bins, int tile_column, int tile_row) {

@@ -22,7 +22,7 @@
     (look) == LOOK_MIRROR ? TRAIT_KILN :                                                        \
     (look) == LOOK_OCEAN  ? TRAIT_KILN | TRAIT_FOAM :                                           \
     (look) == LOOK_MESH   ? TRAIT_EXACT_NORMAL | TRAIT_REST_POINT :                             \
-    (look) == LOOK_POND   ? TRAIT_EXACT_NORMAL | TRAIT_REST_POINT | TRAIT_DAY_SKY :             \
+    (look) == LOOK_POND   ? TRAIT_EXACT_NORMAL | TRAIT_DAY_SKY :                                \
     /* LOOK_DAYLIGHT */     TRAIT_EXACT_NORMAL | TRAIT_REST_POINT | TRAIT_DAY_SKY | TRAIT_FOAM | TRAIT_WHITECAPS)
 // clang-format on
 #define LOOK_HAS(look, trait) ((LOOK_TRAITS(look) & (trait)) != 0)

@@ -11,6 +11,12 @@ STRUCT(Camera) {
     float height; // m
 };
 
+// The nearest water at a pixel. Its depth is 0 where there is none.
+STRUCT(Fragment) {
+    V3 normal;
+    float foam_amount, depth;
+};
+
 // The pixels that a launch draws. Rows count up from the bottom of the frame.
 STRUCT(Canvas) {
     int width;
@@ -19,6 +25,8 @@ STRUCT(Canvas) {
     float x_first, y_first; // the screen point of this sample in column 0 and row 0
     float pitch;            // from one pixel to the next
     int taken, samples;     // this is sample `taken` of `samples`, from 0
+    int earlier_means,
+        later_means; // where it reads and writes the means: apart, if a pixel may be drawn twice
 };
 
 #endif

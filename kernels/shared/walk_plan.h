@@ -5,7 +5,19 @@
 // A group draws this many columns, and as many runs of rows as its lanes allow: one band.
 #define WALK_COLUMNS 16
 
+// How the sweep divided a canvas into tiles, if only those that it left are to be walked.
+STRUCT(LeftTiles) {
+    int bands; // 0 to walk all
+    int first_row, band_rows, column_shift;
+};
+
+// Left tiles are walked in runs this long. A band of the sweep's has a multiple of so many rows, and so holds
+// whole bands of the walk's.
+#define LEFT_RUN 2
+#define LEFT_BAND_ROWS 16
+
 STRUCT(WalkPlan) {
+    LeftTiles left;
     int run;       // rows that a lane walks in turn
     int sea_bands; // how many bands start under the horizon
 };

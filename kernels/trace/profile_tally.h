@@ -3,17 +3,18 @@
 #ifndef TRACE_PROFILE_TALLY_H
 #define TRACE_PROFILE_TALLY_H
 
-#include "sea/sea.h"
 #include "shared/profile_log.h"
+#include "shared/sweep_plan.h"
 #include "trace/profile.h"
 #include "util/canvas.h"
 
 #define TALLYING (PROFILE == PROFILE_WORK)
 
 // `lane` counts within the work-item.
-FN void tally(GLOBAL Mean *means, V2 screen, float range, int evaluations, int knot, U32 turn, int lane) {
+FN void tally(GLOBAL Mean *means, V2 screen, int columns, float range, int evaluations, int knot, U32 turn,
+              int lane) {
     TallyEntry entry = {
-        screen.x, screen.z,         range, evaluations, knot, (U32)GROUP_X << 16 | (U32)GROUP_Y,
+        screen.x, screen.z,         columns, range, evaluations, knot, (U32)GROUP_X << 16 | (U32)GROUP_Y,
         turn,     FIRST_LANE + lane};
     GLOBAL TallyLog *log = (GLOBAL TallyLog *)means;
 #if TALLYING
@@ -28,17 +29,15 @@ FN void tally(GLOBAL Mean *means, V2 screen, float range, int evaluations, int k
 FN void tally_ray(GLOBAL Mean *means, Canvas canvas, int column, int row, float range, int evaluations,
                   int turn, int lane) {
     if (column < canvas.width && evaluations > 0)
-        tally(means, v2(screen_x(canvas, column), screen_y(canvas, row)), range, evaluations, TALLY_OWN_RAY,
-              (U32)turn, lane);
+        tally(means, v2(screen_x(canvas, column), screen_y(canvas, row)), 1, range, evaluations,
+              TALLY_OWN_RAY, (U32)turn, lane);
 }
 
-// A knot of the column at screen position `x`, at rest point `rest`.
-FN void tally_knot(GLOBAL Mean *means, Sea sea, Camera camera, float x, V2 rest, Surface surface,
-                   int evaluations, int knot, U32 turn, int lane) {
-    V3 point = v3(rest.x + surface.shift.x, surface.height - camera.height, rest.z + surface.shift.z);
-    float depth = dot3(point, camera.forward);
-    bool shows = depth > 0.0f && edge_margin(sea.bounds, rest) >= 0.0f;
-    tally(means, v2(x, shows ? dot3(point, camera.up) / depth : TALLY_UNSEEN), length2(rest), evaluations,
+// A knot that serves some columns from screen position `x` on.
+FN void tally_knot(GLOBAL Mean *means, Place place, float x, int columns, float range, int evaluations,
+                   int knot, U32 turn, int lane) {
+    bool shows = place.depth > 0.0f && place.margin >= 0.0f;
+    tally(means, v2(x, shows ? place.lift / place.depth : TALLY_UNSEEN), columns, abs_f(range), evaluations,
           knot, turn, lane);
 }
 

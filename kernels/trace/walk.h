@@ -86,7 +86,8 @@ FN bool falls_short(Sea sea, Ray ray) {
 // Starts a ray from the eye where it first comes within reach of the waves.
 FN Walk walk_from_eye(Sea sea, Ray ray) {
     float ahead = (slab_of(sea, ray) - ray.level * ray.origin.y) * fast_rcp(min_f(ray.rise, -1e-9f));
-    bool enters_later = ray.rise < 0.0f && ahead > 0.0f;
+    // Over the crests, a steep ray may as well start behind the eye.
+    bool enters_later = ray.rise < 0.0f && (ahead > 0.0f || ray.origin.y > sea.bounds.crest);
     Walk walk =
         walk_from(enters_later ? scale2(ray.heading, ahead) : sea.bounds.eye_rest, 1.0f, WALK_SEARCHING);
     // Straight up, the gap is too small for its sign to be trusted.

@@ -14,12 +14,17 @@ FN void shared_max(LOCAL U32 *word, U32 value) {
     *word = *word > value ? *word : value;
 }
 
+FN void shared_min(LOCAL U32 *word, U32 value) {
+    *word = *word < value ? *word : value;
+}
+
 FN void shared_or(LOCAL U32 *word, U32 bits) {
     *word |= bits;
 }
 #else
 #define shared_add atomic_add
 #define shared_max atomic_max
+#define shared_min atomic_min
 #define shared_or atomic_or
 #endif
 

@@ -29,8 +29,8 @@ FN V3 screen_ray(Camera camera, float x, float y) {
     return along(along(camera.forward, camera.right, x), camera.up, y);
 }
 
-FN V3 clamp_colour(V3 colour) {
-    return v3(clamp01(colour.x), clamp01(colour.y), clamp01(colour.z));
+FN V3 look_through(Camera camera, float x, float y) {
+    return scale(screen_ray(camera, x, y), fast_rsqrt((1.0f + x * x) + y * y));
 }
 
 #define OPAQUE_BIAS 46080.0f
@@ -46,28 +46,41 @@ FN int pixel_index(Canvas canvas, int column, int row) {
     return (canvas.first_line_row - row) * canvas.width + column;
 }
 
-// Stores each lane's sample at its index, unless that is negative. `means` is used only with several samples.
-FN void store_samples(Canvas canvas, GLOBAL U32 *pixels, GLOBAL Mean *means, const int *indices,
-                      const V3Lanes *colours) {
-    if (ONE_SAMPLE || canvas.samples == 1) {
+// What a kernel draws into. `means` is used only with several samples.
+STRUCT(Target) {
+    GLOBAL U32 *pixels;
+    GLOBAL Mean *means;
+};
+
+// It may be read long before it is needed.
+FN Mean earlier_mean(Canvas canvas, Target target, int pixel) {
+    Mean mean = {{0.0f, 0.0f, 0.0f}, 0.0f};
+    if (!ONE_SAMPLE && canvas.taken > 0)
+        mean = target.means[canvas.earlier_means + pixel];
+    return mean;
+}
+
+// The colour must be clamped.
+FN void store_sample(Canvas canvas, Target target, int pixel, Mean mean, V3 colour) {
+    mean.colour = ONE_SAMPLE ? colour : lerp3(mean.colour, colour, fast_rcp((float)(canvas.taken + 1)));
+    if (!ONE_SAMPLE && canvas.taken + 1 < canvas.samples)
+        target.means[canvas.later_means + pixel] = mean;
+    else
+        target.pixels[pixel] = pack_colour(mean.colour);
+}
+
+// Lanes run along a row from pixel `first`.
+FN void store_samples(Canvas canvas, Target target, int first, const int *drawn, const V3Lanes *colours) {
+    if (ONE_SAMPLE || (LANES > 1 && canvas.samples == 1)) {
         FOR_LANES (lane)
-            if (indices[lane] >= 0)
-                pixels[indices[lane]] = pack_colour(clamp_colour(get_v3(colours, lane)));
+            if (drawn[lane])
+                target.pixels[first + lane] = pack_colour(get_v3(colours, lane));
         return;
     }
-    FOR_LANES (lane) {
-        if (indices[lane] < 0)
-            continue;
-        Mean mean = {clamp_colour(get_v3(colours, lane)), 0.0f};
-        if (canvas.taken > 0) {
-            Mean earlier = means[indices[lane]];
-            mean.colour = lerp3(earlier.colour, mean.colour, fast_rcp((float)(canvas.taken + 1)));
-        }
-        if (canvas.taken + 1 < canvas.samples)
-            means[indices[lane]] = mean;
-        else
-            pixels[indices[lane]] = pack_colour(mean.colour);
-    }
+    FOR_LANES (lane)
+        if (drawn[lane])
+            store_sample(canvas, target, first + lane, earlier_mean(canvas, target, first + lane),
+                         get_v3(colours, lane));
 }
 
 #endif

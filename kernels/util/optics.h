@@ -7,10 +7,14 @@
 #define WATER_IOR 1.333f
 #define WATER_F0 0.02f // the share that water mirrors, square on
 
-// Schlick's Fresnel: the share of light that water mirrors, by the cosine to its normal.
-FN float fresnel_schlick(float facing) {
-    float grazing = ramp(facing, -1.0f, 1.0f), squared = grazing * grazing;
+// Schlick's Fresnel: the share of light that water mirrors, by 1 less the cosine to its normal.
+FN float fresnel_of_grazing(float grazing) {
+    float squared = grazing * grazing;
     return WATER_F0 + ((1.0f - WATER_F0) * grazing) * (squared * squared);
+}
+
+FN float fresnel_schlick(float facing) {
+    return fresnel_of_grazing(ramp(facing, -1.0f, 1.0f));
 }
 
 // The cosine of the refracted ray, or 0 where all is reflected.

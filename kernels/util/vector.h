@@ -13,6 +13,10 @@
 #define add_if_below(sum, term, value, limit) ((value) < (limit) ? (sum) + (term) : (sum))
 #define multiply_add(a, b, c) ((a) * (b) + (c))
 #define ramp(x, slope, bias) clamp01((x) * (slope) + (bias))
+// The value, kept in a register: see dialect/ptx_math.h.
+#define held(value, varying) (value)
+// How many whole numbers from 0 lie under x, as far as a frame needs.
+#define count_under(x) ceil_to_int(min_f(max_f(x, 0.0f), 1e6f))
 #endif
 
 STRUCT(V2) {
@@ -109,6 +113,10 @@ FN V3 lerp3(V3 a, V3 b, float share) {
     return along(a, subtract(b, a), share);
 }
 
+FN V3 clamp_colour(V3 colour) {
+    return v3(clamp01(colour.x), clamp01(colour.y), clamp01(colour.z));
+}
+
 // An S-curve from 0 to 1, for t in that range.
 FN float smoothstep01(float t) {
     return t * t * multiply_add(t, -2.0f, 3.0f);
@@ -119,6 +127,14 @@ FN float smoothstep_f(float from, float to, float x) {
     return smoothstep01(ramp(x, 1.0f / (to - from), from / (from - to)));
 }
 
+FN U32 min_u(U32 a, U32 b) {
+    return a < b ? a : b;
+}
+
+FN U32 max_u(U32 a, U32 b) {
+    return a > b ? a : b;
+}
+
 FN int min_i(int a, int b) {
     return a < b ? a : b;
 }
@@ -126,5 +142,7 @@ FN int min_i(int a, int b) {
 FN int max_i(int a, int b) {
     return a > b ? a : b;
 }
+
+#define held3(value, varying) v3(held((value).x, varying), held((value).y, varying), held((value).z, varying))
 
 #endif

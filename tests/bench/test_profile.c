@@ -40,6 +40,7 @@ static void rays_are_counted_one_by_one(void **state) {
     g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 47);
     assert_true(trc_scene_set(shot.scene, "extent", "open", NULL));
     assert_true(trc_scene_set(shot.scene, "camera.aim", "0,0,-2", NULL));
+    shot.frame.method = TRC_METHOD_WALK;
     float counts[PIXELS] = {0};
     trc_work work = count_work(*state, &shot, counts);
     assert_true(!work.shared && work.lane_utilization > 0.3 && work.lane_utilization < 1);

@@ -56,7 +56,7 @@ static void add(const Fixture *fixture, int extra) {
     Launch launch = {device_kernel(fixture->device, &add_spec, &error),
                      {COLUMNS, ROWS},
                      arguments,
-                     G_N_ELEMENTS(arguments)};
+                     .argument_count = G_N_ELEMENTS(arguments)};
     expect(launch.kernel && device_launch(fixture->device, &launch, &error));
 }
 
@@ -118,8 +118,10 @@ static void a_launch_that_a_driver_might_crash_on_is_refused(void **state) {
     int extra = 0;
     KernelArgument arguments[] = {BUFFER_ARGUMENT(fixture->sums), BUFFER_ARGUMENT(fixture->table),
                                   VALUE_ARGUMENT(extra)};
-    Launch launch = {
-        device_kernel(fixture->device, &add_spec, &error), {1, 1}, arguments, G_N_ELEMENTS(arguments)};
+    Launch launch = {device_kernel(fixture->device, &add_spec, &error),
+                     {1, 1},
+                     arguments,
+                     .argument_count = G_N_ELEMENTS(arguments)};
     assert_false(device_launch(fixture->device, &launch, &error));
     assert_non_null(strstr(error.message, "another device"));
     assert_int_equal(error.status, TRC_ERROR_INPUT);
@@ -137,8 +139,10 @@ static void arguments_may_take_1024_bytes(void **state) {
     static const char BYTES[1024];
     KernelArgument arguments[] = {BUFFER_ARGUMENT(fixture->sums), {BYTES, 1024 - sizeof(uint64_t), NULL}};
     // With no groups, nothing runs.
-    const Launch launch = {
-        device_kernel(fixture->device, &add_spec, &error), {0, 0}, arguments, G_N_ELEMENTS(arguments)};
+    const Launch launch = {device_kernel(fixture->device, &add_spec, &error),
+                           {0, 0},
+                           arguments,
+                           .argument_count = G_N_ELEMENTS(arguments)};
     expect(device_launch(fixture->device, &launch, &error));
     arguments[1].size++;
     assert_false(device_launch(fixture->device, &launch, &error));

@@ -105,13 +105,14 @@ static bool estimate(float results[GROUP], trc_error *error) {
     Kernel *kernel = device_kernel(device, &ESTIMATES, error);
     Buffer *out = NULL;
     float four = 4;
-    bool ran =
-        kernel && buffer_reserve(device, &out, GROUP * sizeof(float), error) &&
-        device_launch(
-            device,
-            &(Launch){kernel, {1, 1}, (KernelArgument[]){BUFFER_ARGUMENT(out), VALUE_ARGUMENT(four)}, 2},
-            error) &&
-        buffer_read(out, 0, results, GROUP * sizeof(float), error);
+    bool ran = kernel && buffer_reserve(device, &out, GROUP * sizeof(float), error) &&
+               device_launch(device,
+                             &(Launch){kernel,
+                                       {1, 1},
+                                       (KernelArgument[]){BUFFER_ARGUMENT(out), VALUE_ARGUMENT(four)},
+                                       .argument_count = 2},
+                             error) &&
+               buffer_read(out, 0, results, GROUP * sizeof(float), error);
     buffer_free(out);
     device_close(device);
     return ran;
@@ -181,8 +182,8 @@ static void rusticl_s_cpu_gets_short_work_items(void **state G_GNUC_UNUSED) {
 static void only_nvidia_s_own_compiler_is_given_ptx(void **state G_GNUC_UNUSED) {
     DeviceLimits own = limits_under((Driver){.platform = "NVIDIA CUDA", .vendor = "NVIDIA", .is_gpu = true});
     DeviceLimits zink = limits_under((Driver){.platform = "rusticl", .vendor = "NVIDIA", .is_gpu = true});
-    assert_true(own.has_ptx && own.crowds_groups);
-    assert_false(zink.has_ptx || zink.crowds_groups);
+    assert_true(own.has_ptx);
+    assert_false(zink.has_ptx);
 }
 
 // Intel's CPU runtime compiles for SPIR, not for the host, and has more built-in functions.

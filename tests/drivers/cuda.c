@@ -59,7 +59,7 @@ static int attribute(int which) {
         return 0;
     case CUDA_DEVICE_MULTIPROCESSOR_COUNT:
         return 4;
-    case CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK:
+    case CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN:
         return 48 << 10;
     default:
         return 1024;
@@ -105,6 +105,7 @@ EXPORT(cuModuleLoadData, void **module, const char *image) { return strncmp(imag
 EXPORT(cuModuleUnload, void *module) { return release(module); }
 EXPORT(cuModuleGetFunction, void **function, void *module, const char *name) { ANSWER(function, module); }
 EXPORT(cuFuncGetAttribute, int *value, int which, void *function) { ANSWER(value, 1024); }
+EXPORT(cuFuncSetAttribute, void *function, int which, int value) { return 0; }
 EXPORT(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks, void *function, int size, size_t shared) { ANSWER(blocks, 1); }
 EXPORT(cuLaunchKernel, void *function, unsigned x, unsigned y, unsigned z, unsigned block_x, unsigned block_y,
        unsigned block_z, unsigned shared, void *stream, void **arguments, void **extra) { return launch(); }

@@ -112,6 +112,14 @@ static const Sea *choose_sea(unsigned index) {
     return &SEAS[index % (saves_a_compile ? 2 : SEA_COUNT)];
 }
 
+// Past the usual scenes, every other one has any count up to 256, and one in fifty has more.
+static int wave_count(unsigned index) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(index);
+    if (index < USUAL_SCENES || index % 2 == 1)
+        return choose_sea(index)->waves;
+    return (int)exp2(index % 48 == 0 ? between(random, 8.01, 12) : between(random, 0, 8));
+}
+
 static Shot choose_shot(unsigned index) {
     static const double ZOOMS[] = {1.5, 0.5, 1, 5};
     g_autoptr(GRand) random = g_rand_new_with_seed(index);
@@ -122,9 +130,12 @@ static Shot choose_shot(unsigned index) {
     Shot shot = shot_new(sea->scene, is_small ? 333 : 960, is_small ? 250 : 540,
                          g_rand_int_range(random, 0, 3840) / 64.0);
 
+    if (index >= USUAL_SCENES && index % 5 == 0)
+        shot.frame.time += 9.9e6;
+
     // A camera that looks back would see nothing of the sheet.
     const bool is_sheet = g_rand_boolean(random) && view != VIEW_BACK;
-    shot_set(&shot, "waves=%d extent=%s camera.zoom=%g", sea->waves, is_sheet ? "sheet" : "open",
+    shot_set(&shot, "waves=%d extent=%s camera.zoom=%g", wave_count(index), is_sheet ? "sheet" : "open",
              ZOOMS[index % G_N_ELEMENTS(ZOOMS)]);
     if (index >= USUAL_SCENES)
         shot_set(&shot, "look=%s",
@@ -210,7 +221,7 @@ static void check_scenes(const GPtrArray *renderers, unsigned count, Shot (*shot
 }
 
 static size_t sea_pixels(unsigned index) {
-    return choose_sea(index)->pixels;
+    return index < USUAL_SCENES ? choose_sea(index)->pixels : (size_t)(400000 / MAX(wave_count(index), 8));
 }
 
 static void random_scenes_agree_with_the_oracle(void **state) {

@@ -26,8 +26,12 @@ typedef struct Job {
 
 static const Job JOBS[] = {
     {"base: ocean", FRAME(NARROW, TALL, MARCH, 1)},
-    {"base: ocean", FRAME(WIDTH, HEIGHT, MARCH, 1)},
+    {"base: ocean", FRAME(WIDTH, HEIGHT, WALK, 1)},
     {"waves: 65", FRAME(WIDTH, HEIGHT, MARCH, 2)},
+    {"waves: 65", FRAME(2 * WIDTH, TALL, MARCH, 2)},
+    // Looking back past the nadir, in two stretches, with tiles left to the walk.
+    {"{height: 2, choppy: 1, wind: 1, extent: open, camera: {eye: [0, 30, 0], aim: [0, 0, 1]}}",
+     FRAME(NARROW, TALL, MARCH, 2)},
     {"base: pond", FRAME(WIDTH, HEIGHT, MARCH, 1)},
     {"base: open-sea\nwaves: 72", FRAME(WIDTH, HEIGHT, MARCH, 1)},
     {"grid: 24", FRAME(WIDTH, HEIGHT, GRID, 1)},
@@ -38,11 +42,17 @@ static const Job JOBS[] = {
 };
 
 static const Job FULL_JOBS[] = {
-    {"base: ocean", FRAME(1920, 1080, MARCH, 1)},      {"base: ocean", FRAME(1920, 1080, MARCH, 4)},
-    {"waves: 32", FRAME(1920, 1080, MARCH, 1)},        {"waves: 1024", FRAME(1920, 1080, MARCH, 1)},
-    {"base: pond", FRAME(1920, 1080, MARCH, 1)},       {"base: open-sea", FRAME(1920, 1080, MARCH, 1)},
-    {"base: ocean", FRAME(1920, 1080, WALK, 1)},       {"waves: 1024", FRAME(1920, 1080, WALK, 1)},
+    {"base: ocean", FRAME(1920, 1080, MARCH, 1)},
+    {"base: ocean", FRAME(1920, 1080, MARCH, 4)},
+    {"waves: 32", FRAME(1920, 1080, MARCH, 1)},
+    {"waves: 1024", FRAME(1920, 1080, MARCH, 1)},
+    {"base: pond", FRAME(1920, 1080, MARCH, 1)},
+    {"base: open-sea", FRAME(1920, 1080, MARCH, 1)},
+    {"base: ocean", FRAME(1920, 1080, WALK, 1)},
+    {"waves: 1024", FRAME(1920, 1080, WALK, 1)},
     {"base: open-sea", FRAME(WIDTH, HEIGHT, PATH, 1)},
+    {"fade: off", FRAME(1920, 1080, MARCH, 1)},
+    {"{waves: 32, fade: off}", FRAME(1920, 1080, MARCH, 1)},
 };
 
 static char *dialect; // NULL unless sources are written
@@ -166,8 +176,10 @@ static bool launch_faulty(void) {
                              .group_size = 2,
                              .source = "KERNEL faulty(GLOBAL int *word) { word[0] = ITEM; word[1] = 0; }"};
     need(buffer_reserve(renderer->device, &renderer->pixels, sizeof(int), &error));
-    const Launch launch = {
-        device_kernel(renderer->device, &spec, &error), {1, 1}, &BUFFER_ARGUMENT(renderer->pixels), 1};
+    const Launch launch = {device_kernel(renderer->device, &spec, &error),
+                           {1, 1},
+                           &BUFFER_ARGUMENT(renderer->pixels),
+                           .argument_count = 1};
     need(launch.kernel && device_launch(renderer->device, &launch, &error) &&
          device_finish(renderer->device, &error));
     return true;

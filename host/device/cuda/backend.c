@@ -112,12 +112,11 @@ static bool cuda_open(Device *device, trc_error *error) {
     device->compiler = g_strdup_printf("sm_%d " NVRTC_OPTIONS, cuda->architecture);
     device->limits =
         (DeviceLimits){.group_size = (size_t)attribute(cuda, CUDA_DEVICE_MAX_THREADS_PER_BLOCK),
-                       .local_memory = (size_t)attribute(cuda, CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK),
+                       .local_memory = (size_t)attribute(cuda, CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
                        .buffer_size = total_memory(cuda),
                        .lanes = 1,
                        .wide_atomics = true,
-                       .has_ptx = true,
-                       .crowds_groups = true};
+                       .has_ptx = true};
     return true;
 }
 
@@ -128,7 +127,10 @@ static bool cuda_load(const Cuda *cuda, Kernel *kernel, GBytes *binary, trc_erro
         !CALL(cuda, "find a kernel's entry", error, ModuleGetFunction, &kernel->function, kernel->program,
               kernel->spec.entry) ||
         !CALL(cuda, "inspect a kernel", error, FuncGetAttribute, &largest,
-              CUDA_FUNCTION_MAX_THREADS_PER_BLOCK, kernel->function))
+              CUDA_FUNCTION_MAX_THREADS_PER_BLOCK, kernel->function) ||
+        (kernel->spec.shared_bytes &&
+         !CALL(cuda, "give a kernel its shared memory", error, FuncSetAttribute, kernel->function,
+               CUDA_FUNCTION_MAX_DYNAMIC_SHARED_SIZE_BYTES, kernel->spec.shared_bytes)))
         return false;
     kernel->largest_group = (size_t)largest;
     return true;
@@ -153,10 +155,11 @@ static int kernel_attribute(const Cuda *cuda, const Kernel *kernel, int which) {
 static KernelResources cuda_resources(const Cuda *cuda, const Kernel *kernel) {
     int groups = 0, size = kernel->spec.group_size;
     bool told = CALL(cuda, "inspect a kernel", NULL, OccupancyMaxActiveBlocksPerMultiprocessor, &groups,
-                     kernel->function, size, 0);
+                     kernel->function, size, (size_t)kernel->spec.shared_bytes);
     return (KernelResources){
         .registers = kernel_attribute(cuda, kernel, CUDA_FUNCTION_NUM_REGS),
-        .shared_bytes = (size_t)kernel_attribute(cuda, kernel, CUDA_FUNCTION_SHARED_SIZE_BYTES),
+        .shared_bytes = (size_t)(kernel_attribute(cuda, kernel, CUDA_FUNCTION_SHARED_SIZE_BYTES) +
+                                 kernel->spec.shared_bytes),
         .spilled_bytes = (size_t)kernel_attribute(cuda, kernel, CUDA_FUNCTION_LOCAL_SIZE_BYTES),
         .occupancy =
             told ? (double)groups * size / attribute(cuda, CUDA_DEVICE_MAX_THREADS_PER_MULTIPROCESSOR) : 0};
@@ -172,7 +175,8 @@ static bool cuda_launch(const Cuda *cuda, const Launch *launch, trc_error *error
     }
     return CALL(cuda, "launch a kernel", error, LaunchKernel, launch->kernel->function,
                 (unsigned)launch->groups[0], (unsigned)launch->groups[1], 1,
-                (unsigned)launch->kernel->spec.group_size, 1, 1, 0, cuda->stream, arguments, NULL);
+                (unsigned)launch->kernel->spec.group_size, 1, 1, (unsigned)launch->shared_bytes, cuda->stream,
+                arguments, NULL);
 }
 
 static bool cuda_finish(const Cuda *cuda, trc_error *error) {

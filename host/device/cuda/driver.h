@@ -7,15 +7,16 @@
 enum {
     CUDA_OUT_OF_MEMORY = 2,
     CUDA_DEVICE_MAX_THREADS_PER_BLOCK = 1,
-    CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK = 8,
     CUDA_DEVICE_MULTIPROCESSOR_COUNT = 16,
     CUDA_DEVICE_MAX_THREADS_PER_MULTIPROCESSOR = 39,
     CUDA_DEVICE_CAPABILITY_MAJOR = 75,
     CUDA_DEVICE_CAPABILITY_MINOR = 76,
+    CUDA_DEVICE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
     CUDA_FUNCTION_MAX_THREADS_PER_BLOCK = 0,
     CUDA_FUNCTION_SHARED_SIZE_BYTES = 1,
     CUDA_FUNCTION_LOCAL_SIZE_BYTES = 3,
     CUDA_FUNCTION_NUM_REGS = 4,
+    CUDA_FUNCTION_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
     CUDA_STREAM_NON_BLOCKING = 1,
 };
 
@@ -42,6 +43,7 @@ enum {
     X(int, ModuleUnload, void *module)                                                                       \
     X(int, ModuleGetFunction, void **function, void *module, const char *name)                               \
     X(int, FuncGetAttribute, int *value, int attribute, void *function)                                      \
+    X(int, FuncSetAttribute, void *function, int attribute, int value)                                       \
     X(int, OccupancyMaxActiveBlocksPerMultiprocessor, int *blocks, void *function, int size,                 \
       size_t shared_size)                                                                                    \
     X(int, LaunchKernel, void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,                  \

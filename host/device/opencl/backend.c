@@ -87,8 +87,22 @@ static bool fail_with_log(const Opencl *cl, const Kernel *kernel, trc_error *err
     return fail_to_compile(error, kernel->spec.file, marked);
 }
 
+// NVIDIA's OpenCL has no attribute for what RESIDENT_GROUPS asks of its CUDA.
+static char *options_for(const Opencl *cl, const KernelSpec *spec) {
+    enum { UNIT_REGISTERS = 1 << 16, REGISTER_STEP = 8, MOST_REGISTERS = 255 };
+    for (const KernelDefine *define = spec->defines;
+         define < spec->defines + KERNEL_MAX_DEFINES && define->name; define++)
+        if (cl->device.quirks.has_ptx && g_str_equal(define->name, "RESIDENT_GROUPS")) {
+            int registers =
+                UNIT_REGISTERS / (define->value * spec->group_size) / REGISTER_STEP * REGISTER_STEP;
+            return g_strdup_printf("%s -cl-nv-maxrregcount=%d", cl->options, MIN(registers, MOST_REGISTERS));
+        }
+    return g_strdup(cl->options);
+}
+
 static bool build(const Opencl *cl, Kernel *kernel, trc_error *error) {
-    cl_int result = clBuildProgram(kernel->program, 1, &cl->device.id, cl->options, NULL, NULL);
+    g_autofree char *options = options_for(cl, &kernel->spec);
+    cl_int result = clBuildProgram(kernel->program, 1, &cl->device.id, options, NULL, NULL);
     if (result != CL_SUCCESS)
         return fail_with_log(cl, kernel, error);
     kernel->function = clCreateKernel(kernel->program, kernel->spec.entry, &result);

@@ -23,7 +23,7 @@ enum { CPU_LANES = 16 }; // floats in the widest vector register
 
 // By platform, not by vendor: other drivers for the same hardware have other compilers.
 static const OpenclQuirks QUIRKS[] = {
-    {"NVIDIA CUDA", .understates_groups = true, .has_ptx = true, .crowds_groups = true},
+    {"NVIDIA CUDA", .understates_groups = true, .has_ptx = true},
     {"Portable Computing Language", .short_name = "PoCL", .prints_warnings = true},
     // Its CPU is llvmpipe, which silently ends a work-item's loops after 65535 turns in all.
     {"rusticl", .understates_groups = true, .cuts_loops_short = true},
@@ -100,8 +100,7 @@ static bool describe_device(OpenclDevice *device) {
                        .lanes = info->is_gpu || device->quirks.cuts_loops_short ? 1 : CPU_LANES,
                        .is_cpu = !info->is_gpu,
                        .wide_atomics = strstr(extensions, "cl_khr_int64_extended_atomics") != NULL,
-                       .has_ptx = device->quirks.has_ptx,
-                       .crowds_groups = device->quirks.crowds_groups};
+                       .has_ptx = device->quirks.has_ptx};
     g_autofree char *name = opencl_device_text(id, CL_DEVICE_NAME);
     g_autofree char *vendor = opencl_device_text(id, CL_DEVICE_VENDOR);
     g_autofree char *version = opencl_device_text(id, CL_DRIVER_VERSION);

@@ -13,12 +13,12 @@
 
 // How a platform differs from what OpenCL promises.
 typedef struct OpenclQuirks {
-    const char *platform;        // its CL_PLATFORM_NAME
-    const char *short_name;      // or NULL
-    bool prints_warnings;        // to standard error, unless it is given -w
-    bool understates_groups;     // kernels run in larger groups than CL_KERNEL_WORK_GROUP_SIZE
-    bool cuts_loops_short;       // on a CPU, which therefore gets the short work-items of a GPU
-    bool has_ptx, crowds_groups; // as in DeviceLimits
+    const char *platform;    // its CL_PLATFORM_NAME
+    const char *short_name;  // or NULL
+    bool prints_warnings;    // to standard error, unless it is given -w
+    bool understates_groups; // kernels run in larger groups than CL_KERNEL_WORK_GROUP_SIZE
+    bool cuts_loops_short;   // on a CPU, which therefore gets the short work-items of a GPU
+    bool has_ptx;            // as in DeviceLimits
 } OpenclQuirks;
 
 typedef struct OpenclDevice {

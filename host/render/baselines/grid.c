@@ -3,6 +3,7 @@
 #include "render/view.h"
 
 #include "kernels/shared/grid_plan.h"
+#include "kernels/util/canvas.h"
 
 // A group of the second stage, and log2 of the sides of its tile.
 typedef struct TileShape {
@@ -42,15 +43,36 @@ static TileShape shape_for(const DrawJob *job) {
     return (TileShape){256, 6, pixels_a_unit < 20000 ? 4 : 5};
 }
 
+// They lie a pixel outside the job's rows, and so hold for every sample.
+static void bound_view(const DrawJob *job, ViewSide sides[VIEW_SIDES]) {
+    Camera camera = job->prepared->camera;
+    Canvas canvas = job->prepared->canvas;
+    SeaBounds sea = job->prepared->sea.constants.bounds;
+    V3 normals[VIEW_SIDES] = {
+        along(camera.right, camera.forward, -screen_x(canvas, -2)),
+        along(scale(camera.right, -1.0f), camera.forward, screen_x(canvas, canvas.width + 1)),
+        along(camera.up, camera.forward, -screen_y(canvas, job->low_row - 2)),
+        along(scale(camera.up, -1.0f), camera.forward, screen_y(canvas, job->high_row + 1))};
+    for (int i = 0; i < VIEW_SIDES; i++) {
+        V2 inward = level_part(normals[i]);
+        sides[i] = (ViewSide){inward, normals[i].y * camera.height - fabsf(normals[i].y) * sea.crest -
+                                          length2(inward) * sea.reach};
+    }
+}
+
 static void plan_job(Rasterizer *grid, const DrawJob *job) {
     GridPlan *plan = &grid->plan;
     grid->shape = shape_for(job);
+    bound_view(job, plan->sides);
     // A finer mesh has more patches in flight, which hide the wait for the largest one that is splatted.
-    plan->small_patch = CLAMP(grid->mesh.columns * 4 / 3, 512, 1536);
+    plan->small_patch =
+        CLAMP(grid->mesh.columns * 4 / 3, grid->mesh.shape == MESH_IS_RINGS ? 1024 : 512, 1536);
     plan->width_shift = grid->shape.width_shift;
     plan->height_shift = grid->shape.height_shift;
     plan->tiles_across = groups_for(job->prepared->frame.width, 1 << plan->width_shift);
     grid->tile_rows = groups_for(job->high_row - job->low_row, 1 << plan->height_shift);
+    plan->sky = plan_sky(job);
+    plan->wet_tile_rows = groups_for(plan->sky.first_row - job->low_row, 1 << plan->height_shift);
     plan->first_bin = 2 * splat_stride(*plan) * (grid->tile_rows << plan->height_shift);
     plan->patches_across = groups_for(grid->mesh.columns, PATCH_SQUARES);
     grid->patches = plan->patches_across * groups_for(grid->mesh.rows, PATCH_SQUARES);
@@ -84,7 +106,8 @@ static bool load_kernels(Rasterizer *grid, const DrawJob *job, trc_error *error)
                                     {"TILE_HEIGHT", 1 << grid->shape.height_shift},
                                     {"RESIDENT_GROUPS", RESIDENT_ITEMS / grid->shape.group_size},
                                     {"BATCHES", on_cpu || grid->batch < grid->patches},
-                                    {"ONE_SAMPLE", !on_cpu && job->prepared->frame.samples == 1}}};
+                                    {"ONE_SAMPLE", !on_cpu && job->prepared->frame.samples == 1},
+                                    {"PALETTE_TABLE", job->shades != NULL}}};
     specialize_kernel(&patches, job);
     specialize_kernel(&tiles, job);
     fix_define(&tiles, "WAVES", SEA_WAVES);
@@ -131,27 +154,26 @@ static bool queue_batch(const Rasterizer *grid, Canvas canvas, int first_patch, 
     plan.precedes = first_patch + patches < grid->patches;
     plan.sea_tile_rows =
         groups_for(horizon_row(job->prepared->camera, canvas) - canvas.low_row, 1 << plan.height_shift);
-    KernelArgument first[] = {SEA_ARGUMENTS_OF(job),         VALUE_ARGUMENT(job->prepared->camera),
-                              VALUE_ARGUMENT(canvas),        VALUE_ARGUMENT(grid->mesh),
-                              VALUE_ARGUMENT(plan),          BUFFER_ARGUMENT(memory->vertices),
-                              BUFFER_ARGUMENT(memory->bins), BUFFER_ARGUMENT(memory->bins)};
-    KernelArgument second[] = {VALUE_ARGUMENT(job->prepared->camera),
-                               VALUE_ARGUMENT(job->prepared->light),
-                               VALUE_ARGUMENT(canvas),
-                               VALUE_ARGUMENT(grid->mesh),
-                               VALUE_ARGUMENT(plan),
-                               BUFFER_ARGUMENT(memory->vertices),
-                               BUFFER_ARGUMENT(memory->bins),
-                               BUFFER_ARGUMENT(memory->bins),
-                               BUFFER_ARGUMENT(memory->kept),
-                               BUFFER_ARGUMENT(job->pixels),
-                               BUFFER_ARGUMENT(job->means)};
-    Launch bin = {grid->patch_kernel, {(size_t)patches, 1}, first, G_N_ELEMENTS(first)};
-    Launch draw = {grid->tile_kernel,
-                   {(size_t)plan.tiles_across, (size_t)grid->tile_rows},
-                   second,
-                   G_N_ELEMENTS(second)};
-    return device_launch(job->device, &bin, error) && device_launch(job->device, &draw, error);
+    int sky_groups = plan.precedes ? 0 : groups_for(grid->tile_rows - plan.wet_tile_rows, SKY_TILE_ROWS);
+    // Nothing may be binned where no group will empty the bin.
+    Canvas wet = canvas;
+    wet.high_row = MIN(canvas.high_row, canvas.low_row + (plan.wet_tile_rows << plan.height_shift));
+    return device_launch(job->device,
+                         LAUNCH(grid->patch_kernel, (size_t)patches, 1, SEA_ARGUMENTS_OF(job),
+                                VALUE_ARGUMENT(job->prepared->camera), VALUE_ARGUMENT(wet),
+                                VALUE_ARGUMENT(grid->mesh), VALUE_ARGUMENT(plan),
+                                BUFFER_ARGUMENT(memory->vertices), BUFFER_ARGUMENT(memory->bins),
+                                BUFFER_ARGUMENT(memory->bins)),
+                         error) &&
+           device_launch(job->device,
+                         LAUNCH(grid->tile_kernel, (size_t)plan.tiles_across,
+                                (size_t)(plan.wet_tile_rows + sky_groups),
+                                VALUE_ARGUMENT(job->prepared->camera), SHADING_ARGUMENTS_OF(job),
+                                VALUE_ARGUMENT(canvas), VALUE_ARGUMENT(grid->mesh), VALUE_ARGUMENT(plan),
+                                BUFFER_ARGUMENT(memory->vertices), BUFFER_ARGUMENT(memory->bins),
+                                BUFFER_ARGUMENT(memory->bins), BUFFER_ARGUMENT(memory->kept),
+                                BUFFER_ARGUMENT(job->pixels), BUFFER_ARGUMENT(job->means)),
+                         error);
 }
 
 static bool queue_sample(const void *context, Canvas canvas, trc_error *error) {

@@ -24,7 +24,8 @@ static bool queue_steps(const DrawJob *job, Kernel *kernel, Canvas part, Textboo
                              : RAY_WORK / ((TEXTBOOK_INVERSIONS + 1) * sea_cost(&job->prepared->sea));
     for (plan.first_step = 1; plan.first_step <= TEXTBOOK_STEPS; plan.first_step += steps) {
         plan.last_step = MIN(plan.first_step + steps - 1, TEXTBOOK_STEPS);
-        if (!launch_on_canvas(job, kernel, part, VALUE_ARGUMENT(plan), across, up, error))
+        if (!launch_on_canvas(job, part, LAUNCH(kernel, (size_t)across, (size_t)up, VALUE_ARGUMENT(plan)),
+                              error))
             return false;
     }
     return true;
@@ -57,8 +58,10 @@ static bool queue_sample(const void *context, Canvas canvas, trc_error *error) {
 
 static bool queue(void *memory G_GNUC_UNUSED, const DrawJob *job, trc_error *error) {
     int lanes = device_lanes(job->device);
-    KernelSpec spec = {
-        .file = "entry/textbook.cl", .entry = "textbook", .group_size = lanes > 1 ? 1 : GPU_GROUP};
+    KernelSpec spec = {.file = "entry/textbook.cl",
+                       .entry = "textbook",
+                       .group_size = lanes > 1 ? 1 : GPU_GROUP,
+                       .defines = {{"PALETTE_TABLE", job->shades != NULL}}};
     specialize_kernel(&spec, job);
     Marcher marcher = {job, device_kernel(job->device, &spec, error),
                        spec.group_size * lanes / TEXTBOOK_COLUMNS};

@@ -1,20 +1,61 @@
 #include "render/march/sweep_planner.h"
 
-#include "render/view.h"
 #include "sea/sine_sum.h"
 
-#include "kernels/trace/cut.h"
+#include "kernels/shared/walk_plan.h"
+#include "kernels/sweep/arc.h"
 #include "kernels/util/canvas.h"
 
-// A knot every eighth of a wave serves waves up to this slope, and this height over their distance. The
-// error between knots grows with either, and with the fourth power of the spacing.
-static const float KNOT_ANGLE = 0.785f, EASY_SLOPE = 0.125f, EASY_ELEVATION = 0.003f, EASY_CROWD = 1.05f;
-// At 1 a column's plane would touch the surface, and the cut could branch.
-static const float MOST_SOFTNESS = 0.85f;
-// Knots between the eye and the nearest crest that can hide anything.
-static const float NEAREST_KNOTS = 8.0f;
-static const float MOST_GROWTH = 1.0f;
-static const float LEAST_LEVEL = 0.05f;
+// These figures were fitted to random scenes, against the walk.
+// The error between rows grows with their spacing cubed times a third derivative. These products are
+// allowed: for the slope, and for the height over its distance.
+static const float SLOPE_ERROR = 0.16f, ELEVATION_ERROR = 0.003f;
+// Radians of the shortest waves from one row to the next.
+static const float MOST_ANGLE = 0.8f;
+// The exact normal divides by the squeeze, and its looks have sharper glints.
+static const float EXACT_NORMAL_SHARE = 0.7f;
+// Rows between the eye and the nearest crest that can hide anything.
+static const float NEAREST_ROWS = 8.0f;
+// In spacings of the rows: from a run's middle to its last column, and from one baked point to the next.
+static const float RUN_REACH = 0.75f, POINT_SPACING = 1.3f;
+// A soft row swerves. Rows then close up, to no less than this share of their spacing, or this many metres.
+static const float LEAST_SHARE = 0.35f, SOFT_SPACING = 0.1f;
+// Over this softness a row may fold. Tiles are then walked where one crosses at under this share of its
+// rate in a calm.
+static const float SAFE_SOFTNESS = 0.9f, LEAST_STIFFNESS = 0.3f;
+static const float COMMON_DEVIATIONS = 2.0f, USUAL_DEVIATIONS = 3.5f;
+// A second stretch costs so much that this many times its rows are squeezed into the first.
+static const float SQUEEZE = 1.125f;
+// Each row is at most this much further out than the last.
+static const float MOST_GROWTH = 0.15f;
+// Lanes take rows and points in batches, and idle ones may as well make them closer.
+enum { ROW_BATCH = 32, POINT_BATCH = 32 };
+// Foam and edges are finer than a sea of one or two long waves, and so few rows cost next to nothing.
+static const float FEWEST_ROWS = 128.0f;
+enum { MOST_ROWS = 1 << 14, MOST_BAKED_POINTS = 1 << 21 };
+
+typedef struct View {
+    const SeaState *sea;
+    SeaBounds bounds;
+    Camera camera;
+    float edge, bottom, top; // of the screen, for any sample
+    float secant;            // of the angle on the water between the middle column and the edge
+    float first, last;       // m ahead, at rest: all water that can show lies between
+} View;
+
+// How far apart the rows may be, at one distance ahead.
+typedef struct Need {
+    float ahead, spacing; // m
+} Need;
+
+typedef struct Needs {
+    Need at[DETAIL_RANGES + 2];
+    int count;
+} Needs;
+
+bool sweep_bakes(const SeaState *sea) {
+    return sea->constants.sum.blocks > 0;
+}
 
 // The level and upward parts of the middle column's ray at screen height y.
 static float level_at(Camera camera, float y) {
@@ -25,188 +66,233 @@ static float rise_at(Camera camera, float y) {
     return camera.forward.y + y * camera.up.y;
 }
 
-// How much the waves can slow a rest point's crossing of a column's plane, as a share.
-typedef struct Softness {
-    float most, usual;
-} Softness;
+// The least (x) and most (z) that a ray at screen height y gains on the rows, for each metre that it falls
+// through. Rows are lines across each column's plane, or arcs.
+static V2 gain_at(const View *view, float y) {
+    float level = level_at(view->camera, y), aside = view->edge * view->edge * view->camera.up.y;
+    float on_line = (level + aside) / view->secant, on_arc = level + aside / (1.0f + view->secant);
+    return scale2(v2(MIN(level, 1.0f / MAX(view->camera.up.y, 1e-9f)), MAX(level, MAX(on_line, on_arc))),
+                  1.0f / MAX(-rise_at(view->camera, y), 1e-9f));
+}
 
-static Softness softness_of(const SeaState *state, Camera camera, Canvas canvas) {
-    enum { PLANES = 7 };
-    Softness softness = {0};
-    for (int i = 0; i < PLANES; i++) {
-        Plane plane = column_plane(camera, screen_x(canvas, (canvas.width - 1) * i / (PLANES - 1)));
-        SineSum sum = {0};
-        for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++)
-            sine_sum_add(&sum,
-                         fabsf(dot2(wave->k, plane.across)) *
-                             length2(v2(dot2(wave_sway(*wave), plane.across), plane.tilt * wave->amplitude)));
-        softness.most = MAX(softness.most, sine_sum_bound(sum, NEVER_DEVIATIONS));
-        softness.usual = MAX(softness.usual, sine_sum_bound(sum, 3.5f));
-    }
+static void find_visible_range(View *view) {
+    SeaBounds sea = view->bounds;
+    float least_drop = MAX(view->camera.height - sea.crest, 0.0f),
+          most_drop = view->camera.height + sea.crest;
+    float far = least_drop > 0.0f ? sqrtf(MAX(sea.sight * sea.sight - least_drop * least_drop, 0.0f))
+                                  : MAX(sea.sight, sea.calm);
+    far = MIN(far, hypotf(fabsf(sea.centre.x) + sea.half_side.x, fabsf(sea.centre.z) + sea.half_side.z));
+    float near_gain = gain_at(view, view->bottom).x, far_gain = gain_at(view, view->top).z;
+    view->first = CLAMP(near_gain * (near_gain > 0.0f ? least_drop : most_drop), -far, far) - sea.reach;
+    view->last = CLAMP(far_gain * (far_gain > 0.0f ? most_drop : least_drop), -far, far) + sea.reach;
+    view->last = MAX(view->last, view->first + 1e-3f * (fabsf(view->first) + 1.0f));
+}
+
+static View view_of(const SeaState *sea, Camera camera, Canvas canvas) {
+    View view = {.sea = sea,
+                 .bounds = sea->constants.bounds,
+                 .camera = camera,
+                 .edge = canvas.pitch - canvas.x_first,
+                 .bottom = screen_y(canvas, canvas.low_row - 1),
+                 .top = screen_y(canvas, canvas.high_row)};
+    view.secant = length2(v2(1.0f, view.edge * camera.up.y));
+    find_visible_range(&view);
+    return view;
+}
+
+static float softness_at(const View *view, float x, float deviations) {
+    V3 normal = along(view->camera.right, view->camera.forward, -x);
+    float inverse = 1.0f / length2(level_part(normal));
+    return sea_softness(&view->sea->detail, scale2(level_part(normal), inverse), normal.y * inverse,
+                        deviations);
+}
+
+static float softness_of(const View *view, float deviations) {
+    enum { SIDE_PLANES = 3 };
+    float softness = 0.0f;
+    for (int i = -SIDE_PLANES; i <= SIDE_PLANES; i++)
+        softness = MAX(softness, softness_at(view, view->edge * (float)i / SIDE_PLANES, deviations));
     return softness;
 }
 
-// Whether the water of all rest points from `start` to `end` stays `slack` metres behind a plane through the
-// eye. It is sampled as closely as the bound on its curvature demands.
-static bool stays_behind(const SeaState *state, Camera camera, V3 normal, V2 start, V2 end, float slack) {
-    V2 way = along2(end, start, -1.0f);
-    float length = length2(way) + 1e-6f, needed = 0.0f;
-    float curvature = fabsf(normal.y) * state->constants.bounds.height_curvature.most +
-                      state->constants.bounds.pinch_curvature.most + 1e-6f;
-    for (float along = 0.0f;;) {
-        V2 rest = along2(start, way, along / length);
-        V3 point = surface_point(sea_surface(host_sea(state), rest), rest, v2(0.0f, 0.0f));
-        float gap = normal.y * camera.height - dot3(normal, point) - slack;
-        if (gap <= MAX(needed, slack))
-            return false;
-        if (along == length)
-            return true;
-        // Between samples this far apart, the water bulges by at most `needed`.
-        needed = 0.125f * gap;
-        along = MIN(along + sqrtf(gap / curvature), length);
+// A crest can poke through a plane some way from where the row crosses it, and no knot would tell. This is
+// the last column, from the middle toward `edge`, whose plane is seldom touched at all.
+static int last_stiff_column(const View *view, Canvas canvas, int edge) {
+    int stiff = canvas.width / 2;
+    for (int soft = edge + (edge - stiff), next = edge; next != stiff && stiff != edge;
+         next = stiff + (soft - stiff) / 2)
+        *(softness_at(view, screen_x(canvas, next), COMMON_DEVIATIONS) < 1.0f ? &stiff : &soft) = next;
+    return stiff;
+}
+
+// `closeness` is under 1 in a narrow view, which brings everything closer.
+static float spacing_for(const View *view, RangeDetail detail, float closeness, float share) {
+    float clearance = (float)view->sea->clearance,
+          above = MAX(view->camera.height - view->bounds.crest, 0.0f);
+    float distance = MAX(length2(v2(detail.range, above)), MIN(5.0f, 4.0f * clearance + 0.1f));
+    float spacing = 1.0f / cbrtf(MAX(detail.slope / SLOPE_ERROR,
+                                     detail.height / (ELEVATION_ERROR * distance * closeness)) +
+                                 1e-18f);
+    // However low the waves, a glint moves with their slopes; and heights on the screen bend near the eye.
+    spacing = MIN(MIN(spacing, MOST_ANGLE / (detail.wavenumber + 1e-9f)),
+                  MOST_GROWTH * length2(v2(detail.range, clearance)));
+    return MAX(share * spacing, MIN(spacing, SOFT_SPACING));
+}
+
+static Needs needs_of(const View *view, float closeness, float share) {
+    const RangeDetail *details = view->sea->detail.ranges;
+    float nearest = MAX(MAX(view->first, -view->last), 0.0f), furthest = MAX(view->last, -view->first);
+    Needs needs = {0};
+    int next = 1;
+    while (next < DETAIL_RANGES && details[next].range <= nearest)
+        next++;
+    RangeDetail detail = details[next - 1];
+    for (detail.range = nearest; detail.range < furthest; detail = details[next++]) {
+        needs.at[needs.count++] = (Need){detail.range, spacing_for(view, detail, closeness, share)};
+        if (next == DETAIL_RANGES || details[next].range >= furthest)
+            break;
     }
+    // Detail is known to have fallen by then only as far as it had at the last range.
+    detail.range = furthest;
+    needs.at[needs.count++] = (Need){furthest, spacing_for(view, detail, closeness, share)};
+    float curvature = view->bounds.height_curvature.most + view->bounds.pinch_curvature.most;
+    float skimming = sqrtf(2.0f * (float)view->sea->clearance / (curvature + 1e-9f)) / NEAREST_ROWS;
+    needs.at[0].spacing = MIN(needs.at[0].spacing, skimming);
+    return needs;
 }
 
-static float slab_along(SeaBounds sea, V3 normal) {
-    return sea.crest * fabsf(normal.y) + sea.reach * length2(level_part(normal));
+// Of the calm water that far ahead, in the middle column.
+static float depth_at(const View *view, float ahead) {
+    return ahead * view->camera.up.y - view->camera.height * view->camera.forward.y;
 }
 
-static float calm_side(Camera camera, V3 normal, V2 rest) {
-    return dot3(normal, v3(rest.x, -camera.height, rest.z));
+// Near their centre arcs are straightened, so the outer columns cross them at a slant. This is its secant.
+static float slant_at(const View *view, Rows rows, float ahead) {
+    float flat = rows.flattening * view->camera.up.y, depth = depth_at(view, ahead);
+    float sine =
+        view->edge * view->camera.up.y / view->secant * flat * flat / (depth * depth + flat * flat + 1e-12f);
+    return 1.0f / sqrtf(1.0f - sine * sine);
 }
 
-// Whether an edge of the water, or anything within `slack` metres of it, may be in the picture.
-static bool edge_may_show(const SeaState *state, Camera camera, Canvas canvas, V2 start, V2 end,
-                          float slack) {
-    V3 sides[] = {along(camera.right, camera.forward, -screen_x(canvas, 0)),
-                  along(scale(camera.right, -1.0f), camera.forward, screen_x(canvas, canvas.width))};
-    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
-        float at_start = calm_side(camera, sides[i], start) + slab_along(state->constants.bounds, sides[i]);
-        float at_end = calm_side(camera, sides[i], end) + slab_along(state->constants.bounds, sides[i]);
-        if (at_start < 0.0f && at_end < 0.0f)
-            return false;
-        if (at_start < 0.0f || at_end < 0.0f)
-            *(at_start < 0.0f ? &start : &end) =
-                along2(start, along2(end, start, -1.0f), at_start / (at_start - at_end));
+static void shape_arcs(const View *view, Needs *needs, Rows *rows) {
+    rows->edge = view->edge;
+    rows->sway =
+        view->bounds.reach * view->secant + view->bounds.crest * view->edge * fabsf(view->camera.forward.y);
+    rows->flattening = MAX(rows->sway / view->secant, 4.0f * needs->at[0].spacing);
+    for (Need *need = needs->at; need < needs->at + needs->count; need++)
+        need->spacing /= slant_at(view, *rows, need->ahead);
+}
+
+static float count_points(const View *view, const Needs *needs, Rows rows) {
+    float spans = 1.0f;
+    for (const Need *need = needs->at; need < needs->at + needs->count; need++) {
+        Arc arc = arc_at(rows, view->camera, view->last > 0.0f ? need->ahead : -need->ahead);
+        spans = MAX(spans, 2.0f * arc_reach(rows, view->camera, arc) / (POINT_SPACING * need->spacing));
     }
-    V3 floor = normalize3(along(camera.up, camera.forward, -screen_y(canvas, canvas.low_row)));
-    float highest = MAX(calm_side(camera, floor, start), calm_side(camera, floor, end)) + slack;
-    return highest + slab_along(state->constants.bounds, floor) > 0.0f &&
-           !stays_behind(state, camera, floor, start, end, slack);
+    return POINT_BATCH * ceilf((spans + ROW_TAPS - 1) / POINT_BATCH);
 }
 
-// Rays that pass under such an edge see the water from below, which a skyline cannot describe.
-static bool near_edge_may_show(const SeaState *state, Camera camera, Canvas canvas, float slack) {
-    SeaBounds sea = state->constants.bounds;
-    V2 outward = v2(0.0f, -1.0f);
-    for (int i = 0; i < 4; i++, outward = rightward(outward)) {
-        V2 middle = add2(sea.centre, v2(outward.x * sea.half_side.x, outward.z * sea.half_side.z));
-        V2 half = v2(outward.z * sea.half_side.x, outward.x * sea.half_side.z);
-        if (dot2(middle, outward) < sea.reach + fabsf(camera.height) &&
-            edge_may_show(state, camera, canvas, along2(middle, half, -1.0f), add2(middle, half), slack))
-            return true;
+// How many spans of rows with this knee meet all needs.
+static float spans_with(const View *view, const Needs *needs, float knee) {
+    float growth_squared = MOST_GROWTH * MOST_GROWTH;
+    for (const Need *need = needs->at; need < needs->at + needs->count; need++)
+        growth_squared =
+            MIN(growth_squared, need->spacing * need->spacing / (knee * knee + need->ahead * need->ahead));
+    return (asinhf(view->last / knee) - asinhf(view->first / knee)) / sqrtf(growth_squared);
+}
+
+// The spans fall and then rise with the knee, so a search by thirds finds the best. Returns the count of
+// rows.
+static float fit_rows(const View *view, const Needs *needs, int stretch_rows, Rows *rows) {
+    float low = log2f(needs->at[0].spacing), high = log2f(4.0f * needs->at[needs->count - 1].ahead);
+    for (low = MIN(low, high); high - low > 0.25f;) {
+        float middle = 0.5f * (low + high);
+        bool rising =
+            spans_with(view, needs, exp2f(middle - 0.05f)) <= spans_with(view, needs, exp2f(middle + 0.05f));
+        *(rising ? &high : &low) = middle;
     }
-    return false;
+    rows->knee = exp2f(0.5f * (low + high));
+    float guards = ROWS_BEFORE + ROWS_ONWARD - 1;
+    float least = MAX(spans_with(view, needs, rows->knee) + guards, FEWEST_ROWS);
+    float count = least > (float)stretch_rows && least < SQUEEZE * (float)stretch_rows
+                      ? (float)stretch_rows
+                      : ROW_BATCH * ceilf(least / ROW_BATCH);
+    float first = asinhf(view->first / rows->knee) / LN_2;
+    rows->step = (asinhf(view->last / rows->knee) / LN_2 - first) / (count - guards);
+    rows->first = first - ROWS_BEFORE * rows->step;
+    return count;
 }
 
-// Waves of like length add their errors. This is by how much they multiply the worst one's, or 1 for a few.
-static float crowd_of(const SeaState *state) {
-    double worst = 1e-300, sum = 0;
-    for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
-        double k_squared = dot2(wave->k, wave->k), miss = wave->amplitude * k_squared * k_squared;
-        worst = MAX(worst, miss);
-        sum += miss * miss;
+static int longest_run(const View *view, const Needs *needs, float pitch, int columns) {
+    // Where a row is soft, a run spans more of it.
+    float spacings = RUN_REACH * CLAMP(2.2f * (1.0f - softness_of(view, USUAL_DEVIATIONS)), 0.7f, 1.0f);
+    float reach = VAST; // on the screen
+    for (const Need *need = needs->at; need < needs->at + needs->count; need++) {
+        float depth = need->ahead * view->camera.up.y +
+                      (view->camera.height + view->bounds.crest) * fabsf(view->camera.forward.y);
+        reach = MIN(reach, spacings * need->spacing / (depth + 1e-6f));
     }
-    return MAX((float)(sqrt(sum) / worst) / EASY_CROWD, 1.0f);
+    int run = columns;
+    while (run > 1 && 0.5f * pitch * (float)(run - 1) > reach)
+        run /= 2;
+    return run;
 }
 
-// The longest span, in metres, that follows a wave closely enough when it is seen from `range` metres.
-static float span_for(Wave wave, float crowd, float range) {
-    float k = length2(wave.k), slope = k * MAX(wave.amplitude, length2(wave_sway(wave)));
-    float difficulty = crowd * MAX(slope / EASY_SLOPE, wave.amplitude / (range * EASY_ELEVATION));
-    return KNOT_ANGLE / (k * sqrtf(sqrtf(MAX(difficulty, 1.0f))));
+static int nadir_of(const View *view, Rows rows) {
+    if (level_at(view->camera, view->bottom) >= 0.0f)
+        return 0;
+    float ahead = dot2(view->bounds.eye_rest, v2(-view->camera.right.z, view->camera.right.x));
+    return (int)ceilf((asinhf(ahead / rows.knee) / LN_2 - rows.first) / rows.step);
 }
 
-static void space_knots(const SeaState *state, Camera camera, Canvas canvas, float softness,
-                        SweepPlan *plan) {
-    float nearest =
-        MAX(MIN(5.0f, 4.0f * (float)state->clearance + 0.1f), camera.height - state->constants.bounds.crest);
-    // A narrow view brings everything closer. Row 0 is at the edge of the frame.
+// Water behind the eye is hidden from a camera that looks up, though a ray past the zenith may meet a crest
+// there.
+static bool may_see_crests_behind(const View *view) {
+    return level_at(view->camera, view->top) < 0.0f && view->camera.forward.y >= 0.0f &&
+           view->camera.height <= view->bounds.crest;
+}
+
+// Costs are in waves summed. A walk's longest rays hold up a small frame, which counts against it.
+static bool is_sooner(const SeaState *sea, SweepPlan plan, int width, int wet_rows) {
+    const float evaluation = (float)sea_cost(sea) + 4.0f, knot = 6.0f, for_crossing = 4.0f, for_ray = 10.0f;
+    float along_row =
+        sweep_bakes(sea) ? (float)plan.rows.points : for_crossing * (float)width / (float)plan.run;
+    return (float)plan.rows.count * (along_row * evaluation + knot * (float)width) <
+           for_ray * evaluation * (float)width * (float)wet_rows;
+}
+
+bool plan_sweep(const DrawJob *job, SweepShape shape, SweepPlan *plan) {
+    const SeaState *sea = &job->prepared->sea;
+    Canvas canvas = job_canvas(job);
+    View view = view_of(sea, job->prepared->camera, canvas);
+    // By as much as one wave would, with the strength of them all.
+    float share = CLAMP(1.4f * (1.0f - softness_of(&view, (float)G_SQRT2)), LEAST_SHARE, 1.0f);
+    // Row 0 is at the edge of the frame.
     float closeness = MIN(1.0f, 1.5f * (fabsf(canvas.y_first) + canvas.pitch));
-    float crowd = crowd_of(state), curvature = state->constants.bounds.height_curvature.most +
-                                               state->constants.bounds.pinch_curvature.most;
-    plan->spacing = sqrtf(2.0f * (float)state->clearance / (curvature + 1e-9f)) / NEAREST_KNOTS;
-    plan->growth = MOST_GROWTH;
-    for (const Wave *wave = state->waves; wave < state->waves + state->count; wave++) {
-        // A filter may have taken some of it, or all, right under the eye.
-        if (wave->fade_bias <= 0.0f)
-            continue;
-        // By here the wave has faded to a third.
-        float left = 0.4f * MIN(wave->fade_bias, 1.0f);
-        float fading = wave->fade_slope < 0.0f ? (left - wave->fade_bias) / wave->fade_slope : 1e9f;
-        plan->spacing = MIN(plan->spacing, span_for(*wave, crowd, nearest * closeness));
-        plan->growth = MIN(plan->growth, span_for(*wave, crowd, fading * closeness) / fading);
+    Needs needs = needs_of(&view, closeness, share);
+    for (int i = 0; LOOK_HAS(job->prepared->settings->look, TRAIT_EXACT_NORMAL) && i < needs.count; i++)
+        needs.at[i].spacing *= EXACT_NORMAL_SHARE;
+    *plan =
+        (SweepPlan){.run = longest_run(&view, &needs, canvas.pitch, shape.columns), .right = canvas.width};
+    if (sweep_bakes(sea))
+        shape_arcs(&view, &needs, &plan->rows);
+    if (softness_of(&view, NEVER_DEVIATIONS) * slant_at(&view, plan->rows, view.first + view.bounds.reach) >
+        SAFE_SOFTNESS) {
+        plan->least_stiffness = LEAST_STIFFNESS;
+        plan->left = last_stiff_column(&view, canvas, 0);
+        plan->right = last_stiff_column(&view, canvas, canvas.width);
     }
-    // A soft cut swerves, which adds shorter waves of its own.
-    float share = MIN(1.0f, 2.0f * (1.0f - softness));
-    plan->spacing *= share;
-    plan->growth *= share;
-}
-
-// The number, with a fraction, of the knot that is `ahead` metres out.
-static float knot_number(SweepPlan plan, float ahead) {
-    float knot = asinhf(ahead * plan.growth / plan.spacing) / plan.growth;
-    for (int i = 0; i < 6; i++) {
-        float here = knot_distance(plan, knot);
-        knot += (ahead - here) / MAX(knot_distance(plan, knot + 1.0f) - here, plan.spacing);
-    }
-    return knot;
-}
-
-// Lanes work in batches, and idle ones may as well make the knots closer.
-static void fill_last_batch(V2 range, SweepPlan *plan) {
-    const float batch = 32.0f, extra = 7.0f; // knots before the range and after it, at most
-    float spans = MAX(knot_number(*plan, range.z) - knot_number(*plan, range.x), 1.0f);
-    float share = spans / (batch * ceilf((spans + extra) / batch) - extra);
-    plan->spacing *= share;
-    plan->growth *= share;
-}
-
-// How far ahead, in rest space, the first (x) and last (z) visible water can be.
-static V2 visible_range(SeaBounds sea, Camera camera, Canvas canvas) {
-    float low = screen_y(canvas, canvas.low_row), high = screen_y(canvas, canvas.high_row);
-    float above = camera.height - sea.crest, first = 0.0f, last = MAX(sea.sight, sea.calm);
-    if (above > 0.0f) {
-        first = above * MIN(level_at(camera, low), 1.0f / camera.up.y) / MAX(-rise_at(camera, low), 1e-9f);
-        last = sqrtf(MAX(sea.sight * sea.sight - above * above, 0.0f));
-    }
-    if (rise_at(camera, high) < 0.0f) {
-        float level =
-            length2(v2(level_at(camera, high), canvas.pitch * (float)canvas.width / 2.0f + canvas.pitch));
-        last = MIN(last, (camera.height + sea.crest) * level / -rise_at(camera, high));
-    }
-    last = MIN(last, hypotf(fabsf(sea.centre.x) + sea.half_side.x, fabsf(sea.centre.z) + sea.half_side.z));
-    return v2(MIN(first, last) - sea.reach, last + sea.reach);
-}
-
-bool plan_sweep(const SeaState *state, Camera camera, Canvas canvas, SweepPlan *plan) {
-    if (MIN(level_at(camera, screen_y(canvas, canvas.low_row)),
-            level_at(camera, screen_y(canvas, canvas.high_row))) < LEAST_LEVEL ||
-        camera.up.y < LEAST_LEVEL)
+    float points = sweep_bakes(sea) ? count_points(&view, &needs, plan->rows) : 0.0f,
+          count = fit_rows(&view, &needs, shape.stretch_rows, &plan->rows);
+    if (!(count <= MOST_ROWS && count * points <= MOST_BAKED_POINTS))
         return false;
-    Softness softness = softness_of(state, camera, canvas);
-    if (softness.most > MOST_SOFTNESS)
-        return false;
-    space_knots(state, camera, canvas, softness.usual, plan);
-    V2 range = visible_range(state->constants.bounds, camera, canvas);
-    fill_last_batch(range, plan);
-    float first = floorf(knot_number(*plan, range.x)) - 2.0f, end = ceilf(knot_number(*plan, range.z)) + 3.0f;
-    int horizon = horizon_row(camera, canvas);
-    plan->sky_row = camera.height > state->constants.bounds.crest ? horizon : canvas.high_row;
-    // A knot costs about half of what a walked pixel does.
-    if (!(end - first <= 2.0f * (float)(horizon - canvas.low_row)))
-        return false;
-    plan->first_knot = (int)first;
-    plan->end_knot = (int)end;
-    return !near_edge_may_show(state, camera, canvas, 0.25f * plan->spacing);
+    plan->rows.count = (int)count;
+    plan->rows.points = (int)points;
+    plan->nadir = nadir_of(&view, plan->rows);
+    plan->per_pitch = 1.0f / canvas.pitch;
+    plan->sky = plan_sky(job);
+    int wet_rows = plan->sky.first_row - canvas.low_row;
+    plan->bands = groups_for(wet_rows, shape.map_rows);
+    plan->band_rows = LEFT_BAND_ROWS * groups_for(wet_rows, LEFT_BAND_ROWS * MAX(plan->bands, 1));
+    return !may_see_crests_behind(&view) && is_sooner(sea, *plan, canvas.width, wet_rows);
 }

@@ -1,9 +1,20 @@
-// Whether the rays of each column can share one walk, and where its knots go.
+// Where the sweep's rows go for a view, and whether it should sweep at all.
 #pragma once
 
-#include "sea/state.h"
+#include "render/job.h"
 
 #include "kernels/shared/sweep_plan.h"
 
-// False when the view needs a walk for every ray, or is drawn sooner by one. Leaves `sky_rows` unset.
-bool plan_sweep(const SeaState *state, Camera camera, Canvas canvas, SweepPlan *plan);
+// What a device's kernel holds at once.
+typedef struct SweepShape {
+    int columns, stretch_rows, map_rows; // as in sweep/stretch.h
+    int group_size;
+    int resident; // groups that must fit a compute unit together
+} SweepShape;
+
+// Whether the sea has too many waves to sum in each tile, so that its rows are baked first.
+bool sweep_bakes(const SeaState *sea);
+
+// The plan holds for every sample of the job. False when the view needs a walk for every ray, or is drawn
+// sooner by one.
+bool plan_sweep(const DrawJob *job, SweepShape shape, SweepPlan *plan);

@@ -4,8 +4,6 @@
 #include "render/view.h"
 #include "sea/statistics.h"
 
-#include "kernels/shared/walk_plan.h"
-
 // A column is only nearly a vertical plane, so on steeper water a ray may hit nearer than the one under it.
 static const float MOST_RUN_SLOPE = 1.5f;
 enum { GPU_GROUP = 128, CPU_RUN = 64 };
@@ -18,13 +16,6 @@ static int longest_run(const DrawJob *job) {
     if (look == LOOK_POND)
         return 1;
     return look == LOOK_DAYLIGHT ? 5 : 8;
-}
-
-// Room for a spectrum of 256 waves with its whitecaps, within the least local memory that OpenCL allows.
-static int shared_rows(const DrawJob *job) {
-    enum { ROOM = 320 };
-    const SeaState *sea = &job->prepared->sea;
-    return sea->constants.sum.blocks > 0 && sea->rows <= ROOM && device_lanes(job->device) == 1 ? ROOM : 0;
 }
 
 Kernel *walk_kernel(const DrawJob *job, trc_error *error) {
@@ -41,20 +32,28 @@ Kernel *walk_kernel(const DrawJob *job, trc_error *error) {
     return device_kernel(job->device, &walk, error);
 }
 
-bool queue_walks(const DrawJob *job, Kernel *kernel, Canvas canvas, trc_error *error) {
+bool queue_left_tiles(const DrawJob *job, Kernel *kernel, Canvas canvas, LeftTiles left, const Buffer *words,
+                      trc_error *error) {
     // Long runs save evaluations, but a small frame needs more lanes to fill the device.
     int lanes = kernel_spec(kernel)->group_size * device_lanes(job->device);
     int room = canvas.width * (canvas.high_row - canvas.low_row) /
                (8 * lanes * device_info(job->device)->compute_units);
-    int run = sea_slope_bound(&job->prepared->sea) > MOST_RUN_SLOPE ? 1 : CLAMP(room, 1, longest_run(job));
+    room = (int)MIN(room, launch_work(job) / canvas.width * WALK_COLUMNS / lanes);
+    int run = sea_slope_bound(&job->prepared->sea) > MOST_RUN_SLOPE
+                  ? 1
+                  : CLAMP(room, 1, words ? LEFT_RUN : longest_run(job));
     int band = run * lanes / WALK_COLUMNS;
     int rows = band * (int)CLAMP(launch_work(job) / canvas.width / band, 1, TRC_MAX_SIDE);
     for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {
         part.high_row = MIN(part.low_row + rows, canvas.high_row);
-        WalkPlan plan = {run, groups_for(horizon_row(job->prepared->camera, part) - part.low_row, band)};
-        if (!launch_on_canvas(job, kernel, part, VALUE_ARGUMENT(plan), groups_for(part.width, WALK_COLUMNS),
-                              groups_for(part.high_row - part.low_row, band), error) ||
-            !tell_progress(job, canvas, share_under(canvas, part.high_row), error))
+        WalkPlan plan = {left, run,
+                         groups_for(horizon_row(job->prepared->camera, part) - part.low_row, band)};
+        if (!launch_on_canvas(job, part,
+                              LAUNCH(kernel, (size_t)groups_for(part.width, WALK_COLUMNS),
+                                     (size_t)groups_for(part.high_row - part.low_row, band),
+                                     VALUE_ARGUMENT(plan), BUFFER_ARGUMENT(words)),
+                              error) ||
+            (!words && !tell_progress(job, canvas, share_under(canvas, part.high_row), error)))
             return false;
     }
     return true;
@@ -67,7 +66,7 @@ typedef struct Walker {
 
 static bool queue_sample(const void *context, Canvas canvas, trc_error *error) {
     const Walker *walker = context;
-    return queue_walks(walker->job, walker->kernel, canvas, error);
+    return queue_left_tiles(walker->job, walker->kernel, canvas, (LeftTiles){0}, NULL, error);
 }
 
 static bool queue(void *memory G_GNUC_UNUSED, const DrawJob *job, trc_error *error) {

@@ -1,0 +1,44 @@
+// Sums many waves at the points of the sweep's rows. A group takes a few points of one row; on a GPU its
+// lanes also share out the waves, so that the nearest rows, which have the most, do not finish last.
+// variant: LOOK=4 SLICES=8 PROFILE=2
+#include "sweep/arc.h"
+#include "sweep/knot.h"
+#include "trace/profile_tally.h"
+
+#ifndef SLICES
+#define SLICES 1
+#endif
+#define POINTS (GROUP_LANES / SLICES)
+
+KERNEL bake_rows(SEA_ARGUMENTS, Camera camera, Rows rows, int first_row, GLOBAL Place *places,
+                 GLOBAL Mean *log) {
+    SHARED SurfaceLanes parts[SLICES > 1 ? GROUP_SIZE : 1];
+    OPEN_SEA(sea);
+    int row = first_row + GROUP_Y, slice = FIRST_LANE / POINTS,
+        first = GROUP_X * POINTS + FIRST_LANE % POINTS;
+    Arc arc = arc_at(rows, camera, row_distance(rows, row));
+    V2Lanes rests;
+    SurfaceLanes surfaces;
+    FOR_LANES (lane)
+        put_v2(&rests, lane, arc_rest(rows, camera, arc, first + lane));
+    sea_slices(sea, &rests, slice, SLICES, &surfaces);
+    if (SLICES > 1) {
+        parts[ITEM] = surfaces;
+        GROUP_BARRIER();
+        if (slice > 0)
+            return;
+        UNROLL for (int i = 1; i < SLICES; i++) {
+            SurfaceLanes part = parts[ITEM + i * POINTS];
+            put_surface(&surfaces, 0, joined_slices(get_surface(&surfaces, 0), get_surface(&part, 0)));
+        }
+    }
+    GLOBAL Facing *facings = (GLOBAL Facing *)places + rows.points * rows.count;
+    for (int lane = 0; lane < LANES && first + lane < rows.points; lane++) {
+        Knot knot = knot_of(sea, camera, get_v2(&rests, lane), get_surface(&surfaces, lane));
+        places[baked_index(rows, row, first + lane)] = knot.place;
+        facings[baked_index(rows, row, first + lane)] = knot.facing;
+        if (TALLYING)
+            tally_knot(log, knot.place, knot.place.side / max_f(knot.place.depth, 1e-6f), 1,
+                       length2(get_v2(&rests, lane)), 1, TALLY_LONE_POINT, 0u, lane);
+    }
+}

@@ -1,0 +1,86 @@
+// Shading for compute kernels, whose lanes are pixels side by side.
+#ifndef LOOKS_SHADE_LANES_H
+#define LOOKS_SHADE_LANES_H
+
+#include "looks/looks.h"
+#include "util/canvas.h"
+
+// A kernel's arguments, and the line that makes a Shading of them.
+#define SHADING_ARGUMENTS Light shading_light, GLOBAL const Shades *shading_table
+#if PALETTE_TABLE
+#define OPEN_SHADING(shading) Shading shading = shading_of(shading_light, shading_table)
+#else
+#define OPEN_SHADING(shading) Shading shading = shading_of(shading_light, 0)
+#endif
+
+DECLARE_LANES(Hit, hit)
+DECLARE_LANES(Fragment, fragment)
+
+FN Fragment no_fragment(void) {
+    Fragment none = {{0.0f, 0.0f, 0.0f}, 0.0f, 0.0f};
+    return none;
+}
+
+// The fragment's water, as the ray at screen point (x, y) meets it.
+FN Hit hit_through(Camera camera, float x, float y, Fragment fragment) {
+    V3 ray = screen_ray(camera, x, y);
+    float squared = (1.0f + x * x) + y * y, inverse = fast_rsqrt(squared);
+    Hit hit;
+    hit.look = scale(ray, inverse);
+    hit.range = fragment.depth * (squared * inverse);
+    hit.position = v3(ray.x * fragment.depth, camera.height + ray.y * fragment.depth, ray.z * fragment.depth);
+    hit.normal = fragment.normal;
+    hit.foam_amount = fragment.foam_amount;
+    hit.squeeze = 1.0f;
+    hit.rest = level_part(hit.position);
+    return hit;
+}
+
+// For a loop over a lane's pixels, whose `varying` is any finite number that differs between lanes.
+FN Shading held_shading(Shading shading, float varying) {
+    if (LOOK == LOOK_MIRROR || LOOK == LOOK_OCEAN) {
+        KilnLight light = shading.light.kiln;
+        shading.light.kiln.deep = held3(light.deep, varying);
+        shading.light.kiln.sky.sun = held3(light.sky.sun, varying);
+        shading.light.kiln.sky.heat = held(light.sky.heat, varying);
+    }
+    return shading;
+}
+
+// A vector takes both sides of every branch, so a CPU asks first whether any lane has foam or haze.
+FN void shade_mirrors(KilnLight light, ShadeTable shades, const HitLanes *hits, const int *wet,
+                      V3Lanes *colours) {
+    int foams = 0, hazy = 0;
+    FOR_LANES (lane) {
+        Hit hit = get_hit(hits, lane);
+        Mirror mirror = mirror_of(LOOK, light, hit);
+        foams |= wet[lane] && has_foam(hit);
+        hazy |= wet[lane] && hit.range > HAZE_START;
+        if (wet[lane])
+            put_v3(colours, lane, sunlit_colour(light, shades, mirror));
+    }
+    if (LOOK_HAS(LOOK, TRAIT_FOAM) && foams)
+        FOR_LANES (lane)
+            if (wet[lane])
+                put_v3(colours, lane, add_foam(light, get_hit(hits, lane), get_v3(colours, lane)));
+    if (hazy)
+        FOR_LANES (lane)
+            if (wet[lane])
+                put_v3(colours, lane, add_haze(light, shades, get_hit(hits, lane), get_v3(colours, lane)));
+    FOR_LANES (lane)
+        if (wet[lane])
+            put_v3(colours, lane, clamp_colour(get_v3(colours, lane)));
+}
+
+// Colours the lanes that are `wet`, of which there must be one.
+FN void shade_water(Shading shading, const HitLanes *hits, const int *wet, V3Lanes *colours) {
+    if (LANES > 1 && (LOOK == LOOK_MIRROR || LOOK == LOOK_OCEAN) && PROFILE != PROFILE_SEARCH) {
+        shade_mirrors(shading.light.kiln, shading.shades, hits, wet, colours);
+        return;
+    }
+    FOR_LANES (lane)
+        if (LANES == 1 || wet[lane])
+            put_v3(colours, lane, water_colour(shading, get_hit(hits, lane)));
+}
+
+#endif

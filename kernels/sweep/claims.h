@@ -1,0 +1,94 @@
+// Each span claims the pixels of its column that it crosses, and the claim nearest the eye wins. Spans that
+// fall claim too, so a ray that passes under an edge finds the water's underside.
+#ifndef SWEEP_CLAIMS_H
+#define SWEEP_CLAIMS_H
+
+#include "sweep/stretch.h"
+#include "util/atomics.h"
+
+// The least claim wins. It holds the index of the span's first knot, and over that how far behind the eye it
+// is.
+#define RANK_SHIFT 16
+#define INDEX_MASK ((1u << RANK_SHIFT) - 1u)
+#define UNCLAIMED (~INDEX_MASK)
+#define ALREADY_DRAWN 0u
+
+// Right beside the eye, heights pass this many screens' and are too wild to interpolate.
+#define WILD_HEIGHT 1e3f
+
+// A span's height is start + t * (rise + (1 - t) * (bulge + t * twist)), for t from 0 to 1.
+STRUCT(SpanCurve) {
+    float start, rise, bulge, twist;
+};
+
+FN float curve_at(SpanCurve curve, float t) {
+    return curve.start + t * (curve.rise + (1.0f - t) * (curve.bulge + t * curve.twist));
+}
+
+// The heights that a span crosses.
+STRUCT(Claim) {
+    float low, high;
+};
+
+// `mark` is that of the span's first knot.
+FN Claim claim_of(LOCAL const KnotMarks *mark, int lane, float wild) {
+    float before = mark[-ROW_STEP].heights[lane], after = mark[2 * ROW_STEP].heights[lane];
+    float start = mark[0].heights[lane], end = mark[ROW_STEP].heights[lane], turn = end;
+    float start_margin = mark[0].margins[lane], end_margin = mark[ROW_STEP].margins[lane];
+    float rise = end - start, bend = 0.25f * ((before + after) - (start + end));
+    if ((abs_f(rise) < abs_f(bend)) | (min_f(start_margin, end_margin) < 0.0f)) {
+        // This is a silhouette, where a small error flips a pixel, so Bessel's formula adds two more orders.
+        float first = mark[-2 * ROW_STEP].heights[lane], last = mark[3 * ROW_STEP].heights[lane];
+        float third = (after - before) - 3.0f * rise,
+              fourth = (first + last) - 3.0f * (before + after) + 2.0f * (start + end);
+        bool tame = max_f(abs_f(first), abs_f(last)) < wild;
+        SpanCurve curve = {start, rise, tame ? third * (1.0f / 12.0f) + 0.054f * fourth - bend : 0.0f,
+                           tame ? third * (-1.0f / 6.0f) : 0.0f};
+        float t = clamp01(0.5f - 0.5f * rise * fast_rcp(bend));
+        if (min_f(start_margin, end_margin) < 0.0f) {
+            bool enters = start_margin < 0.0f, outside = max_f(start_margin, end_margin) < 0.0f;
+            float edge = span_root(mark[-ROW_STEP].margins[lane] + mark[2 * ROW_STEP].margins[lane],
+                                   start_margin, end_margin);
+            float height = curve_at(curve, edge);
+            t = enters ? max_f(t, edge) : min_f(t, edge);
+            start = outside ? UNSEEN : enters ? height : start;
+            end = outside ? UNSEEN : enters ? end : height;
+            tame = tame && !outside;
+        }
+        turn = tame ? curve_at(curve, t) : end;
+    }
+    Claim claim = {min_f(min_f(start, end), turn), max_f(max_f(start, end), turn)};
+    return claim;
+}
+
+// `count` rows of the stretch have their knots. Those under `nadir` are behind the eye, where later is
+// nearer.
+FN void claim_pixels(LOCAL Stretch *stretch, SweepTile tile, int count, int nadir) {
+    int first_column = (int)((U32)FIRST_LANE % COLUMNS), end = (count - ROWS_ONWARD + 1) * ROW_STEP;
+    NO_UNROLL for (int index = ROWS_BEFORE * ROW_STEP + ITEM; index < end; index += GROUP_SIZE) {
+        U32 lows[LANES], highs[LANES], low = MAP_ROWS, high = 0;
+        FOR_LANES (lane) {
+            Claim claim = claim_of(&stretch->marks[index], lane, WILD_HEIGHT * tile.per_pitch);
+            highs[lane] = min_u(count_under(claim.high), (U32)tile.rows);
+            lows[lane] = min_u(count_under(claim.low), highs[lane]);
+            low = LANES == 1 ? lows[lane] : min_u(low, lows[lane] < highs[lane] ? lows[lane] : MAP_ROWS);
+            high = max_u(high, highs[lane]);
+        }
+        U32 key = (U32)max_i(nadir * ROW_STEP - index, 0) << RANK_SHIFT | (U32)index;
+        NO_UNROLL for (U32 word = low * COLUMNS + first_column; word < high * COLUMNS; word += COLUMNS)
+            FOR_LANES (lane)
+                shared_min(&stretch->map[word + lane],
+                           LANES == 1 || (word >= lows[lane] * COLUMNS && word < highs[lane] * COLUMNS)
+                               ? key
+                               : UNCLAIMED);
+    }
+}
+
+// Lanes start from the last, which have no knots to find.
+FN void clear_map(LOCAL Stretch *stretch, SweepTile tile) {
+    MapWords unclaimed = {{UNCLAIMED, UNCLAIMED, UNCLAIMED, UNCLAIMED}};
+    NO_UNROLL for (int i = GROUP_SIZE - 1 - ITEM; i < (tile.rows * COLUMNS + GROUP_LANES) / 4;
+                   i += GROUP_SIZE)((LOCAL MapWords *)stretch->map)[i] = unclaimed;
+}
+
+#endif

@@ -1,0 +1,174 @@
+// The sweep against the walk: in each shape, where it leaves tiles, and where its plan changes.
+#include "support/picture.h"
+
+#include "device/backend.h"
+#include "render/march/sweep_planner.h"
+#include "render/renderer.h"
+
+#define STORM "height=2 choppy=1 "
+
+static const SweepShape ANY_SHAPE = {16, 256, 1280, 1, 1};
+
+// All zeros for a frame that is walked.
+static SweepPlan plan_of(const Shot *shot) {
+    g_auto(PreparedFrame) prepared = {0};
+    assert_true(frame_prepare(&prepared, shot->scene, &shot->frame, NULL));
+    SweepPlan plan;
+    return plan_sweep(&(DrawJob){.prepared = &prepared, .high_row = shot->frame.height}, ANY_SHAPE, &plan)
+               ? plan
+               : (SweepPlan){0};
+}
+
+static void check_alike(const Shot *shot, const Shot *other, trc_renderer *renderer) {
+    g_autofree uint8_t *actual = shot_render(shot, renderer), *expected = shot_render(other, renderer);
+    const Agreement agreement = pictures_compare(expected, actual, shot_pixels(shot));
+    shot_report(shot, renderer, &agreement);
+    assert_true(agreement_is_exact(&agreement, false));
+}
+
+static void check_sweep(const Shot *shot, trc_renderer *renderer) {
+    assert_true(plan_of(shot).rows.count > 0);
+    Shot walked = *shot;
+    walked.frame.method = TRC_METHOD_WALK;
+    check_alike(shot, &walked, renderer);
+}
+
+typedef struct View {
+    double time;
+    const char *settings;
+} View;
+
+static void check_views(const GPtrArray *renderers, const View *views, size_t count) {
+    for (size_t i = 0; i < count * renderers->len; i++) {
+        g_auto(Shot) shot = shot_new("ocean", 960, 540, views[i % count].time);
+        shot_set(&shot, "%s", views[i % count].settings);
+        check_sweep(&shot, renderers->pdata[i / count]);
+    }
+}
+
+static void folded_rows_are_left_to_the_walk(void **state) {
+    static const View VIEWS[] = {
+        {47, STORM "wind=1 extent=open camera.eye=0,9,-2 camera.aim=0.5,0,1"},
+        {47, STORM "wind=1 extent=open camera.eye=0,9,-2 camera.aim=0.5,0,1 waves=32"},
+        // Stiff rows jump from one crossing to another.
+        {35.877, STORM "wind=-0.72 heat=0.98 extent=open camera.zoom=1 camera.eye=15.84,3.01,29.94 "
+                       "camera.aim=15.84,-7,29.94"},
+        // A crest pokes through the outer planes, away from their rows' crossings.
+        {8.825, STORM "wind=0.96 heat=0.9 waves=5 extent=open camera.zoom=0.5 camera.eye=7.93,5.56,27.59 "
+                      "camera.aim=7.93,-4,27.59"}};
+    check_views(*state, VIEWS, G_N_ELEMENTS(VIEWS));
+}
+
+static void rows_beside_the_eye_hide_nothing(void **state) {
+    static const View VIEWS[] = {// Water behind the eye is level with it.
+                                 {53.8, STORM "wind=-0.23 waves=32 extent=open camera.zoom=5 "
+                                              "camera.eye=-5.52,0.97,-20.63 camera.aim=3.34,0.96,-25.25"},
+                                 // A wide lens crosses the nearest arcs at a slant.
+                                 {20.464, STORM "wind=-0.76 waves=12 extent=open camera.zoom=0.5 "
+                                                "camera.eye=14.73,3.54,9.78 camera.aim=14.54,1.23,0.05"},
+                                 // The sheet's near edge runs away from the eye, and shows its underside.
+                                 {40.195, "height=0.15 choppy=0.02 waves=5 heat=0.9 "
+                                          "camera.eye=-20.82,1.31,-17.16 camera.aim=-10.92,0.09,-16.44"},
+                                 {13, STORM "camera.eye=0,0.9,-2 camera.aim=0,0,3 camera.zoom=0.7"}};
+    check_views(*state, VIEWS, G_N_ELEMENTS(VIEWS));
+}
+
+// Such a frame has several stretches and bands, and its left tiles are drawn twice for each sample.
+static void every_size_of_local_memory_has_a_shape(void **state) {
+    const GPtrArray *renderers = *state;
+    g_auto(Shot) shot = shot_new("ocean", 1201, 801, 47);
+    shot_set(&shot, STORM "wind=1 extent=open camera.zoom=0.7 camera.eye=0,9,-2 camera.aim=2,0,1");
+    shot.frame.samples = 3;
+    assert_true(plan_of(&shot).least_stiffness > 0);
+    for (guint i = 0; i < renderers->len; i++) {
+        trc_renderer *renderer = renderers->pdata[i];
+        const size_t own = renderer->device->limits.local_memory;
+        for (size_t kilobytes = device_lanes(renderer->device) > 1 ? 32 : 48; kilobytes >= 32;
+             kilobytes -= 16) {
+            renderer->device->limits.local_memory = MIN(own, kilobytes * 1024);
+            check_sweep(&shot, renderer);
+        }
+        renderer->device->limits.local_memory = own;
+    }
+}
+
+static bool is_planned_alike(SweepPlan a, SweepPlan b) {
+    return a.rows.count == b.rows.count && a.run == b.run &&
+           (a.least_stiffness > 0) == (b.least_stiffness > 0);
+}
+
+static SweepPlan plan_at(Shot *shot, const char *format, double value) {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    shot_set(shot, "%s%s", format, g_ascii_dtostr(text, sizeof text, value));
+    return plan_of(shot);
+}
+
+// Draws the frames on both sides of each change of plan, and returns how many there were.
+static int check_changes(trc_renderer *renderer, const char *settings, const char *key, double from,
+                         double to) {
+    g_auto(Shot) before = shot_new("ocean", 640, 360, 47);
+    g_auto(Shot) after = shot_new("ocean", 640, 360, 47);
+    shot_set(&before, "%s", settings);
+    shot_set(&after, "%s", settings);
+    int changes = 0;
+    for (; !is_planned_alike(plan_at(&before, key, from), plan_at(&after, key, to)); changes++) {
+        const SweepPlan first = plan_of(&before);
+        double same = from;
+        for (from = to; from - same > 1e-7;) {
+            const double middle = (same + from) / 2;
+            *(is_planned_alike(first, plan_at(&after, key, middle)) ? &same : &from) = middle;
+        }
+        assert_false(is_planned_alike(plan_at(&before, key, same), plan_at(&after, key, from)));
+        check_alike(&before, &after, renderer);
+    }
+    return changes;
+}
+
+static void a_change_of_plan_does_not_show(void **state) {
+    const GPtrArray *renderers = *state;
+    for (guint i = 0; i < renderers->len; i++) {
+        assert_true(check_changes(renderers->pdata[i],
+                                  "extent=open camera.eye=0,7,0 camera.aim=0,0,4 choppy=1", "height=", 0.1,
+                                  2) >= 2);
+        assert_true(check_changes(renderers->pdata[i], "waves=32", "camera.zoom=", 0.7, 3) >= 2);
+    }
+    // Unfaded waves need more rows as they shorten, until the frame is walked.
+    g_auto(Shot) shot = shot_new("ocean", 640, 360, 47);
+    shot_set(&shot, "fade=off");
+    double swept = 40, walked = 0.5;
+    assert_true(plan_at(&shot, "wavelength=", swept).rows.count > 0 &&
+                plan_at(&shot, "wavelength=", walked).rows.count == 0);
+    while (swept - walked > 1e-3)
+        *(plan_at(&shot, "wavelength=", (swept + walked) / 2).rows.count > 0 ? &swept : &walked) =
+            (swept + walked) / 2;
+    plan_at(&shot, "wavelength=", swept);
+    for (guint i = 0; i < renderers->len; i++)
+        check_sweep(&shot, renderers->pdata[i]);
+}
+
+// A device works out the phases of a table that it already has.
+static void a_kept_table_gives_the_bytes_of_a_new_one(void **state) {
+    const GPtrArray *renderers = *state;
+    for (guint i = 0; i < renderers->len; i++) {
+        g_auto(Shot) shot = shot_new("ocean", 320, 180, 3);
+        shot_set(&shot, "waves=65");
+        g_free(shot_render(&shot, renderers->pdata[i]));
+        shot.frame.time = 9e6;
+        shot_set(&shot, "camera.eye=70000,2.4,-5 camera.aim=70000,1,5");
+        g_autofree uint8_t *kept = shot_render(&shot, renderers->pdata[i]);
+        g_auto(Shot) other = shot_new("ocean", 320, 180, 3);
+        shot_set(&other, "waves=65 wind=0.3");
+        g_free(shot_render(&other, renderers->pdata[i]));
+        g_autofree uint8_t *sent = shot_render(&shot, renderers->pdata[i]);
+        assert_memory_equal(kept, sent, 4 * shot_pixels(&shot));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(folded_rows_are_left_to_the_walk),
+                                       cmocka_unit_test(rows_beside_the_eye_hide_nothing),
+                                       cmocka_unit_test(every_size_of_local_memory_has_a_shape),
+                                       cmocka_unit_test(a_change_of_plan_does_not_show),
+                                       cmocka_unit_test(a_kept_table_gives_the_bytes_of_a_new_one)};
+    return cmocka_run_group_tests(tests, renderers_open, renderers_close);
+}
