@@ -54,17 +54,18 @@ static bool takes_one_pass(SweepShape shape, SweepPlan plan) {
 }
 
 static void fit_gpu_shape(int look, SweepShape *shape, SweepPlan *plan) {
-    bool is_wide = shape->columns == GPU_SHAPES[0].columns,
-         is_light = LOOK_HAS(look, TRAIT_KILN) && takes_one_pass(*shape, *plan);
+    bool is_wide = shape->columns == GPU_SHAPES[0].columns, is_kiln = LOOK_HAS(look, TRAIT_KILN);
+    bool is_light = is_kiln && takes_one_pass(*shape, *plan);
     // The widest tile gains only by sharing one crossing of each row. Otherwise two halves hide each other's
     // waits.
     if (is_wide && !(is_light && plan->run == shape->columns))
         *shape = (SweepShape){shape->columns / 2, shape->stretch_rows, shape->map_rows, shape->group_size / 2,
                               2 * shape->resident};
     plan->run = MIN(plan->run, shape->columns);
-    // More passes, and the other looks, need twice the registers.
+    // More passes, and the other looks, need twice the registers. A pond's tiles differ so much in cost that
+    // they are better taken one at a time.
     if (!is_light)
-        *(is_wide ? &shape->group_size : &shape->resident) /= 2;
+        *(is_wide && is_kiln ? &shape->group_size : &shape->resident) /= 2;
 }
 
 static Kernel *sweep_kernel(const DrawJob *job, SweepShape shape, SweepPlan plan, trc_error *error) {
