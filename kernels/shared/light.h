@@ -28,7 +28,7 @@ STRUCT(Foam) {
 
 // The sky's colours at even steps of its heat, from 0 to 1. A GPU reads one faster than it mixes one.
 #define MIRRORED_STEPS 1024
-#define SKY_STEPS 4096
+#define SKY_STEPS 16384
 ALIGNED_STRUCT(Shade, 16) {
     V3 colour;
     float padding;
