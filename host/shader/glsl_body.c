@@ -9,6 +9,7 @@
 enum { MOST_DEPTH = 4 * MOST_NESTING };
 
 static const char KEPT_WORDS[] = "break case const continue default do else false struct switch true void";
+static const char ARITHMETIC[] = "+ - * /", UPDATES[] = "+= -= *= /=";
 static const char UNCOVERED[] =
     "auto class decltype device double enum goto long namespace operator sizeof "
     "template this threadgroup typedef typename union using -> :: # ## \" ' \\ ...";
@@ -80,6 +81,21 @@ static void put_call(Translator *translator, const Token *at, const char *functi
     put(translator, arguments.end, ") ");
 }
 
+// Each list in braces is a column.
+static void put_matrix(Translator *translator, const Token *at, const char *type, Tokens items) {
+    put(translator, at, " %s(", type);
+    for (const Token *end; items.start < items.end; items.start = end + 1) {
+        end = tokens_find(items, ",");
+        const char column[] = {'v', 'e', 'c', type[strlen(type) - 1], '\0'};
+        if (token_is(items.start, "{") && token_after(items.start) == end)
+            put_call(translator, items.start, column, token_inside(items.start));
+        else
+            put_tokens(translator, (Tokens){items.start, end});
+        put(translator, end, "%s", end < items.end ? "," : "");
+    }
+    put(translator, items.end, ") ");
+}
+
 // The list after a type, in either kind of bracket.
 static void put_constructed(Translator *translator, const char *type, const Token *bracket) {
     Tokens items = token_inside(bracket);
@@ -87,6 +103,8 @@ static void put_constructed(Translator *translator, const char *type, const Toke
     const char *zero = g_hash_table_lookup(translator->zeros, type);
     if (items.start == items.end && zero)
         put(translator, bracket, " %s ", zero);
+    else if (g_str_has_prefix(type, "mat"))
+        put_matrix(translator, bracket, type, items);
     else
         put_call(translator, bracket, type, items);
 }
@@ -192,7 +210,10 @@ static const Token *put_control(Translator *translator, Tokens rest) {
         return rest.end;
     }
     if (token_is(word, "for")) {
-        put_call(translator, word, "for", token_inside(word + 1));
+        const Tokens head = token_inside(word + 1);
+        if (tokens_find(head, ";") == head.end && tokens_find(head, ":") < head.end)
+            refuse(translator, word, "a loop over a range");
+        put_call(translator, word, "for", head);
         put(translator, word, "if (!trc_turn(%d)) break; else ", word->line);
     } else {
         put(translator, word, " %s (", word->text);
@@ -264,6 +285,53 @@ static const Token *put_mask(Translator *translator, Tokens rest) {
     return mask.end + 1;
 }
 
+static bool is_truth(const Translator *translator, Tokens tokens) {
+    if (tokens.end - tokens.start == 1)
+        return g_strcmp0(g_hash_table_lookup(translator->variables, tokens.start->text), "bool") == 0;
+    return tokens_find(tokens, "? , = static_cast as_type") == tokens.end &&
+           tokens_find(tokens, "< <= > >= == != && ||") < tokens.end;
+}
+
+// Metal counts a truth as 0 or 1, as in `c *= x > 0` or `(x > 0) * c`.
+static const Token *put_counted_truth(Translator *translator, Tokens rest) {
+    const Token *first = rest.start;
+    if (!translator->result)
+        return NULL;
+    if (token_among(first, UPDATES)) {
+        const Tokens value = {first + 1, tokens_find(rest, "; ,")};
+        if (!is_truth(translator, value))
+            return NULL;
+        put(translator, first, " %s", first->text);
+        put_call(translator, first, "int", value);
+        return value.end;
+    }
+    const Token *end = token_after(first);
+    const bool is_group =
+        token_is(first, "(") && (first[-1].kind != TOKEN_NAME || token_is(first - 1, "return"));
+    if (!(token_among(first - 1, ARITHMETIC) || token_among(end, ARITHMETIC)) || token_is(first - 1, ".") ||
+        !is_truth(translator, is_group ? token_inside(first) : (Tokens){first, first + 1}))
+        return NULL;
+    put(translator, first, " int(");
+    if (is_group)
+        put_tokens(translator, token_inside(first));
+    else
+        put_name(translator, first);
+    put(translator, end - 1, ") ");
+    return end;
+}
+
+// What stands before a `?` may be a number.
+static const Token *put_condition(Translator *translator, Tokens rest) {
+    const Token *first = rest.start;
+    if (!translator->result || !(token_among(first - 1, "( , = return") || token_among(first - 1, UPDATES)))
+        return NULL;
+    const Token *mark = tokens_find(rest, "? ; , : = += -= *= /= %= &= |= ^= <<= >>=");
+    if (mark == first || mark == rest.end || !token_is(mark, "?"))
+        return NULL;
+    put_call(translator, first, "bool", (Tokens){first, mark});
+    return mark;
+}
+
 // A driver need not keep an index within its buffer.
 static const Token *put_table_row(Translator *translator, Tokens rest) {
     const Token *name = rest.start;
@@ -317,7 +385,8 @@ static const Token *put_plain(Translator *translator, Tokens rest) {
 
 void put_tokens(Translator *translator, Tokens tokens) {
     static const Token *(*const KINDS[])(Translator *, Tokens) = {
-        put_typed, put_cast, put_control, put_return, put_assignment, put_mask, put_table_row, put_plain};
+        put_condition, put_counted_truth, put_typed, put_cast,      put_control,
+        put_return,    put_assignment,    put_mask,  put_table_row, put_plain};
     if (++translator->depth > MOST_DEPTH)
         refuse(translator, tokens.start, "an expression that nests so deeply");
     while (tokens.start < tokens.end && !translator->failed) {

@@ -164,7 +164,9 @@ static void add_unread(Reading *reading, const char *name, const char *suffix) {
     int named = 0;
     for (const char *letter = reading->unread->str; *letter; letter++)
         named += *letter == ',';
-    if (named <= MOST_NAMED && !g_str_has_suffix(reading->unread->str, name))
+    g_autofree char *whole = g_strconcat(", ", name, suffix, ",", NULL),
+                    *so_far = g_strconcat(", ", reading->unread->str, ",", NULL);
+    if (named <= MOST_NAMED && !strstr(so_far, whole))
         g_string_append_printf(reading->unread, "%s%.40s%s", reading->unread->len ? ", " : "",
                                named < MOST_NAMED ? name : "and more", named < MOST_NAMED ? suffix : "");
 }

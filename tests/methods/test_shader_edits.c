@@ -55,6 +55,16 @@ static const struct {
       "int JOIN(vec, 3) = 7.9 * ray.x;\nvec3 = vec3 * 1.5;\n"
       "halo += (float)vec3 / 50 + static_cast<float>(as_type<uint>(1.0f) >> 29) * none.width + shared[1];\n"
       "return main + 0.1 * mod(ray.xy, 0.3).x + kiln(min(0.4 + 0.4 * p.heat + halo"}},
+    {"a remainder of a negative number",
+     "",
+     {HALO, "halo += 0.1 * (int(floor(ray.x * 9.0)) % 3) + 0.05 * (int(ray.y * 20.0) % -2);\n" HALO}},
+    {"truth as a number, a number as truth, and a matrix in braces",
+     "",
+     {HALO, "bool is_high = ray.y > 0.2;\nint stripe = abs(ray.x) * 12.0;\n"
+            "#ifdef __clang__ // the stand-in's columns need their type\n"
+            "float2x2 turn = {float2(0.8, 0.6), float2(-0.6, 0.8)};\n#else\n"
+            "float2x2 turn = {{0.8, 0.6}, {-0.6, 0.8}};\n#endif\nhalo *= ray.x < 0.1 || is_high;\n"
+            "halo += 0.1 * is_high + ((turn * ray.xy).y > 0.3) * 0.2 + (stripe & 1 ? 0.1 : 0.0);\n" HALO}},
     {"a hash for noise, and more waves than fit a short table",
      "waves=400 grid=24",
      {SKY,
@@ -98,6 +108,8 @@ static void expect_error(void **state, const char *text, const char *place, cons
 static void mistakes_name_their_line(void **state) {
     static const char *const MISTAKES[][2] = {
         {"float x = 1.0 2.0;", "syntax error"},
+        {"ray.x = 1.0 return ray;", "syntax error here or just before, expecting"},
+        {"float all[2] = {1, 2}; for (float x : all) ray += x;", "a loop over a range is not covered"},
         {"ray *= unheard_of;", "'unheard_of' : undeclared"},
         {"ray *= (1.0;", "'(' is closed by a '}'"},
         {"auto x = 1.0;", "'auto' is not covered"},
@@ -114,6 +126,9 @@ static void mistakes_name_their_line(void **state) {
         g_autofree char *text = EDITED(SKY, wrong, "\n", i % 2 ? "\r\n" : "\n");
         expect_error(state, text, place, MISTAKES[i][1]);
     }
+    g_autofree char *recursive =
+        EDITED(SKY, "\nfloat down(float x) { return x > 0 ? down(x - 1) : x; }\n" SKY "ray.x = down(ray.x);");
+    expect_error(state, recursive, place, "down() calls itself");
     g_autofree char *renamed = EDITED("Vertex corner(", "Vertex vertex_at(");
     expect_error(state, renamed, "edit.metal", "must define Vertex corner(");
 }

@@ -74,12 +74,14 @@ static void params_are_keys_that_move_what_they_hold(void **state) {
 }
 
 static void edits_that_cannot_be_followed_are_named(void **state) {
-    static const char *const EDITS[][3] = {{"0.07 * pow", "0.08 * pow", "sky()"},
-                                           {"zoom = 1.5", "zoom = 2.0", "background()"},
-                                           {"11.0 *", "sqrt(121.0) *", "waveOf()"},
-                                           {"p.swell / k", "0.9 / k", "sea()"},
-                                           {"GLOW = normalize(", "GLOW = (", "GLOW"},
-                                           {"float4 shade(", "float4 shadow(", "shade(), which is missing"}};
+    static const char *const EDITS[][3] = {
+        {"0.07 * pow", "0.08 * pow", "sky()"},
+        {"zoom = 1.5", "zoom = 2.0", "background()"},
+        {"11.0 *", "sqrt(121.0) *", "waveOf()"},
+        {"p.swell / k", "0.9 / k", "sea()"},
+        {"float3 sky(", "float3 sky() { return 0; }\nfloat3 sky(int i) { return i; }\nfloat3 sky(", "sky()"},
+        {"GLOW = normalize(", "GLOW = (", "GLOW"},
+        {"float4 shade(", "float4 shadow(", "shade(), which is missing"}};
     for (size_t i = 0; i < G_N_ELEMENTS(EDITS); i++) {
         g_autoptr(trc_scene) scene = open_text(state, EDITED(EDITS[i][0], EDITS[i][1]));
         assert_string_equal(trc_scene_shader_unread(scene), EDITS[i][2]);

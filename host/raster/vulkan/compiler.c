@@ -45,9 +45,33 @@ bool compiler_is_present(trc_error *error) {
     return path != NULL;
 }
 
-// The log is given the user's own names.
+// Empty if nothing matches.
+static char *first_group(const char *pattern, const char *text) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
+}
+
+// The linker tells of it, with no line.
+static bool refuse_recursion(const RasterShader *shader, const char *log, trc_error *error) {
+    g_autofree char *name = first_group("Recursion detected:\\s+" USER_PREFIX "(\\w+)\\(", log);
+    if (!*name)
+        return false;
+    g_autofree char *pattern = g_strdup_printf("#line (\\d+) .*\\n.* " USER_PREFIX "%s \\(", name);
+    g_autofree char *line = first_group(pattern, shader->glsl);
+    trc_fail(error, TRC_ERROR_INPUT, "%s:%s: %s() calls itself, directly or not; use a loop", shader->name,
+             line, name);
+    return true;
+}
+
+// The log is given the user's own names. An unexpected token may be the translation's, so it goes unnamed.
 static void refuse(const RasterShader *shader, int stage, const char *log, trc_error *error) {
+    if (refuse_recursion(shader, log, error))
+        return;
+    g_autofree char *unexpected = first_group("syntax error(, unexpected \\w+)", log);
     g_autoptr(GString) text = g_string_new(log);
+    if (*unexpected)
+        g_string_replace(text, unexpected, " here or just before", 1);
     g_string_replace(text, USER_PREFIX, "", 0);
     g_autoptr(GRegex) pattern = g_regex_new("^ERROR: (?:" USER_FILE "(:\\d+)|(.*?)): (?:'' : +)?(.*?) *$",
                                             G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
@@ -119,5 +143,5 @@ GBytes *compile_stage(const RasterShader *shader, int stage, bool on_cpu, trc_er
     }
     g_autoptr(GBytes) code = compile_in(folder, shader, stage, source->str, error);
     remove_tree(folder);
-    return code && check_size(shader, code, error) ? g_steal_pointer(&code) : NULL;
+    return code && check_size(shader, code, error) ? spirv_with_c_remainders(code) : NULL;
 }

@@ -19,8 +19,13 @@ enum {
     OP_FUNCTION = 54,
     OP_FUNCTION_END = 56,
     OP_FUNCTION_CALL = 57,
-    OP_VARIABLE = 59
+    OP_VARIABLE = 59,
+    OP_I_SUB = 130,
+    OP_I_MUL = 132,
+    OP_S_DIV = 135,
+    OP_S_MOD = 139
 };
+enum { BINARY_WORDS = 5 }; // the opcode, the type, the result and two operands
 enum { MATRIX_NUMBERS = 16, MOST_CALL_DEPTH = 64 };
 
 static uint32_t opcode_of(const uint32_t *instruction) {
@@ -96,4 +101,25 @@ SpirvSize spirv_size(GBytes *code) {
     for (const uint32_t *words = header + HEADER_WORDS; words < end; words += words_of(words))
         size.numbers += note_size(words, sizes);
     return size;
+}
+
+GBytes *spirv_with_c_remainders(GBytes *code) {
+    const uint32_t *header = g_bytes_get_data(code, NULL),
+                   *end = header + g_bytes_get_size(code) / sizeof *header;
+    g_autoptr(GArray) out =
+        g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *header), header, HEADER_WORDS);
+    uint32_t next_id = header[ID_BOUND_WORD];
+    for (const uint32_t *words = header + HEADER_WORDS; words < end; words += words_of(words)) {
+        if (opcode_of(words) != OP_S_MOD) {
+            g_array_append_vals(out, words, words_of(words));
+            continue;
+        }
+        const uint32_t type = words[1], x = words[3], y = words[4], quotient = next_id++, product = next_id++;
+        const uint32_t steps[][BINARY_WORDS] = {{BINARY_WORDS << 16 | OP_S_DIV, type, quotient, x, y},
+                                                {BINARY_WORDS << 16 | OP_I_MUL, type, product, quotient, y},
+                                                {BINARY_WORDS << 16 | OP_I_SUB, type, words[2], x, product}};
+        g_array_append_vals(out, steps, sizeof steps / sizeof *header);
+    }
+    g_array_index(out, uint32_t, ID_BOUND_WORD) = next_id;
+    return g_bytes_new(out->data, out->len * sizeof *header);
 }

@@ -1,4 +1,4 @@
-// How much a SPIR-V module asks of a driver.
+// Work on a SPIR-V module, which is a compiler's own output, and so valid.
 #pragma once
 
 #include <glib.h>
@@ -8,5 +8,8 @@ typedef struct SpirvSize {
     double numbers;      // in its arrays and structs, but for those in buffers
 } SpirvSize;
 
-// `code` is a compiler's own output, and so valid.
+// How much it asks of a driver.
 SpirvSize spirv_size(GBytes *code);
+
+// A copy in which a signed x % y is x - x / y * y, as in Metal. Vulkan leaves it undefined below zero.
+GBytes *spirv_with_c_remainders(GBytes *code);
