@@ -26,6 +26,7 @@ typedef enum Departure {
     DEPARTS_IN_RANGE = 1,   // a @param takes a parameter out of its range
     DEPARTS_IN_PICTURE = 2, // their pictures were seen to differ
     DEPARTS_BY_SETTING = 4, // the user set what the shader does not follow
+    DEPARTS_AT_EDGE = 8,    // their pictures differ, and the eye has left its place over the shader's sheet
 } Departure;
 void scene_note_departure(trc_scene *scene, Departure departure);
 // Whether it has any such reason, or something is unread.

@@ -192,6 +192,7 @@ const char *trc_scene_shader_unread(const trc_scene *scene) {
     const unsigned departures = scene_settings(scene)->departures;
     return unread                            ? unread
            : departures & DEPARTS_IN_RANGE   ? "a @param beyond a scene's range"
+           : departures & DEPARTS_AT_EDGE    ? "corner(), whose sheet stays where it was when EYE moves"
            : departures & DEPARTS_IN_PICTURE ? "something that shows in its picture"
                                              : NULL;
 }
