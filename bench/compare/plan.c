@@ -135,6 +135,12 @@ bool comparison_plan(Comparison *comparison, const ComparisonRequest *request, t
     comparison->left_out = g_ptr_array_new_with_free_func(g_free);
     comparison->remarks = g_ptr_array_new_with_free_func(g_free);
     comparison->frame.method = TRC_METHOD_MARCH;
-    return plan_methods(comparison, request, error) && plan_images(comparison, request, error) &&
-           check_panels(comparison, error);
+    // The images come last, but a shader's finest grid depends on their size.
+    if (!plan_images(comparison, request, error))
+        return false;
+    GPtrArray *images = g_steal_pointer(&comparison->panels);
+    comparison->panels = g_ptr_array_new_with_free_func(panel_free);
+    const bool is_planned = plan_methods(comparison, request, error);
+    g_ptr_array_extend_and_steal(comparison->panels, images);
+    return is_planned && check_panels(comparison, error);
 }

@@ -11,7 +11,7 @@ Words tune_describe(const TuneFigures *figures); // "raster, 8 waves, grid 384: 
 // The winner whose numbers go into the Metal shader: the hardware rasterizer's, or else another with a grid.
 const TuneFigures *winner_for_metal(const Tuning *tuning);
 
-// `takes_table` is false for a shader that keeps its own waves at any count.
+// `takes_table` is false for a shader that keeps its own waves at any count, or whose copy gets the table.
 void tuning_print(const Tuning *tuning, const Gauge *gauge, bool takes_table, FILE *stream);
 
 // At the top is the recommendation, or if nothing fits, the nearest row.

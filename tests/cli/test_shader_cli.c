@@ -19,6 +19,8 @@ static void a_tuned_copy_draws_the_scene_that_was_read(void **state) {
     Program *program = *state;
     write_shader(program, EDITED("11.0 *", "17.0 *"));
     program_succeeds(program, "tune sea.metal --waves 12 --grid 64 --error 1 --size 64x36 -o tuned.metal");
+    assert_null(strstr(program->out, "also needs"));
+    assert_non_null(strstr(program->err, "wrote tuned.metal"));
     program_succeeds(program, "scenes tuned.metal --set swell=0.15 --yaml -o read.yaml");
     assert_string_equal(program->err, "");
     program_succeeds(program,
@@ -53,6 +55,24 @@ static void the_picture_finds_what_reading_misses(void **state) {
     assert_non_null(strstr(text_at(scene, "unread"), "its picture"));
 }
 
+static void a_moved_eye_is_followed_until_the_sheet_s_edge_shows(void **state) {
+    write_shader(*state, EDITED("0.0, 2.0, -2.0", "0.0, 2.0, -2.5"));
+    g_autoptr(json_t) near = run_for_json(*state, "scenes sea.metal --json");
+    assert_string_equal(text_at(near, "unread"), "");
+    write_shader(*state, EDITED("0.0, 2.0, -2.0", "0.0, 2.0, -12.0"));
+    g_autoptr(json_t) far = run_for_json(*state, "scenes sea.metal --json");
+    assert_non_null(strstr(text_at(far, "unread"), "corner(), whose sheet"));
+}
+
+static void a_capture_s_size_chooses_the_finest_grid(void **state) {
+    write_shader(*state, EDITED("0.75 * pow", "0.3 * pow"));
+    program_succeeds(*state, "render sea.metal --size 32x18 --grid 8 -o a.png");
+    g_autoptr(json_t) result = run_for_json(*state, "compare sea.metal --grid 8 --with a.png --json");
+    const json_t *panels = json_object_get(result, "panels");
+    assert_string_equal(text_at(json_array_get(panels, json_array_size(panels) - 1), "against"),
+                        "sea.metal 512");
+}
+
 static void a_film_keeps_only_frames_of_the_same_text(void **state) {
     static const char FILM[] =
         "film sea.metal --size 16x8 --grid 8 --fps 0.1 --sweep default -o %d.png --json";
@@ -85,6 +105,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {PROGRAM_TEST(a_tuned_copy_draws_the_scene_that_was_read),
                                        PROGRAM_TEST(what_cannot_be_followed_is_drawn_by_raster_and_marked),
                                        PROGRAM_TEST(the_picture_finds_what_reading_misses),
+                                       PROGRAM_TEST(a_moved_eye_is_followed_until_the_sheet_s_edge_shows),
+                                       PROGRAM_TEST(a_capture_s_size_chooses_the_finest_grid),
                                        PROGRAM_TEST(a_film_keeps_only_frames_of_the_same_text),
                                        PROGRAM_TEST(without_a_compiler_all_but_raster_works)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -185,7 +185,7 @@ static bool run(const Arguments *arguments, trc_error *error) {
     if (option_given(arguments, "json"))
         print_json(stream, tuning_json(&tuning, &gauge));
     else
-        tuning_print(&tuning, &gauge, !range.why, stream);
+        tuning_print(&tuning, &gauge, !range.why && !(shader && out.stream), stream);
     if (!check_written(stream, "standard output", error))
         return false;
     if (range.why && trc_shader_text_waves(shader))
@@ -197,7 +197,12 @@ static bool run(const Arguments *arguments, trc_error *error) {
         return trc_fail(error, TRC_ERROR_DEVICE,
                         "nothing fits; the nearest is %s. Raise --budget or --error, or lower --size",
                         tune_describe(&tuning_nearest(&tuning)->figures).text);
-    return !out.stream || write_tuned(shader ? given : scene, shader, &tuning, &out, error);
+    if (!out.stream)
+        return true;
+    if (!write_tuned(shader ? given : scene, shader, &tuning, &out, error))
+        return false;
+    remark(arguments, "wrote %s", option_text(arguments, "output"));
+    return true;
 }
 
 static const Option OWN_OPTIONS[] = {
