@@ -98,6 +98,15 @@ static void without_a_compiler_all_but_raster_works(void **state) {
     program_fails(program, "sound sea.metal -q --seconds 1", 1, "glslang-tools");
 }
 
+static void errors_are_read_from_either_stream(void **state) {
+    Program *program = *state;
+    write_shader(program, EDITED("0.75 * pow", "unheard_of * pow"));
+    program_write(program, "newer", "#!/bin/sh\nexec glslangValidator \"$@\" >&2\n");
+    program_shell(program, "chmod +x newer");
+    program_setenv(program, "TROCHOID_GLSLANG", "./newer");
+    program_refuses(program, "render sea.metal -q --size 16x9", "'unheard_of' : undeclared");
+}
+
 int main(void) {
 #ifndef TROCHOID_VULKAN
     return EXIT_SKIPPED;
@@ -108,6 +117,7 @@ int main(void) {
                                        PROGRAM_TEST(a_moved_eye_is_followed_until_the_sheet_s_edge_shows),
                                        PROGRAM_TEST(a_capture_s_size_chooses_the_finest_grid),
                                        PROGRAM_TEST(a_film_keeps_only_frames_of_the_same_text),
+                                       PROGRAM_TEST(errors_are_read_from_either_stream),
                                        PROGRAM_TEST(without_a_compiler_all_but_raster_works)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -54,10 +54,10 @@ static char *first_group(const char *pattern, const char *text) {
 
 // The linker tells of it, with no line.
 static bool refuse_recursion(const RasterShader *shader, const char *log, trc_error *error) {
-    g_autofree char *name = first_group("Recursion detected:\\s+" USER_PREFIX "(\\w+)\\(", log);
+    g_autofree char *name = first_group("Recursion detected:\\s+(?:" USER_PREFIX ")?(\\w+)\\(", log);
     if (!*name)
         return false;
-    g_autofree char *pattern = g_strdup_printf("#line (\\d+) .*\\n.* " USER_PREFIX "%s \\(", name);
+    g_autofree char *pattern = g_strdup_printf("#line (\\d+) .*\\n.* (?:" USER_PREFIX ")?%s \\(", name);
     g_autofree char *line = first_group(pattern, shader->glsl);
     trc_fail(error, TRC_ERROR_INPUT, "%s:%s: %s() calls itself, directly or not; use a loop", shader->name,
              line, name);
@@ -108,7 +108,7 @@ static GBytes *compile_in(const char *folder, const RasterShader *shader, int st
                           trc_error *error) {
     g_autofree char *input = g_build_filename(folder, STAGES[stage].file, NULL);
     g_autofree char *output = g_build_filename(folder, "stage.spv", NULL);
-    g_autofree char *compiler = find_compiler(error), *log = NULL, *code = NULL;
+    g_autofree char *compiler = find_compiler(error), *out = NULL, *err = NULL, *code = NULL;
     if (!compiler)
         return NULL;
     char *words[] = {compiler, "--quiet", "--target-env", "vulkan1.2", "-o", output, input, NULL};
@@ -116,12 +116,11 @@ static GBytes *compile_in(const char *folder, const RasterShader *shader, int st
     int status = 0;
     size_t size = 0;
     if (!g_file_set_contents_full(input, source, -1, G_FILE_SET_CONTENTS_NONE, 0600, &problem) ||
-        !g_spawn_sync(NULL, words, NULL, G_SPAWN_STDERR_TO_DEV_NULL, limit_time, NULL, &log, NULL, &status,
-                      &problem) ||
+        !g_spawn_sync(NULL, words, NULL, G_SPAWN_DEFAULT, limit_time, NULL, &out, &err, &status, &problem) ||
         (status == 0 && !g_file_get_contents(output, &code, &size, &problem)))
         trc_fail(error, TRC_ERROR_IO, "cannot compile %s: %s", shader->name, problem->message);
-    else if (status != 0)
-        refuse(shader, stage, log, error);
+    else if (status != 0) // a newer glslang writes its errors to standard error
+        refuse(shader, stage, strstr(out, "ERROR") ? out : err, error);
     return code ? g_bytes_new_take(g_steal_pointer(&code), size) : NULL;
 }
 
