@@ -147,7 +147,7 @@ static void free_device(VulkanContext *context) {
 static void vulkan_close(VulkanContext *context) {
     if (context->device)
         free_device(context);
-    context->vk.DestroyInstance(context->vk.instance, NULL);
+    vulkan_stop(&context->vk);
     g_array_unref(context->pipelines);
     g_free(context);
 }

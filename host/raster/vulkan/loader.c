@@ -44,6 +44,13 @@ bool vulkan_start(Vulkan *vk, trc_error *error) {
     return true;
 }
 
+// The loader unloads its drivers with the last instance, and NVIDIA's can be loaded only so many times.
+void vulkan_stop(const Vulkan *vk) {
+    static gpointer kept;
+    if (!g_atomic_pointer_compare_and_exchange(&kept, NULL, vk->instance))
+        vk->DestroyInstance(vk->instance, NULL);
+}
+
 static bool find_graphics_queue(const Vulkan *vk, Adapter *adapter) {
     VkQueueFamilyProperties families[32];
     uint32_t count = G_N_ELEMENTS(families);
@@ -143,5 +150,5 @@ void vulkan_list(GArray *devices, trc_error *why) {
     if (adapters->len == 0)
         trc_fail(why, TRC_ERROR_NO_DEVICE,
                  "Vulkan has no driver for version 1.2 with a device that can draw; %s", INSTALL_A_DRIVER);
-    vk.DestroyInstance(vk.instance, NULL);
+    vulkan_stop(&vk);
 }

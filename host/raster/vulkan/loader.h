@@ -36,6 +36,7 @@ typedef struct Vulkan {
 } Vulkan;
 
 bool vulkan_start(Vulkan *vk, trc_error *error);
+void vulkan_stop(const Vulkan *vk);
 
 // Whether `call` succeeded.
 bool vulkan_check(VkResult result, const char *call, trc_error *error);
