@@ -26,8 +26,8 @@ FN RaySegment photon_segment(Sea sea, Water water, CausticMap map, V2 aim, V3 su
     V2 bottom = add2(map.centre, v2(unfolded(map, aim.x), unfolded(map, aim.z)));
     V2 top = along2(bottom, level_part(water.guide), water.depth * fast_rcp(water.guide.y));
     V3 origin = along(v3(top.x, 0.0f, top.z), sunward, (sea.bounds.crest + 0.01f) * fast_rcp(sunward.y));
-    return segment_from(sea, ray_from(origin, scale(sunward, -1.0f)), 1.0f, level_part(origin), false, ENDLESS,
-                       length2(top));
+    return segment_from(sea, ray_from(origin, scale(sunward, -1.0f)), 1.0f, level_part(origin), false,
+                        ENDLESS, length2(top));
 }
 
 FN bool any_tracing(const SegmentLanes *segments) {
@@ -69,8 +69,8 @@ FN void deposit(CausticMap map, GLOBAL U32 *words, Photon photon) {
     }
 }
 
-KERNEL trace_photons(SEA_ARGUMENTS, PathScene scene, PhotonPlan plan,
-             GLOBAL const float *roughnesses, GLOBAL U32 *words) {
+KERNEL trace_photons(SEA_ARGUMENTS, PathScene scene, PhotonPlan plan, GLOBAL const float *roughnesses,
+                     GLOBAL U32 *words) {
     OPEN_SEA(sea);
     PondLight light = pond_light_of(scene);
     Water water = scene.water;

@@ -1,5 +1,5 @@
-// `path`: each lane takes a few steps of its segment, meets what it has reached, and starts a new path as soon
-// as its own ends. Each stage is a loop of its own, so that a CPU skips those that no lane is at.
+// `path`: each lane takes a few steps of its segment, meets what it has reached, and starts a new path as
+// soon as its own ends. Each stage has its own loop, so that a CPU skips those that no lane is at.
 // variant: LOOK=5 CLOUDS=1
 // variant: MORE_WAVES=0 WAVES=4 LOOK=4 CLOUDS=1
 #include "looks/open_sea.h"
@@ -87,8 +87,7 @@ FN void start_paths(Sea sea, Camera camera, Canvas canvas, PathPlan plan, const 
 }
 
 // `fresh` has a bit for each path that has just left the eye.
-FN void meet_basin(Sea sea, PondLight light, Water water, U32 fresh, Work *work,
-                   PathLanes *paths) {
+FN void meet_basin(Sea sea, PondLight light, Water water, U32 fresh, Work *work, PathLanes *paths) {
     V3Lanes entries, normals;
     V2Lanes rests;
     SurfaceLanes surfaces;
@@ -147,7 +146,8 @@ FN void end_segments(Sea sea, const SegmentLanes *segments, const SurfaceLanes *
     FOR_LANES (lane) {
         Path path = get_path(paths, lane);
         RaySegment segment = get_segment(segments, lane);
-        SegmentHit hit = segment_hit(sea, segment, traced_branch(path).direction, get_surface(surfaces, lane));
+        SegmentHit hit =
+            segment_hit(sea, segment, traced_branch(path).direction, get_surface(surfaces, lane));
         put_hit(hits, lane, hit);
         if (path.stage == PATH_TRACING && walk_is_over(segment.walk))
             set_stage(paths, lane, stage_after(path, hit));
@@ -181,7 +181,8 @@ FN void meet_sky(Scenery scenery, Sky sky, GLOBAL const float *texels, GLOBAL co
 }
 
 FN float cover_at(PathScene scene, SegmentHit hit, float foam_amount) {
-    return WHITECAPS ? whitecap_cover(add2(scene.scenery.origin, hit.rest), foam_amount, 0.0f) : foam_cover(scene.look.foam, level_part(hit.position), foam_amount);
+    return WHITECAPS ? whitecap_cover(add2(scene.scenery.origin, hit.rest), foam_amount, 0.0f)
+                     : foam_cover(scene.look.foam, level_part(hit.position), foam_amount);
 }
 
 // The share of the surface that foam hides, at each lane's hit: the foam of the scene's look.
@@ -191,15 +192,14 @@ FN void find_foam(Sea sea, PathScene scene, const PathLanes *paths, const Segmen
     FOR_LANES (lane) {
         SegmentHit hit = get_hit(hits, lane);
         float foam_amount = sea_foam_amount(sea, hit.rest, get_surface(surfaces, lane));
-        bool meets = !IN_POND && stage_of(paths, lane) == PATH_AT_SURFACE && scene.look.foam.strength > 0.0f &&
-                     hit.detail < ENDLESS;
+        bool meets = !IN_POND && stage_of(paths, lane) == PATH_AT_SURFACE &&
+                     scene.look.foam.strength > 0.0f && hit.detail < ENDLESS;
         covers[lane] = meets ? foam_amount : 0.0f;
         foamy += covers[lane] > 0.0f;
     }
     if (foamy > 0)
         FOR_LANES (lane)
-            covers[lane] =
-                covers[lane] > 0.0f ? cover_at(scene, get_hit(hits, lane), covers[lane]) : 0.0f;
+            covers[lane] = covers[lane] > 0.0f ? cover_at(scene, get_hit(hits, lane), covers[lane]) : 0.0f;
 }
 
 FN void meet_surface(Scenery scenery, Sky sky, Water water, GLOBAL const SkyCell *cells,

@@ -18,7 +18,8 @@ KERNEL probe(ProbePlan plan, GLOBAL const TimedWave *waves, GLOBAL const FixedPo
     int steps = plan.invert ? 0 : INVERT_STEPS;
     do
         scattered_surfaces(sea, &points, &offsets, &surfaces, &velocities);
-    while (steps++ < INVERT_STEPS && step_inversions(&targets, &surfaces, plan.pinch_curvature, INVERT_EXACTLY, &offsets));
+    while (steps++ < INVERT_STEPS &&
+           step_inversions(&targets, &surfaces, plan.pinch_curvature, INVERT_EXACTLY, &offsets));
     for (int lane = 0; lane < LANES && first + lane < plan.points; lane++) {
         Surface surface = get_surface(&surfaces, lane);
         ProbeResult result = {get_v2(&offsets, lane), v3(surface.shift.x, surface.height, surface.shift.z),

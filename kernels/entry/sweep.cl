@@ -2,6 +2,7 @@
 // the spans between those knots.
 // variant: MORE_WAVES=0 WAVES=1 LOOK=0 ONE_SAMPLE=1 PALETTE_TABLE=1
 // variant: MORE_WAVES=0 PALETTE_TABLE=1 PROFILE=2
+// variant: ONE_PASS=1
 // variant: MORE_WAVES=0 WAVES=4 LOOK=4
 #include "looks/sky_rows.h"
 #include "sweep/folds.h"

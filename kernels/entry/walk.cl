@@ -1,6 +1,10 @@
-// `walk`, and `march` where it cannot sweep: each lane walks a run of rays up a column, each from the last
-// one's hit. variant: MORE_WAVES=0 WAVES=1 LOOK=0 variant: LOOK=1 variant: LOOK=3 variant: MORE_WAVES=0
-// WAVES=4 LOOK=4 variant: PROFILE=2 variant: LOOK=5 SHARED_ROWS=320
+// `walk`, and `march` where it cannot sweep. Each lane walks a run of rays up a column.
+// variant: MORE_WAVES=0 WAVES=1 LOOK=0
+// variant: LOOK=1
+// variant: LOOK=3
+// variant: MORE_WAVES=0 WAVES=4 LOOK=4
+// variant: PROFILE=2
+// variant: LOOK=5 SHARED_ROWS=320
 
 #define WALK_MAX_STEPS 4096
 #include "looks/shade_lanes.h"

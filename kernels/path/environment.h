@@ -47,8 +47,8 @@ FN V3 map_radiance(Sky sky, GLOBAL const float *texels, V3 direction) {
     int upper = max_i(row, 0) * sky.map_width, lower = min_i(row + 1, sky.map_height - 1) * sky.map_width;
     float across = x - floor_f(x);
     return lerp3(lerp3(texel_at(texels, upper + left), texel_at(texels, upper + right), across),
-                  lerp3(texel_at(texels, lower + left), texel_at(texels, lower + right), across),
-                  y - floor_f(y));
+                 lerp3(texel_at(texels, lower + left), texel_at(texels, lower + right), across),
+                 y - floor_f(y));
 }
 
 // The light that the tone curve turns into the Metal shader's sky.
@@ -58,7 +58,8 @@ FN V3 kiln_radiance(Sky sky, V3 direction) {
 }
 
 FN V3 daylight_radiance(Sky sky, Scenery scenery, V3 direction, bool with_sun) {
-    V3 air = CLOUDS ? cloudy_sky(sky.day, scenery.clouds, direction, scenery.pixel, 6) : daylight_sky(sky.day, direction);
+    V3 air = CLOUDS ? cloudy_sky(sky.day, scenery.clouds, direction, scenery.pixel, 6)
+                    : daylight_sky(sky.day, direction);
     return along(air, daylight_disc(sky.day, direction), with_sun ? 1.0f : 0.0f);
 }
 

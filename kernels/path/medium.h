@@ -25,8 +25,8 @@ FN float guide_pdf(Water water, V3 direction) {
 
 STRUCT(Deflection) {
     V3 direction;
-    float weight;  // the scattering function over the pdf
-    float pdf; // per sr
+    float weight; // the scattering function over the pdf
+    float pdf;    // per sr
 };
 
 // Turns a ray by the phase function, or off the bed by Lambert's law; or, by `share`, along the guide.

@@ -24,7 +24,8 @@ FN V2 invert_step(Surface surface, V2 miss, float pinch_curvature) {
 }
 
 // Steps each rest point whose water is further than `tolerance` from its level point. False if none is.
-FN bool step_inversions(const V2Lanes *points, const SurfaceLanes *surfaces, float pinch_curvature, float tolerance, V2Lanes *rests) {
+FN bool step_inversions(const V2Lanes *points, const SurfaceLanes *surfaces, float pinch_curvature,
+                        float tolerance, V2Lanes *rests) {
     int astray = 0;
     FOR_LANES (lane) {
         Surface surface = get_surface(surfaces, lane);

@@ -6,7 +6,7 @@
 #include "sweep/knot.h"
 
 #define CROSSING_STEPS 12
-#define FIRST_TAP (1 - ROW_TAPS / 2)
+#define FIRST_TAP (-2) // from the point before the crossing, of ROW_TAPS
 // The outer knots lie this share of the columns' half width from the crossing, which evens out the error; but
 // between these many points from it.
 #define OUTER_SHARE 0.85f

@@ -99,7 +99,8 @@ FN void draw_claims(LOCAL Stretch *stretch, SweepTile tile, Camera camera, Shadi
     if (column >= canvas.width)
         return;
     Cursor cursor = {FIRST_LANE, pixel_index(canvas, column, row), screen_y(canvas, row)};
-    float xs[LANES], rise = held(canvas.pitch * (float)(GROUP_LANES / COLUMNS), cursor.y);
+    int step = GROUP_LANES / COLUMNS;
+    float xs[LANES], rise = held(canvas.pitch * (float)step, cursor.y);
     FOR_LANES (lane)
         xs[lane] = screen_x(canvas, column + lane);
     shading = held_shading(shading, cursor.y);

@@ -28,8 +28,8 @@ FN float smooth_noise(V2 point) {
     V2 cell = cell_of(point);
     float across = smoothstep01(point.x - cell.x);
     return lerp(lerp(cell_share(cell, 0.0f, 0.0f), cell_share(cell, 1.0f, 0.0f), across),
-                 lerp(cell_share(cell, 0.0f, 1.0f), cell_share(cell, 1.0f, 1.0f), across),
-                 smoothstep01(point.z - cell.z)) -
+                lerp(cell_share(cell, 0.0f, 1.0f), cell_share(cell, 1.0f, 1.0f), across),
+                smoothstep01(point.z - cell.z)) -
            0.5f;
 }
 

@@ -127,8 +127,10 @@ static Times times_by_timer(double rate) {
     gpu.rate = rate;
     trc_error error;
     g_autoptr(Bench) bench = bench_open("opencl", &error);
-    if (!bench)
+    if (!bench) {
         skip();
+        abort(); // the analyzer does not know that skip() never returns
+    }
     trc_renderer *renderer = bench->renderer;
     assert_true(trc_renderer_device(renderer)->is_gpu);
     Shot shot = shot_new("ocean", 128, 72, 0);

@@ -211,7 +211,8 @@ static void a_large_frame_has_no_seams(void **state) {
         g_autofree uint8_t *whole = shot_render(&shot, *renderer), *banded = shot_render(&shot, small),
                            *stepped = g_malloc(4 * shot_pixels(&shot));
         assert_true(memcmp(whole, banded, 4 * shot_pixels(&shot)) == 0);
-        assert_true(buffer_asked(((PathMemory *)small->memories[TRC_METHOD_PATH])->film) < shot_pixels(&shot) * sizeof(trc_path_pixel));
+        assert_true(buffer_asked(((PathMemory *)small->memories[TRC_METHOD_PATH])->film) <
+                    shot_pixels(&shot) * sizeof(trc_path_pixel));
         small->device->limits.buffer_size = 48 << 20;
         g_autoptr(trc_path) path = start_path(small, &shot);
         refine_to(path, 1);

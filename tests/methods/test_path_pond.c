@@ -177,8 +177,8 @@ static void the_bottom_dims_by_beers_law(void **state) {
         g_autofree trc_path_pixel *pixels = trace(*renderer, &shot, 32);
         for (int channel = 0; channel < 3; channel++)
             expect_near(&shot, mean_channel(&shot, pixels, channel),
-                        bottom_radiance((*renderer)->prepared.light.pond.day, extinction(CLARITIES[i], channel) * DEPTHS[i],
-                                        channel),
+                        bottom_radiance((*renderer)->prepared.light.pond.day,
+                                        extinction(CLARITIES[i], channel) * DEPTHS[i], channel),
                         0.01);
     }
 }
