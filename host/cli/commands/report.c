@@ -4,10 +4,9 @@
 #include "cli/console.h"
 #include "cli/destination.h"
 #include "cli/inputs.h"
-#include "cli/interrupt.h"
+#include "cli/page_files.h"
 
 #include <string.h>
-#include <sys/resource.h>
 
 static const char DEFAULT_FOLDER[] = "results";
 static const char DEFAULT_PAGE[] = "report.html";
@@ -28,36 +27,6 @@ static Page *page_for(const char *path, trc_error *error) {
     return page_new(g_str_equal(extension, ".md") ? PAGE_MARKDOWN : PAGE_HTML, TITLE, stem);
 }
 
-// Puts neither the page nor any of its images in place until the disk has taken them all.
-static bool write_files(const Page *page, const char *page_path, Destination *out, trc_error *error) {
-    const guint images = g_hash_table_size(page->images);
-    struct rlimit open_files;
-    getrlimit(RLIMIT_NOFILE, &open_files);
-    open_files.rlim_cur += MIN(images, open_files.rlim_max - open_files.rlim_cur);
-    setrlimit(RLIMIT_NOFILE, &open_files);
-    g_autofree Destination *files = g_new0(Destination, images);
-    g_autofree char *folder = g_path_get_dirname(page_path);
-    fputs(page->text->str, out->stream);
-    bool written = destination_check(out, error);
-    Destination *file = files;
-    GHashTableIter each;
-    gpointer name = NULL, svg = NULL;
-    for (g_hash_table_iter_init(&each, page->images); written && g_hash_table_iter_next(&each, &name, &svg);
-         file++) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        written = destination_open_in_batch(file, path, error);
-        if (written)
-            fputs(svg, file->stream);
-        written = written && destination_check(file, error);
-    }
-    interrupt_defer();
-    for (file = files; file < files + images; destination_discard(file++))
-        written = written && destination_commit(file, error);
-    written = written && destination_commit(out, error);
-    interrupt_allow();
-    return written;
-}
-
 static bool write_page(const Arguments *arguments, const char *path, const Field *field,
                        const GArray *verdicts, trc_error *error) {
     g_autoptr(Page) page = page_for(path, error);
@@ -67,7 +36,7 @@ static bool write_page(const Arguments *arguments, const char *path, const Field
     Progress progress = progress_start(arguments, "report");
     report_write(page, field, verdicts);
     progress_end(&progress);
-    if (!page_finish(page, error) || !write_files(page, path, &out, error))
+    if (!page_finish(page, error) || !commit_page_files(page, path, &out, error))
         return false;
     const guint images = g_hash_table_size(page->images);
     if (!g_str_equal(path, "-"))
