@@ -50,3 +50,5 @@ cp host/device/vendor.c host/sea/
 expect_breach 'host/sea/vendor.c:1'
 echo 'asm("sin.approx.f32 %0, %1;");' >kernels/sea/sea.h
 expect_breach 'kernels/sea/sea.h:1'
+echo '__asm__ volatile("bar.sync 0;");' >kernels/sea/sea.h
+expect_breach 'kernels/sea/sea.h:1'
