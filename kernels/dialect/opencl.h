@@ -12,6 +12,8 @@ typedef long I64;
 #define HOST_CLANG 0
 #define FN static inline __attribute__((always_inline))
 #endif
+// Conditions on a variant's constants would have NVIDIA's compiler count its warnings on the terminal.
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
 #define IGNORE(parameter) (void)(parameter)
 #define STRUCT(name)                                                                                         \
     typedef struct name name;                                                                                \
