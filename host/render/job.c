@@ -18,7 +18,7 @@ void specialize_kernel(KernelSpec *spec, const DrawJob *job) {
     while (define->name)
         define++;
     define[0] = (KernelDefine){"WAVES", MIN(sea->count, SEA_WAVES)};
-    define[1] = (KernelDefine){"MORE_WAVES", sea->constants.sum.blocks > 0};
+    define[1] = (KernelDefine){"MORE_WAVES", sea_has_table(sea)};
     define[2] = (KernelDefine){"LOOK", job->prepared->settings->look};
     if (job->profile)
         define[3] = (KernelDefine){"PROFILE", job->profile};
@@ -28,7 +28,7 @@ void specialize_kernel(KernelSpec *spec, const DrawJob *job) {
 int shared_rows(const DrawJob *job) {
     enum { ROOM = 320 };
     const SeaState *sea = &job->prepared->sea;
-    return sea->constants.sum.blocks > 0 && sea->rows <= ROOM && device_lanes(job->device) == 1 ? ROOM : 0;
+    return sea_has_table(sea) && sea->rows <= ROOM && device_lanes(job->device) == 1 ? ROOM : 0;
 }
 
 Canvas job_canvas(const DrawJob *job) {

@@ -24,9 +24,7 @@ static bool advance(DeviceTable *table, Device *device, const SeaState *sea, trc
 
 bool device_table_update(DeviceTable *table, Device *device, const SeaState *sea, trc_error *error) {
     size_t size = (size_t)sea->rows * sizeof(Wave);
-    // The whitecaps' rows, after the blocks, change in more than their phases.
-    bool holds_only_blocks = sea->rows == sea->constants.sum.blocks * WAVE_BLOCK;
-    if (table->waves_edition == sea->edition && holds_only_blocks && size > QUICK_BYTES)
+    if (table->waves_edition == sea->edition && sea_table_keeps_shape(sea) && size > QUICK_BYTES)
         return advance(table, device, sea, error);
     bool sent = buffer_fill(device, &table->waves, host_sea(sea).table, size, error);
     table->waves_edition = sent ? sea->edition : 0;

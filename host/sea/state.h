@@ -36,6 +36,14 @@ static inline Sea host_sea(const SeaState *state) {
     return sea_of(state->constants, state->waves + SEA_WAVES);
 }
 
+// Whether there are more waves than a kernel's arguments hold; and whether only their phases follow the time.
+static inline bool sea_has_table(const SeaState *state) {
+    return state->constants.sum.blocks > 0;
+}
+static inline bool sea_table_keeps_shape(const SeaState *state) {
+    return state->rows == state->constants.sum.blocks * WAVE_BLOCK; // or the whitecaps' rows follow
+}
+
 // The work of one evaluation, in waves summed: at the most, and `range` metres out.
 static inline int sea_cost(const SeaState *state) {
     return state->count;

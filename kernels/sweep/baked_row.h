@@ -12,6 +12,12 @@
 #define OUTER_SHARE 0.85f
 #define LEAST_SPREAD 0.1f
 #define MOST_SPREAD 1.0f
+// Shares of a calm's rate: the least that a chord is taken to have, and the least that a step assumes.
+#define LEAST_RATE 0.05f
+#define FIRST_DAMPING 0.5f
+#define MORE_DAMPING 0.1f
+// A crossing this many points from its bracket's middle has been found.
+#define BRACKET_REACH 0.6f
 
 // Lagrange's weight for one of the taps, at t from 0 to 1 between the middle two.
 FN float tap_weight(int tap, float t) {
@@ -46,13 +52,14 @@ FN Bracket calm_bracket(Rows rows, Camera camera, int row, float x) {
 // circles.
 FN Bracket step_bracket(GLOBAL const Place *places, Rows rows, int row, float x, Bracket bracket, int step) {
     float damping =
-        bracket.rate * fast_rcp(max_f(bracket.rate, (0.5f + 0.1f * (float)step) * bracket.calm_rate));
+        bracket.rate *
+        fast_rcp(max_f(bracket.rate, (FIRST_DAMPING + MORE_DAMPING * (float)step) * bracket.calm_rate));
     int move = (int)floor_f(bracket.part * (step > 0 ? damping : 1.0f));
     move = move == 0 && bracket.part > 1.0f && step > 0 ? 1 : move;
     bracket.point = min_i(max_i(bracket.point + move, -FIRST_TAP), rows.points - FIRST_TAP - ROW_TAPS);
     Place start = places[baked_index(rows, row, bracket.point)],
           end = places[baked_index(rows, row, bracket.point + 1)];
-    bracket.rate = max_f(plane_miss(end, x) - plane_miss(start, x), 0.05f * bracket.calm_rate);
+    bracket.rate = max_f(plane_miss(end, x) - plane_miss(start, x), LEAST_RATE * bracket.calm_rate);
     bracket.part = -plane_miss(start, x) * fast_rcp(bracket.rate);
     bracket.depth = start.depth;
     return bracket;
@@ -83,13 +90,13 @@ FN void read_crossings(GLOBAL const Place *places, Camera camera, Rows rows, int
     BracketLanes brackets;
     FOR_LANES (lane)
         put_bracket(&brackets, lane, calm_bracket(rows, camera, min_i(row + lane, rows.count - 1), x));
-    for (int step = 0, astray = 1; astray && step < CROSSING_STEPS; step++) {
+    NO_UNROLL for (int step = 0, astray = 1; astray && step < CROSSING_STEPS; step++) {
         astray = 0;
         FOR_LANES (lane) {
             Bracket bracket = step_bracket(places, rows, min_i(row + lane, rows.count - 1), x,
                                            get_bracket(&brackets, lane), step);
             put_bracket(&brackets, lane, bracket);
-            astray |= abs_f(bracket.part - 0.5f) > 0.6f;
+            astray |= abs_f(bracket.part - 0.5f) > BRACKET_REACH;
         }
     }
     FOR_LANES (lane)

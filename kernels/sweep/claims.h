@@ -15,6 +15,9 @@
 
 // Right beside the eye, heights pass this many screens' and are too wild to interpolate.
 #define WILD_HEIGHT 1e3f
+// Bessel's weight for the fourth difference is 3/64 at a span's middle. A little more suits the shortest
+// waves.
+#define FOURTH_ORDER 0.054f
 
 // A span's height is start + t * (rise + (1 - t) * (bulge + t * twist)), for t from 0 to 1.
 STRUCT(SpanCurve) {
@@ -42,7 +45,7 @@ FN Claim claim_of(LOCAL const KnotMarks *mark, int lane, float wild) {
         float third = (after - before) - 3.0f * rise,
               fourth = (first + last) - 3.0f * (before + after) + 2.0f * (start + end);
         bool tame = max_f(abs_f(first), abs_f(last)) < wild;
-        SpanCurve curve = {start, rise, tame ? third * (1.0f / 12.0f) + 0.054f * fourth - bend : 0.0f,
+        SpanCurve curve = {start, rise, tame ? third * (1.0f / 12.0f) + FOURTH_ORDER * fourth - bend : 0.0f,
                            tame ? third * (-1.0f / 6.0f) : 0.0f};
         float t = clamp01(0.5f - 0.5f * rise * fast_rcp(bend));
         if (min_f(start_margin, end_margin) < 0.0f) {

@@ -7,6 +7,9 @@
 
 #define WELL_INSIDE 1e4f // m: a margin that stands for any larger one
 
+#define LEAST_GAP 0.01f      // between neighbouring knots' misses, as a share of the outer two's in a calm
+#define ROUNDING_SHARE 0.01f // of a span's half slope
+
 DECLARE_LANES(Knot, knot)
 
 FN Knot knot_of(Sea sea, Camera camera, V2 rest, Surface surface) {
@@ -51,7 +54,7 @@ FN RowCrossing crossing_through(Knot left, Knot middle, Knot right, float x, flo
     float before = plane_miss(left.place, x), miss = plane_miss(middle.place, x),
           after = plane_miss(right.place, x);
     // A row that does not cross keeps its middle knot, which at least lies on the water.
-    bool crosses = before * after < 0.0f && min_f(miss - before, after - miss) > 0.01f * calm_width;
+    bool crosses = before * after < 0.0f && min_f(miss - before, after - miss) > LEAST_GAP * calm_width;
     Knot first = knot_scale(knot_along(middle, left, -1.0f), crosses ? fast_rcp(miss - before) : 0.0f);
     Knot second = knot_scale(knot_along(right, middle, -1.0f), crosses ? fast_rcp(after - miss) : 0.0f);
     RowCrossing crossing;
@@ -94,7 +97,7 @@ FN float weigh(SpanWeights weights, float outer, float start, float end) {
 FN float span_root(float outer, float start, float end) {
     float bend = BEND_SHARE * (outer - (start + end)), half_slope = 0.5f * ((end - start) - bend);
     float root = fast_sqrt(max_f(half_slope * half_slope - bend * start, 0.0f));
-    U32 sign = float_bits(0.01f * half_slope - start) & 0x80000000u;
+    U32 sign = float_bits(ROUNDING_SHARE * half_slope - start) & 0x80000000u;
     return ramp(-start, fast_rcp(half_slope + bits_float(float_bits(root) | sign)), 0.0f);
 }
 

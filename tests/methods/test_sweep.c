@@ -73,6 +73,23 @@ static void rows_beside_the_eye_hide_nothing(void **state) {
     check_views(*state, VIEWS, G_N_ELEMENTS(VIEWS));
 }
 
+static void a_basin_keeps_its_outline(void **state) {
+    static const View VIEWS[] = {
+        {28.4, "waves=32 wavelength=28.8 height=0.04 extent=basin basin=17.1,31 camera.zoom=41.7 "
+               "camera.eye=5.36,6.47,-0.88 camera.aim=8.53,0,15.49"},
+        {4.5, "wavelength=100 height=0.3 extent=basin basin=200,0.5 camera.zoom=2 camera.eye=0,6,-15 "
+              "camera.aim=0,0,0"}};
+    check_views(*state, VIEWS, G_N_ELEMENTS(VIEWS));
+}
+
+static void sky_alone_needs_no_rows(void **state) {
+    const GPtrArray *renderers = *state;
+    g_auto(Shot) shot = shot_new("ocean", 1280, 720, 47);
+    shot_set(&shot, "waves=32 camera.aim=0,20,10");
+    assert_true(plan_of(&shot).run > 0 && plan_of(&shot).rows.count == 0);
+    assert_int_equal(shot_check(&shot, renderers, 2000, NULL), 0);
+}
+
 // Such a frame has several stretches and bands, and its left tiles are drawn twice for each sample.
 static void every_size_of_local_memory_has_a_shape(void **state) {
     const GPtrArray *renderers = *state;
@@ -167,6 +184,8 @@ static void a_kept_table_gives_the_bytes_of_a_new_one(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(folded_rows_are_left_to_the_walk),
                                        cmocka_unit_test(rows_beside_the_eye_hide_nothing),
+                                       cmocka_unit_test(a_basin_keeps_its_outline),
+                                       cmocka_unit_test(sky_alone_needs_no_rows),
                                        cmocka_unit_test(every_size_of_local_memory_has_a_shape),
                                        cmocka_unit_test(a_change_of_plan_does_not_show),
                                        cmocka_unit_test(a_kept_table_gives_the_bytes_of_a_new_one)};

@@ -1,4 +1,5 @@
 // trochoid tune
+#include "bench/tune/goal.h"
 #include "bench/tune/summary.h"
 #include "cli/console.h"
 #include "cli/destination.h"
@@ -40,26 +41,6 @@ static bool read_goal(const Arguments *arguments, const trc_scene *scene, TuneGo
            option_number(arguments, "error", 0, 1, &goal->error, error);
 }
 
-// A shader with no WAVES keeps the waves that it has.
-static char *shader_at(const trc_shader_text *shader, const trc_scene *scene, int grid, int waves,
-                       bool moves_waves, trc_error *error) {
-    const trc_shader_text_edit edit = {.grid = grid,
-                                       .waves = trc_shader_text_waves(shader) || moves_waves ? waves : 0};
-    return shader_with_waves(shader, scene, edit, error);
-}
-
-// Refuses, before any work, a shader that cannot be given the goal's numbers, and keeps the search to those
-// that it can.
-static bool adopt_shader(const Arguments *arguments, const trc_scene *scene, WaveRange range, TuneGoal *goal,
-                         trc_error *error) {
-    const trc_shader_text *shader = scene_shader_file(scene);
-    g_autofree char *trial =
-        shader_at(shader, scene, 1, goal->waves, option_given(arguments, "waves"), error);
-    goal->most_waves = MIN(goal->most_waves, MAX(range.most, goal->waves));
-    goal->pins_waves |= range.least == range.most || !trc_shader_text_waves(shader);
-    return trial != NULL;
-}
-
 // Where the shader cannot be drawn, the scene's own sea stands in for it, unless that is known to be another.
 static bool settle_drawing(const Arguments *arguments, trc_scene *scene, Gauge *gauge, trc_error *error) {
     const char *name = trc_scene_shader_name(scene);
@@ -73,34 +54,11 @@ static bool settle_drawing(const Arguments *arguments, trc_scene *scene, Gauge *
     return trc_scene_use_shader(scene, NULL, error);
 }
 
-// Before any of them is searched.
-static bool check_methods(char **names, const TuneGoal *goal, trc_error *error) {
-    bool has_grid = false;
-    for (char **name = names; *name; name++) {
-        trc_method method = TRC_METHOD_MARCH;
-        if (!trc_method_parse(*name, &method, error))
-            return false;
-        if (method_has(method, METHOD_TRACES_PATHS))
-            return trc_fail(
-                error, TRC_ERROR_INPUT,
-                "path draws another picture, and has no FLIP to tune by; choose march, raster or grid");
-        has_grid |= method_has(method, METHOD_DRAWS_TRIANGLES);
-    }
-    return has_grid || !goal->pins_grid ||
-           trc_fail(error, TRC_ERROR_INPUT, "--grid changes only raster and grid; add one to --method");
-}
-
 static bool search(const Arguments *arguments, bool has_shader, Gauge *gauge, Tuning *tuning,
                    trc_error *error) {
     const TuneGoal *goal = &gauge->goal;
-    // A shader's answer is a rasterizer's, and so is the cheapest grid.
-    const bool rasterizes = gauge_offers(gauge, TRC_METHOD_RASTER);
-    const bool has_grids = rasterizes || gauge_offers(gauge, TRC_METHOD_GRID);
-    const char *usual = has_shader                             ? (rasterizes ? "raster" : "grid")
-                        : isfinite(goal->budget) || !has_grids ? "march,raster,grid"
-                                                               : "raster,grid";
-    g_auto(GStrv) names = option_list(arguments, "method", usual, error);
-    if (!names || !check_methods(names, goal, error))
+    g_auto(GStrv) names = option_list(arguments, "method", tune_usual_methods(gauge, has_shader), error);
+    if (!names || !tune_check_methods(names, goal, error))
         return false;
     const TuneMeter meter = gauge_meter(gauge);
     for (char **name = names; *name; name++) {
@@ -126,11 +84,7 @@ static bool search(const Arguments *arguments, bool has_shader, Gauge *gauge, Tu
 
 static bool write_tuned(const trc_scene *scene, const trc_shader_text *shader, const Tuning *tuning,
                         Destination *out, trc_error *error) {
-    const TunePoint point =
-        shader ? winner_for_metal(tuning)->point : g_array_index(tuning->winners, TuneFigures, 0).point;
-    g_autoptr(trc_scene) tuned = scene_at_point(scene, point);
-    g_autofree char *text =
-        shader ? shader_at(shader, tuned, point.grid, point.waves, false, error) : trc_scene_to_yaml(tuned);
+    g_autofree char *text = tuned_text(scene, shader, tuning, error);
     if (text) // blank lines stand for a file's earlier stages
         fputs(text + strspn(text, "\r\n"), out->stream);
     return text && destination_commit(out, error);
@@ -145,14 +99,6 @@ static bool open_output(const Arguments *arguments, bool has_shader, Destination
     return !path || destination_open(out, path, error);
 }
 
-static TunePoint own_picture(const trc_scene *scene, const trc_shader_text *shader) {
-    const int waves = (int)trc_scene_number(scene, "waves");
-    return shader ? (TunePoint){TRC_METHOD_RASTER,
-                                trc_shader_text_waves(shader) ? trc_shader_text_waves(shader) : waves,
-                                trc_shader_text_grid(shader)}
-                  : (TunePoint){TRC_METHOD_MARCH, waves, 0};
-}
-
 static bool run(const Arguments *arguments, trc_error *error) {
     const char *source = operand(arguments, 0) ? operand(arguments, 0) : "ocean";
     const char *saved = option_text(arguments, "from");
@@ -163,14 +109,14 @@ static bool run(const Arguments *arguments, trc_error *error) {
     g_autoptr(trc_scene) given = trc_scene_copy(scene); // which keeps the shader, drawn or not
     const trc_shader_text *shader = scene_shader_file(given);
     g_auto(Gauge) gauge = {.scene = scene, .frame = trc_frame_defaults(), .device = saved ? NULL : device};
-    gauge.own = own_picture(scene, shader);
+    gauge.own = tune_own_picture(scene, shader);
     if (!arguments_shorthands(arguments, scene, error) || !read_goal(arguments, scene, &gauge.goal, error))
         return false;
     const WaveRange range = shader ? shader_wave_range(shader, scene) : (WaveRange){1, TRC_MAX_WAVES, NULL};
     g_auto(Destination) out = {0};
     g_auto(Tuning) tuning = tuning_new();
     g_auto(Progress) progress = progress_start(arguments, "Tuning");
-    if ((shader && !adopt_shader(arguments, scene, range, &gauge.goal, error)) ||
+    if ((shader && !tune_adopt_shader(scene, range, option_given(arguments, "waves"), &gauge.goal, error)) ||
         !arguments_frame(arguments, &gauge.frame, error) ||
         (!trc_scene_shader_unread(scene) && !trc_frame_check(scene, &gauge.frame, error)) ||
         !open_output(arguments, shader != NULL, &out, error) ||

@@ -220,7 +220,7 @@ static bool read_line(CsvReader *reader, GString *line, trc_error *error) {
             return fail_row(reader, TOO_LONG, error);
     }
     if (g_str_has_prefix(line->str, BYTE_ORDER_MARK))
-        g_string_erase(line, 0, strlen(BYTE_ORDER_MARK));
+        g_string_erase(line, 0, (gssize)strlen(BYTE_ORDER_MARK));
     return true;
 }
 

@@ -148,7 +148,7 @@ static bool queue_sample(const void *context, Canvas canvas, trc_error *error) {
     *(canvas.taken % 2 ? &canvas.later_means : &canvas.earlier_means) = marcher->second_means;
     // Baked rows cost each column no more than one wave would.
     double columns_at_once = launch_work(job) * (plan.rows.points ? sea_cost(&job->prepared->sea) : 1) /
-                             (plan.rows.count * MAX(plan.bands, 1));
+                             MAX(plan.rows.count * plan.bands, 1);
     int most = SKY_COLUMNS * (int)CLAMP(columns_at_once / SKY_COLUMNS, 1, TRC_MAX_SIDE);
     for (plan.first_column = 0; plan.first_column < canvas.width; plan.first_column += most) {
         int columns = MIN(canvas.width - plan.first_column, most);
@@ -179,7 +179,7 @@ static bool queue(void *memory, const DrawJob *job, trc_error *error) {
         fit_gpu_shape(prepared->settings->look, &marcher.shape, &marcher.plan);
     marcher.sweep = sweep_kernel(job, marcher.shape, marcher.plan, error);
     return marcher.sweep && (marcher.plan.least_stiffness == 0.0f || prepare_walks(&marcher, error)) &&
-           (!sweep_bakes(&prepared->sea) || queue_bake(&marcher, error)) &&
+           (marcher.plan.rows.points == 0 || queue_bake(&marcher, error)) &&
            queue_samples(job, queue_sample, &marcher, error);
 }
 

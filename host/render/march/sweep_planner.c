@@ -20,6 +20,14 @@ static const float NEAREST_ROWS = 8.0f;
 static const float RUN_REACH = 0.75f, POINT_SPACING = 1.3f;
 // A soft row swerves. Rows then close up, to no less than this share of their spacing, or this many metres.
 static const float LEAST_SHARE = 0.35f, SOFT_SPACING = 0.1f;
+// Rows close up, and runs shorten, under these shares of a calm's rate.
+static const float FULL_SPACING_STIFFNESS = 1.0f / 1.4f, FULL_RUN_STIFFNESS = 1.0f / 2.2f,
+                   LEAST_RUN_SHARE = 0.7f;
+// No crest that hides anything is nearer than this many metres, or times the eye's clearance.
+static const float NEAREST_CREST = 5.0f, CREST_CLEARANCES = 4.0f;
+// The share of the frame that one spacing squared may cover at a corner of the water, and the fewest rows
+// from an edge to its middle.
+static const float CORNER_SHARE = 1e-4f, ROWS_TO_MIDDLE = 3.0f;
 // Over this softness a row may fold. Tiles are then walked where one crosses at under this share of its
 // rate in a calm.
 static const float SAFE_SOFTNESS = 0.9f, LEAST_STIFFNESS = 0.3f;
@@ -52,10 +60,6 @@ typedef struct Needs {
     Need at[DETAIL_RANGES + 2];
     int count;
 } Needs;
-
-bool sweep_bakes(const SeaState *sea) {
-    return sea->constants.sum.blocks > 0;
-}
 
 // The level and upward parts of the middle column's ray at screen height y.
 static float level_at(Camera camera, float y) {
@@ -129,7 +133,8 @@ static int last_stiff_column(const View *view, Canvas canvas, int edge) {
 static float spacing_for(const View *view, RangeDetail detail, float closeness, float share) {
     float clearance = (float)view->sea->clearance,
           above = MAX(view->camera.height - view->bounds.crest, 0.0f);
-    float distance = MAX(length2(v2(detail.range, above)), MIN(5.0f, 4.0f * clearance + 0.1f));
+    float distance =
+        MAX(length2(v2(detail.range, above)), MIN(NEAREST_CREST, CREST_CLEARANCES * clearance + 0.1f));
     float spacing = 1.0f / cbrtf(MAX(detail.slope / SLOPE_ERROR,
                                      detail.height / (ELEVATION_ERROR * distance * closeness)) +
                                  1e-18f);
@@ -159,6 +164,24 @@ static Needs needs_of(const View *view, float closeness, float share) {
     float skimming = sqrtf(2.0f * (float)view->sea->clearance / (curvature + 1e-9f)) / NEAREST_ROWS;
     needs.at[0].spacing = MIN(needs.at[0].spacing, skimming);
     return needs;
+}
+
+// A knot's margin to the water's edge has kinks, at the corners and along the middle, which spans round off.
+static void follow_outline(const View *view, Canvas canvas, Needs *needs) {
+    SeaBounds sea = view->bounds;
+    float height = fabsf(view->camera.height) + sea.crest, screen = 4.0f * canvas.x_first * canvas.y_first;
+    for (int i = 0; i < 4 && sea.half_side.x < VAST; i++) {
+        V2 corner = add2(sea.centre, v2(i % 2 ? sea.half_side.x : -sea.half_side.x,
+                                        i / 2 ? sea.half_side.z : -sea.half_side.z));
+        float range = length2(v2(length2(corner), view->camera.height));
+        float at_corner =
+            range > sea.sight ? VAST : range * sqrtf(CORNER_SHARE * screen * range / (height + 1e-9f));
+        for (Need *need = needs->at; need < needs->at + needs->count; need++) {
+            float further = MAX(length2(v2(need->ahead, view->camera.height)) / (range + 1e-9f), 1.0f);
+            need->spacing = MIN(need->spacing, MIN(at_corner * further,
+                                                   MIN(sea.half_side.x, sea.half_side.z) / ROWS_TO_MIDDLE));
+        }
+    }
 }
 
 // Of the calm water that far ahead, in the middle column.
@@ -225,7 +248,8 @@ static float fit_rows(const View *view, const Needs *needs, int stretch_rows, Ro
 
 static int longest_run(const View *view, const Needs *needs, float pitch, int columns) {
     // Where a row is soft, a run spans more of it.
-    float spacings = RUN_REACH * CLAMP(2.2f * (1.0f - softness_of(view, USUAL_DEVIATIONS)), 0.7f, 1.0f);
+    float spacings = RUN_REACH * CLAMP((1.0f - softness_of(view, USUAL_DEVIATIONS)) / FULL_RUN_STIFFNESS,
+                                       LEAST_RUN_SHARE, 1.0f);
     float reach = VAST; // on the screen
     for (const Need *need = needs->at; need < needs->at + needs->count; need++) {
         float depth = need->ahead * view->camera.up.y +
@@ -256,7 +280,7 @@ static bool may_see_crests_behind(const View *view) {
 static bool is_sooner(const SeaState *sea, SweepPlan plan, int width, int wet_rows) {
     const float evaluation = (float)sea_cost(sea) + 4.0f, knot = 6.0f, for_crossing = 4.0f, for_ray = 10.0f;
     float along_row =
-        sweep_bakes(sea) ? (float)plan.rows.points : for_crossing * (float)width / (float)plan.run;
+        sea_has_table(sea) ? (float)plan.rows.points : for_crossing * (float)width / (float)plan.run;
     return (float)plan.rows.count * (along_row * evaluation + knot * (float)width) <
            for_ray * evaluation * (float)width * (float)wet_rows;
 }
@@ -264,17 +288,25 @@ static bool is_sooner(const SeaState *sea, SweepPlan plan, int width, int wet_ro
 bool plan_sweep(const DrawJob *job, SweepShape shape, SweepPlan *plan) {
     const SeaState *sea = &job->prepared->sea;
     Canvas canvas = job_canvas(job);
+    SkyPlan sky = plan_sky(job);
+    int wet_rows = sky.first_row - canvas.low_row;
+    if (wet_rows == 0) {
+        *plan = (SweepPlan){.run = shape.columns, .sky = sky};
+        return true;
+    }
     View view = view_of(sea, job->prepared->camera, canvas);
     // By as much as one wave would, with the strength of them all.
-    float share = CLAMP(1.4f * (1.0f - softness_of(&view, (float)G_SQRT2)), LEAST_SHARE, 1.0f);
+    float share =
+        CLAMP((1.0f - softness_of(&view, (float)G_SQRT2)) / FULL_SPACING_STIFFNESS, LEAST_SHARE, 1.0f);
     // Row 0 is at the edge of the frame.
     float closeness = MIN(1.0f, 1.5f * (fabsf(canvas.y_first) + canvas.pitch));
     Needs needs = needs_of(&view, closeness, share);
     for (int i = 0; LOOK_HAS(job->prepared->settings->look, TRAIT_EXACT_NORMAL) && i < needs.count; i++)
         needs.at[i].spacing *= EXACT_NORMAL_SHARE;
+    follow_outline(&view, canvas, &needs);
     *plan =
         (SweepPlan){.run = longest_run(&view, &needs, canvas.pitch, shape.columns), .right = canvas.width};
-    if (sweep_bakes(sea))
+    if (sea_has_table(sea))
         shape_arcs(&view, &needs, &plan->rows);
     if (softness_of(&view, NEVER_DEVIATIONS) * slant_at(&view, plan->rows, view.first + view.bounds.reach) >
         SAFE_SOFTNESS) {
@@ -282,7 +314,7 @@ bool plan_sweep(const DrawJob *job, SweepShape shape, SweepPlan *plan) {
         plan->left = last_stiff_column(&view, canvas, 0);
         plan->right = last_stiff_column(&view, canvas, canvas.width);
     }
-    float points = sweep_bakes(sea) ? count_points(&view, &needs, plan->rows) : 0.0f,
+    float points = sea_has_table(sea) ? count_points(&view, &needs, plan->rows) : 0.0f,
           count = fit_rows(&view, &needs, shape.stretch_rows, &plan->rows);
     if (!(count <= MOST_ROWS && count * points <= MOST_BAKED_POINTS))
         return false;
@@ -290,9 +322,8 @@ bool plan_sweep(const DrawJob *job, SweepShape shape, SweepPlan *plan) {
     plan->rows.points = (int)points;
     plan->nadir = nadir_of(&view, plan->rows);
     plan->per_pitch = 1.0f / canvas.pitch;
-    plan->sky = plan_sky(job);
-    int wet_rows = plan->sky.first_row - canvas.low_row;
+    plan->sky = sky;
     plan->bands = groups_for(wet_rows, shape.map_rows);
-    plan->band_rows = LEFT_BAND_ROWS * groups_for(wet_rows, LEFT_BAND_ROWS * MAX(plan->bands, 1));
+    plan->band_rows = LEFT_BAND_ROWS * groups_for(wet_rows, LEFT_BAND_ROWS * plan->bands);
     return !may_see_crests_behind(&view) && is_sooner(sea, *plan, canvas.width, wet_rows);
 }

@@ -12,9 +12,6 @@ typedef struct SweepShape {
     int resident; // groups that must fit a compute unit together
 } SweepShape;
 
-// Whether the sea has too many waves to sum in each tile, so that its rows are baked first.
-bool sweep_bakes(const SeaState *sea);
-
 // The plan holds for every sample of the job. False when the view needs a walk for every ray, or is drawn
 // sooner by one.
 bool plan_sweep(const DrawJob *job, SweepShape shape, SweepPlan *plan);

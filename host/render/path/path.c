@@ -35,7 +35,7 @@ static bool load_kernels(Tracer *tracer, const Settings *settings, trc_error *er
         .entry = "trace",
         .group_size = device_group_size(device, GPU_GROUP),
         .defines = {
-            {"MORE_WAVES", tracer->sea.sum.blocks > 0},
+            {"MORE_WAVES", sea_has_table(&tracer->job.prepared->sea)},
             {"CLOUDS", cloudy},
             {"LOOK", LOOK_HAS(settings->look, TRAIT_KILN) ? LOOK_OCEAN : settings->look},
             {"WAVES", pond && sea_cost(&tracer->job.prepared->sea) <= POND_WAVES ? POND_WAVES : SEA_WAVES}}};
