@@ -67,15 +67,14 @@ FN Bracket step_bracket(GLOBAL const Place *places, Rows rows, int row, float x,
 
 FN RowCrossing crossing_in(GLOBAL const Place *places, Rows rows, int row, float x, float half_width,
                            Bracket bracket) {
-    GLOBAL const Facing *facings = (GLOBAL const Facing *)places + rows.points * rows.count;
     float t = min_f(max_f(bracket.part, -0.5f), 1.5f);
     float spread =
         min_f(max_f(OUTER_SHARE * half_width * abs_f(bracket.depth) * fast_rcp(bracket.rate), LEAST_SPREAD),
               MOST_SPREAD);
     Knot knots[3];
     UNROLL for (int tap = 0; tap < ROW_TAPS; tap++) {
-        int index = baked_index(rows, row, bracket.point + FIRST_TAP + tap);
-        Knot point = {places[index], facings[index]};
+        int index = baked_index(rows, row, bracket.point + FIRST_TAP) + tap * rows.count;
+        Knot point = {places[index], ((GLOBAL const Facing *)places)[index + rows.points * rows.count]};
         UNROLL for (int i = 0; i < 3; i++) {
             float weight = tap_weight(tap, t + (float)(i - 1) * spread);
             knots[i] = tap == 0 ? knot_scale(point, weight) : knot_along(knots[i], point, weight);
