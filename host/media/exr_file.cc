@@ -34,6 +34,24 @@ bool check_exr_support(trc_error *error) {
 
 namespace {
 
+// OpenEXR 3.1 allocates and clears all that an attribute claims to hold, up to 2 GiB.
+void check_attribute_sizes(const char *path) {
+    constexpr std::streamoff FLAGS_BYTE = 5, HEADERS_START = 8;
+    constexpr int MULTIPART_FLAG = 0x10;
+    std::ifstream file(path, std::ios::binary | std::ios::ate);
+    std::streamoff end = file.tellg();
+    bool has_parts = (file.seekg(FLAGS_BYTE).get() & MULTIPART_FLAG) != 0;
+    file.seekg(HEADERS_START);
+    // An empty name ends a header, and an empty header the list of them.
+    while (file.peek() > 0 || (has_parts && file.ignore().peek() > 0)) {
+        guint32 size = 0;
+        file.ignore(end, 0).ignore(end, 0).read(reinterpret_cast<char *>(&size), sizeof size);
+        if (!file || GUINT32_FROM_LE(size) > end - file.tellg())
+            throw std::runtime_error("an attribute runs past its end");
+        file.seekg(GUINT32_FROM_LE(size), std::ios::cur);
+    }
+}
+
 // Runs `work` on the opened file, and turns what it throws into an error.
 template <typename Work> bool with_input(const char *path, trc_error *error, Work work) {
     if (!is_exr(path))
@@ -41,6 +59,7 @@ template <typename Work> bool with_input(const char *path, trc_error *error, Wor
                         g_file_test(path, G_FILE_TEST_EXISTS) ? "is not a readable EXR file"
                                                               : "does not exist");
     try {
+        check_attribute_sizes(path);
         Imf::InputFile file(path);
         work(file);
         return true;

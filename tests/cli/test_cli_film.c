@@ -193,9 +193,9 @@ static void mp4s_have_the_colour_of_the_png(void **state) {
 
 // From 7.1 on, ffmpeg treats colours differently. `.ci/run` puts the latest there if it can.
 static void and_so_with_the_latest_ffmpeg(void **state) {
-    g_autofree char *folder = g_canonicalize_filename(".conda-ffmpeg/bin", NULL);
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+    if (!g_file_test(".conda-ffmpeg/bin", G_FILE_TEST_IS_DIR))
         skip();
+    g_autofree char *folder = g_canonicalize_filename(".conda-ffmpeg/bin", NULL);
     g_autofree char *path = g_strconcat(folder, ":", g_getenv("PATH"), NULL);
     program_setenv(*state, "PATH", path);
     assert_has(program_shell(*state, "command -v ffmpeg"), folder);
