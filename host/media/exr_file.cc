@@ -26,6 +26,7 @@ bool check_exr_support(trc_error *error) {
 #include <ImfOutputFile.h>
 #include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
+#include <ImfVersion.h>
 
 #include <algorithm>
 #include <cmath>
@@ -42,13 +43,22 @@ void check_attribute_sizes(const char *path) {
     std::streamoff end = file.tellg();
     bool has_parts = (file.seekg(FLAGS_BYTE).get() & MULTIPART_FLAG) != 0;
     file.seekg(HEADERS_START);
+    Imf::staticInitialize();
+    Imf::StdIFStream stream(file, path);
     // An empty name ends a header, and an empty header the list of them.
     while (file.peek() > 0 || (has_parts && file.ignore().peek() > 0)) {
+        std::string type;
         guint32 size = 0;
-        file.ignore(end, 0).ignore(end, 0).read(reinterpret_cast<char *>(&size), sizeof size);
-        if (!file || GUINT32_FROM_LE(size) > end - file.tellg())
+        std::getline(file.ignore(end, 0), type, '\0').read(reinterpret_cast<char *>(&size), sizeof size);
+        size = GUINT32_FROM_LE(size);
+        if (!file || size > end - file.tellg())
             throw std::runtime_error("an attribute runs past its end");
-        file.seekg(GUINT32_FROM_LE(size), std::ios::cur);
+        // It reads a value of a known type to that value's own end, whatever the size says.
+        if (Imf::Attribute::knownType(type.c_str()))
+            std::unique_ptr<Imf::Attribute>(Imf::Attribute::newAttribute(type.c_str()))
+                ->readValueFrom(stream, static_cast<int>(size), Imf::EXR_VERSION);
+        else
+            file.seekg(size, std::ios::cur);
     }
 }
 

@@ -169,7 +169,8 @@ static Needs needs_of(const View *view, float closeness, float share) {
 // A knot's margin to the water's edge has kinks, at the corners and along the middle, which spans round off.
 static void follow_outline(const View *view, Canvas canvas, Needs *needs) {
     SeaBounds sea = view->bounds;
-    float height = fabsf(view->camera.height) + sea.crest, screen = 4.0f * canvas.x_first * canvas.y_first;
+    float height = fabsf(view->camera.height) + sea.crest,
+          screen = 4.0f * view->edge * (canvas.pitch - canvas.y_first);
     for (int i = 0; i < 4 && sea.half_side.x < VAST; i++) {
         V2 corner = add2(sea.centre, v2(i % 2 ? sea.half_side.x : -sea.half_side.x,
                                         i / 2 ? sea.half_side.z : -sea.half_side.z));
@@ -227,7 +228,8 @@ static float spans_with(const View *view, const Needs *needs, float knee) {
 // The spans fall and then rise with the knee, so a search by thirds finds the best. Returns the count of
 // rows.
 static float fit_rows(const View *view, const Needs *needs, int stretch_rows, Rows *rows) {
-    float low = log2f(needs->at[0].spacing), high = log2f(4.0f * needs->at[needs->count - 1].ahead);
+    float low = log2f(MAX(needs->at[0].spacing, FLT_MIN)),
+          high = log2f(4.0f * needs->at[needs->count - 1].ahead);
     for (low = MIN(low, high); high - low > 0.25f;) {
         float middle = 0.5f * (low + high);
         bool rising =
