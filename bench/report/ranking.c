@@ -149,8 +149,8 @@ static const Contender *choose(const Field *field, const char *name, trc_error *
     g_autofree char *lower = g_ascii_strdown(name, -1);
     g_autoptr(GString) all = g_string_new(NULL);
     g_autoptr(GString) named = g_string_new(NULL);
-    const Contender *found = NULL;
-    int matches = 0;
+    const Contender *found = NULL, *current = NULL;
+    int matches = 0, currents = 0;
     for (guint i = 0; i < field->contenders->len; i++) {
         const Contender *contender = field->contenders->pdata[i];
         if (g_ascii_strcasecmp(contender->title, name) == 0)
@@ -160,7 +160,14 @@ static const Contender *choose(const Field *field, const char *name, trc_error *
             continue;
         g_string_append_printf(named, "%s'%s'", matches++ ? ", " : "", contender->title);
         found = contender;
+        if (g_str_equal(contender->lead->run->version, trc_version())) {
+            current = contender;
+            currents++;
+        }
     }
+    // A device's older results do not make its name ambiguous.
+    if (currents == 1)
+        return current;
     if (matches != 1)
         trc_fail(error, TRC_ERROR_INPUT, "--relative-to '%.64s' names %d of these devices; choose from %s",
                  name, matches, matches ? named->str : all->str);
