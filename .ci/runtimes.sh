@@ -116,14 +116,14 @@ spills_intel() { grep -oiP 'spill\w* (around )?\K\d+' || echo 0; }
 compile_nvidia() { LD_LIBRARY_PATH=$tools/nvrtc/lib "$build/tests/nvrtc_build" "$1" "$2"; }
 spills_nvidia() { grep -oP '\d+(?= bytes spill stores)'; }
 
-# compile_one MAKER TARGET FILE. Other kernels may spill, but not those that `march` is timed by.
+# compile_one MAKER TARGET FILE. Other kernels may spill, but none that `march` launches.
 compile_one() {
     local log name spills
     name="$2 $(basename "$3" .cl)"
     log=$("compile_$1" "$2" "$3" 2>&1) && spills=$("spills_$1" <<<"$log" | sort -n | tail -n 1)
     [[ ${spills:-} ]] || { printf '%s\n%s FAILED to compile\n' "$log" "$name"; return 1; }
     ((spills > 0)) || return 0
-    [[ ! $name =~ \ (sweep|bake_rows|search_tiles|shade_tiles), ]] || { echo "$name FAILED: it spills $spills"; return 1; }
+    [[ ! $name =~ \ (sweep|walk|bake_rows|search_tiles|shade_tiles), ]] || { echo "$name FAILED: it spills $spills"; return 1; }
     echo "$name spills $spills"
 }
 

@@ -1,7 +1,7 @@
 // `walk`, and `march` where it cannot sweep. Each lane walks a run of rays up a column.
 // variant: MORE_WAVES=0 WAVES=1 LOOK=0 PROFILE=2
 // variant: LOOK=3
-// variant: GROUP_BLOCKS=8 SHARED_ROWS=320 RESIDENT_GROUPS=5
+// variant: GROUP_BLOCKS=8 SHARED_ROWS=320 RESIDENT_GROUPS=4
 // variant: MORE_WAVES=0 WAVES=4 LOOK=4
 // variant: LOOK=5 SHARED_ROWS=320 LAYERS=1
 

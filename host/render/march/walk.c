@@ -5,14 +5,15 @@
 
 // A column is only nearly a vertical plane, so on steeper water a ray may hit nearer than the one under it.
 static const float MOST_RUN_SLOPE = 1.5f;
-enum { GPU_GROUP = 128, CPU_RUN = 64, IDLE_GROUP_BLOCKS = 8 };
+enum { GPU_GROUP = 128, CPU_RUN = 64, CPU_LEFT_RUN = 2, IDLE_GROUP_BLOCKS = 8 };
 
-// Where a ray starts cheaply and costs much to shade, short runs keep a GPU evenly busy.
-static int longest_run(const DrawJob *job) {
+// Short runs keep a GPU evenly busy where a ray starts cheaply and costs much to shade, and where the sweep
+// has left only a few tiles.
+static int longest_run(const DrawJob *job, bool are_left_tiles) {
     int look = job->prepared->settings->look;
     if (device_lanes(job->device) > 1)
-        return CPU_RUN;
-    if (look == LOOK_POND)
+        return are_left_tiles ? CPU_LEFT_RUN : CPU_RUN;
+    if (are_left_tiles || look == LOOK_POND)
         return 1;
     return look == LOOK_DAYLIGHT ? 5 : 8;
 }
@@ -27,9 +28,9 @@ Walker walker_for(const DrawJob *job, bool is_mostly_idle, trc_error *error) {
                        .group_size = group_size,
                        .defines = {{"SHARED_ROWS", shared_rows(job)}, {"GROUP_BLOCKS", blocks}},
                        .awaits = blocks > 1};
-    // Fewer registers let a fifth group hide the waits on that memory.
-    if (walk.defines[0].value > 0)
-        walk.defines[2] = (KernelDefine){"RESIDENT_GROUPS", 5};
+    // Left to itself a compiler takes too few registers to load a table's waves ahead, and spills.
+    if (sea_has_table(&job->prepared->sea))
+        walk.defines[2] = (KernelDefine){"RESIDENT_GROUPS", 4};
     specialize_kernel(&walk, job);
     return (Walker){device_kernel(job->device, &walk, error), blocks};
 }
@@ -41,7 +42,7 @@ bool queue_walks(const DrawJob *job, Walker walker, Canvas canvas, LeftTiles lef
     int room = canvas.width * (canvas.high_row - canvas.low_row) /
                (8 * lanes * device_info(job->device)->compute_units);
     room = (int)MIN(room, launch_work(job) / canvas.width * WALK_COLUMNS / lanes);
-    int longest = words ? LEFT_RUN : longest_run(job);
+    int longest = longest_run(job, words != NULL);
     int run = sea_slope_bound(&job->prepared->sea) > MOST_RUN_SLOPE ? 1 : CLAMP(room, 1, longest);
     int band = run * lanes / WALK_COLUMNS, rows = launch_rows(job, band);
     size_t across = (size_t)groups_for(canvas.width, walker.group_blocks * WALK_COLUMNS);
