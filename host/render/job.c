@@ -57,6 +57,20 @@ int shared_rows(const DrawJob *job) {
     return sea_has_table(sea) && sea->rows <= ROOM && device_lanes(job->device) == 1 ? ROOM : 0;
 }
 
+// Slices shorten the wait for the nearest groups, which have the most waves, but each adds a little to every
+// group. The best count goes as the root of the waves over the groups for each compute unit.
+int wave_slices(const DrawJob *job, int groups, int points, double worth) {
+    enum { MOST_SLICES = 8 };
+    const SeaState *sea = &job->prepared->sea;
+    if (!sea_has_table(sea) || device_lanes(job->device) > 1)
+        return 1;
+    double best = sqrt(worth * sea_cost(sea) * device_info(job->device)->compute_units / groups);
+    int most = (int)MIN(MOST_SLICES, device_limits(job->device)->group_size / (size_t)points), slices = 1;
+    while (2 * slices <= MIN(best, most))
+        slices *= 2;
+    return slices;
+}
+
 Canvas job_canvas(const DrawJob *job) {
     Canvas canvas = job->prepared->canvas;
     canvas.low_row = job->low_row;

@@ -58,6 +58,9 @@ void specialize_kernel(KernelSpec *spec, const DrawJob *job);
 bool is_all_sturdy(const DrawJob *job);
 // A kernel's SHARED_ROWS: 0, unless the sea's table is small and the device gains by a copy.
 int shared_rows(const DrawJob *job);
+// A kernel's SLICES, for `groups` groups that each sum the sea at `points` points. The `worth` of a slice is
+// fitted to each kernel.
+int wave_slices(const DrawJob *job, int groups, int points, double worth);
 
 // The job's rows through the pixels' centres, and those of them that hold no water for any sample.
 Canvas job_canvas(const DrawJob *job);

@@ -32,6 +32,7 @@ typedef struct Rasterizer {
 static const size_t BATCH_BYTES = (size_t)128 << 20;
 // The work-items that CUDA should fit on a multiprocessor, by sparing registers.
 enum { RESIDENT_ITEMS = 1280 };
+static const double SLICE_WORTH = 0.75;
 
 // A large tile shares its set-up among more pixels, but a small frame must still fill the device.
 static TileShape shape_for(const DrawJob *job) {
@@ -93,23 +94,11 @@ static void fix_define(KernelSpec *spec, const char *name, int value) {
             spec->defines[i].value = value;
 }
 
-// Slices shorten the wait for the nearest patches, which have the most waves, but each adds a little to every
-// patch. The best count goes as the root of the waves over the patches for each compute unit.
-static int slices_for(const Rasterizer *grid, const DrawJob *job) {
-    enum { MOST_SLICES = 8 };
-    const SeaState *sea = &job->prepared->sea;
-    double best = sqrt(0.75 * sea_cost(sea) * device_info(job->device)->compute_units / grid->patches);
-    int most = (int)MIN(MOST_SLICES, device_limits(job->device)->group_size / PATCH_CORNERS), slices = 1;
-    while (sea_has_table(sea) && 2 * slices <= MIN(best, most))
-        slices *= 2;
-    return slices;
-}
-
 static bool load_kernels(Rasterizer *grid, const DrawJob *job, trc_error *error) {
     Device *device = job->device;
     // A CPU would gain less from special cases than it spends compiling them.
     bool on_cpu = device_lanes(device) > 1;
-    int slices = on_cpu ? 1 : slices_for(grid, job);
+    int slices = wave_slices(job, grid->patches, PATCH_CORNERS, SLICE_WORTH);
     KernelSpec patches = {.file = "entry/grid_patches.cl",
                           .entry = "grid_patches",
                           .group_size = on_cpu ? 1 : slices * PATCH_CORNERS,

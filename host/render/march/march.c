@@ -9,7 +9,10 @@
 #include "kernels/util/canvas.h"
 
 // A GPU's group bakes one batch of points, in as many slices as it has warps.
-enum { BAKED_POINTS = 32, WAVES_A_SLICE = 16, MOST_SLICES = 8 };
+enum { BAKED_POINTS = 32 };
+static const double SLICE_WORTH = 2;
+// The work-items that should share a multiprocessor's registers.
+enum { BAKING_ITEMS = 1024 };
 
 typedef struct MarchMemory {
     Buffer *baked, *left_tiles;
@@ -52,16 +55,17 @@ static Kernel *sweep_kernel(const DrawJob *job, SweepShape shape, trc_error *err
 static bool queue_bake(const Marcher *marcher, trc_error *error) {
     const DrawJob *job = &marcher->job;
     Rows rows = marcher->plan.rows;
-    int slices = 1, lanes = device_lanes(job->device);
-    while (lanes == 1 && slices < MOST_SLICES &&
-           2 * slices * WAVES_A_SLICE <= sea_cost(&job->prepared->sea) &&
-           (size_t)2 * (size_t)slices * BAKED_POINTS <= device_limits(job->device)->group_size)
-        slices *= 2;
+    int lanes = device_lanes(job->device);
+    int slices =
+        wave_slices(job, rows.count * groups_for(rows.points, BAKED_POINTS), BAKED_POINTS, SLICE_WORTH);
     KernelSpec spec = {.file = "entry/bake_rows.cl",
                        .entry = "bake_rows",
                        .group_size = device_group_size(job->device, slices * BAKED_POINTS),
                        .defines = {{"SLICES", slices}, {"SHARED_ROWS", slices > 1 ? shared_rows(job) : 0}},
                        .awaits = true};
+    // Left to itself a compiler takes too few registers to load a long table's waves ahead.
+    if (slices > 1 && shared_rows(job) == 0)
+        spec.defines[2] = (KernelDefine){"RESIDENT_GROUPS", BAKING_ITEMS / spec.group_size};
     specialize_kernel(&spec, job);
     Kernel *kernel = device_kernel(job->device, &spec, error);
     if (!kernel || !buffer_reserve(job->device, &marcher->memory->baked,
