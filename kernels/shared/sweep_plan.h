@@ -5,9 +5,9 @@
 #include "shared/sky_plan.h"
 #include "shared/view.h"
 
-// A group of sky draws this many columns, so that it has about half the work of a tile. A launch covers a
+// A group of sky draws this many columns, so that a view of little else still fills a GPU. A launch covers a
 // multiple of the most.
-#define MOST_SKY_COLUMNS 64
+#define MOST_SKY_COLUMNS 32
 #define SKY_COLUMNS(tile_columns) ((tile_columns) > 8 ? MOST_SKY_COLUMNS : MOST_SKY_COLUMNS / 2)
 
 // The most samples that one launch draws from the same crossings; and the shortest run whose knots can stand

@@ -72,6 +72,8 @@ FN RowCrossing crossing_in(GLOBAL const Place *places, Rows rows, int row, float
               MOST_SPREAD);
     Knot knots[3];
     UNROLL for (int tap = 0; tap < ROW_TAPS; tap++) {
+        if (tap == ROW_TAPS / 2)
+            t = held(t, knots[0].place.side); // or all weights would be worked out ahead, and spill
         int index = baked_index(rows, row, bracket.point + FIRST_TAP) + tap * rows.count;
         Knot point = {places[index], ((GLOBAL const Facing *)places)[index + rows.points * rows.count]};
         UNROLL for (int i = 0; i < 3; i++) {

@@ -6,6 +6,7 @@
 #include "render/renderer.h"
 
 #define STORM "height=2 choppy=1 "
+#define WIDE_AND_STEEP "height=0.4 camera.eye=0,13,-2 camera.aim=1,4,2 camera.zoom=1"
 
 static const SweepShape ANY_SHAPE = {.columns = 16, .stretch_rows = 256, .map_rows = 1280};
 
@@ -164,7 +165,7 @@ static SweepShape shape_of(const Shot *shot, Device *device, SweepPlan *plan) {
 
 // Nothing is drawn, so any device can be imagined.
 static void every_device_gets_a_shape_that_fits(void **state G_GNUC_UNUSED) {
-    static const char *const SETTINGS[] = {"waves=8", "waves=32", "fade=off", "look=pond"};
+    static const char *const SETTINGS[] = {"waves=8", "waves=32", "fade=off", "look=pond", WIDE_AND_STEEP};
     static const DeviceLimits KINDS[] = {{.lanes = 16, .group_size = 1},
                                          {.lanes = 1, .group_size = 128},
                                          {.lanes = 1, .group_size = 256},
@@ -183,6 +184,26 @@ static void every_device_gets_a_shape_that_fits(void **state G_GNUC_UNUSED) {
                 assert_in_range(shape.group_size, 1, device.limits.group_size);
                 assert_in_range(plan.band_rows, 1, shape.map_rows);
             }
+    }
+}
+
+static void a_roomy_gpu_takes_many_rows_in_one_pass(void **state) {
+    static const char *const SETTINGS[] = {"waves=8", "waves=32", "waves=8 camera.roll=40"};
+    const GPtrArray *renderers = *state;
+    Device roomy = {.info.compute_units = 100,
+                    .limits = {.lanes = 1, .group_size = 1024, .local_memory = (size_t)227 * 1024}};
+    for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++) {
+        g_auto(Shot) shot = shot_new("ocean", 1920, 1080, 47);
+        shot_set(&shot, WIDE_AND_STEEP " %s", SETTINGS[i]);
+        SweepPlan plan;
+        const SweepShape shape = shape_of(&shot, &roomy, &plan);
+        assert_true(plan.rows.count > ANY_SHAPE.stretch_rows && shape.is_one_pass);
+        assert_int_equal(shape.columns, 2 * plan.run);
+        for (guint j = 0; j < renderers->len; j++) {
+            const bool is_gpu = device_lanes(((trc_renderer *)renderers->pdata[j])->device) == 1;
+            for (shot.frame.samples = 1; shot.frame.samples <= (is_gpu ? 2 : 1); shot.frame.samples++)
+                check_sweep(&shot, renderers->pdata[j]);
+        }
     }
 }
 
@@ -323,6 +344,7 @@ int main(void) {
                                        cmocka_unit_test(a_basin_keeps_its_outline),
                                        cmocka_unit_test(sky_alone_needs_no_rows),
                                        cmocka_unit_test(every_device_gets_a_shape_that_fits),
+                                       cmocka_unit_test(a_roomy_gpu_takes_many_rows_in_one_pass),
                                        cmocka_unit_test(the_smallest_shapes_draw_in_stretches_and_bands),
                                        cmocka_unit_test(a_tile_that_is_left_late_counts_each_sample_once),
                                        cmocka_unit_test(later_samples_meet_their_own_water),

@@ -25,6 +25,7 @@ typedef struct Job {
     { width, height, 47, TRC_METHOD_##method, samples }
 
 #define FEW_TILES "{base: open-sea, waves: 4, grid: 24}"
+#define WIDE_AND_STEEP "height: 0.4, camera: {eye: [0, 13, -2], aim: [1, 4, 2], zoom: 1}"
 
 static const Job JOBS[] = {
     {"base: ocean", FRAME(NARROW, TALL, MARCH, 1)},
@@ -48,12 +49,22 @@ static const Job JOBS[] = {
 };
 
 static const Job FULL_JOBS[] = {
-    {"base: ocean", FRAME(1920, 1080, MARCH, 1)},    {"base: ocean", FRAME(1920, 1080, MARCH, 4)},
-    {"waves: 32", FRAME(1920, 1080, MARCH, 1)},      {"waves: 32", FRAME(1920, 1080, MARCH, 4)},
-    {"waves: 1024", FRAME(1920, 1080, MARCH, 1)},    {"base: pond", FRAME(1920, 1080, MARCH, 1)},
-    {"base: open-sea", FRAME(1920, 1080, MARCH, 1)}, {"base: ocean", FRAME(1920, 1080, WALK, 1)},
-    {"waves: 1024", FRAME(1920, 1080, WALK, 1)},     {"base: open-sea", FRAME(WIDTH, HEIGHT, PATH, 1)},
-    {"fade: off", FRAME(1920, 1080, MARCH, 1)},      {"{waves: 32, fade: off}", FRAME(1920, 1080, MARCH, 1)},
+    {"base: ocean", FRAME(1920, 1080, MARCH, 1)},
+    {"base: ocean", FRAME(1920, 1080, MARCH, 4)},
+    {"waves: 32", FRAME(1920, 1080, MARCH, 1)},
+    {"waves: 32", FRAME(1920, 1080, MARCH, 4)},
+    {"waves: 1024", FRAME(1920, 1080, MARCH, 1)},
+    {"base: pond", FRAME(1920, 1080, MARCH, 1)},
+    {"base: open-sea", FRAME(1920, 1080, MARCH, 1)},
+    {"base: ocean", FRAME(1920, 1080, WALK, 1)},
+    {"waves: 1024", FRAME(1920, 1080, WALK, 1)},
+    {"base: open-sea", FRAME(WIDTH, HEIGHT, PATH, 1)},
+    {"fade: off", FRAME(1920, 1080, MARCH, 1)},
+    {"{waves: 32, fade: off}", FRAME(1920, 1080, MARCH, 1)},
+    {"{" WIDE_AND_STEEP "}", FRAME(1920, 1080, MARCH, 1)},
+    {"{" WIDE_AND_STEEP "}", FRAME(1920, 1080, MARCH, 4)},
+    {"{waves: 32, " WIDE_AND_STEEP "}", FRAME(1920, 1080, MARCH, 1)},
+    {"{waves: 32, camera.zoom: 1, look: lit}", FRAME(1920, 1080, MARCH, 1)},
 };
 
 static char *dialect; // NULL unless sources are written
@@ -210,6 +221,7 @@ static void pose_for(char **words) {
     limits->has_ptx = g_str_equal(words[0], "cuda");
     limits->local_memory = g_ascii_strtoull(words[1], NULL, 10);
     limits->group_size = g_ascii_strtoull(words[2], NULL, 10);
+    renderer->device->info.compute_units = 100;
     source_folder = words[3];
 }
 

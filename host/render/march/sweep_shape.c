@@ -43,15 +43,26 @@ static bool takes_one_pass(SweepShape shape, SweepPlan plan) {
            plan.run * shape.group_size >= shape.columns * shape.stretch_rows;
 }
 
+// The widest shape's knots and lanes, on twice the rows. Short runs need it narrower still.
+static SweepShape lengthened(SweepShape wide, SweepPlan plan) {
+    wide.columns /= plan.run < wide.columns / 4 ? 4 : 2;
+    wide.stretch_rows *= 2;
+    return wide;
+}
+
 // For a GPU.
 static SweepShape fitted_to_plan(const DrawJob *job, SweepShape shape, SweepPlan plan) {
     bool is_wide = shape.columns == GPU_SHAPES[0].columns,
          is_kiln = LOOK_HAS(job->prepared->settings->look, TRAIT_KILN);
+    bool is_long = is_wide && is_kiln && plan.rows.count > shape.stretch_rows &&
+                   takes_one_pass(lengthened(shape, plan), plan);
+    if (is_long)
+        shape = lengthened(shape, plan);
     // A light kernel needs half the registers of one with more passes or another look.
     bool is_light = is_kiln && takes_one_pass(shape, plan);
     // The widest tile gains only by sharing one crossing of each row. Otherwise two halves hide each other's
     // waits.
-    if (is_wide && !(is_light && plan.run == shape.columns)) {
+    if (is_wide && !is_long && !(is_light && plan.run == shape.columns)) {
         shape.columns /= 2;
         shape.group_size /= 2;
         shape.resident *= 2;
@@ -64,9 +75,12 @@ static SweepShape fitted_to_plan(const DrawJob *job, SweepShape shape, SweepPlan
         shape.resident = (shape.resident + 1) / 2;
     shape.is_one_pass = takes_one_pass(shape, plan);
     SweepShape batching = shape;
-    // Baked crossings leave no registers for a loop over samples, unless there are fewer lanes.
+    // Baked crossings leave no registers for a loop over samples, unless there are fewer lanes. The widest
+    // tile gains by those registers even with one sample.
     if (is_wide && is_light && plan.rows.points > 0)
         batching.group_size = shape.group_size / 4 * 3;
+    if (shape.columns == GPU_SHAPES[0].columns)
+        shape.group_size = batching.group_size;
     batching.batches_samples = true;
     if (job->prepared->frame.samples > 1 && !job->profile && plan.run >= SHIFTED_RUN &&
         takes_one_pass(batching, plan))
