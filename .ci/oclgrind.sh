@@ -22,9 +22,9 @@ if report=$(simulate faulty 32768 faulty) || [[ $report != *'data race'* || $rep
     exit 1
 fi
 
-# The kernels have one shape for GPUs with the least local memory that OpenCL allows, and one for the others.
+# The kernels' shapes follow from local memory: the least that OpenCL allows, and an H100's.
 status=0
 simulate small 32768 &
-simulate large 49152 || status=1
+simulate large 232448 || status=1
 wait "$!" || status=1
 exit "$status"

@@ -123,7 +123,7 @@ compile_one() {
     log=$("compile_$1" "$2" "$3" 2>&1) && spills=$("spills_$1" <<<"$log" | sort -n | tail -n 1)
     [[ ${spills:-} ]] || { printf '%s\n%s FAILED to compile\n' "$log" "$name"; return 1; }
     ((spills > 0)) || return 0
-    [[ ! $name =~ \ (sweep|walk|bake_rows|search_tiles|shade_tiles), ]] || { echo "$name FAILED: it spills $spills"; return 1; }
+    [[ ! $name =~ \ (sweep|walk|advance_waves|bake_[a-z]+|search_tiles|shade_tiles), ]] || { echo "$name FAILED: it spills $spills"; return 1; }
     echo "$name spills $spills"
 }
 

@@ -189,7 +189,6 @@ static void every_device_gets_a_shape_that_fits(void **state G_GNUC_UNUSED) {
 
 static void a_roomy_gpu_takes_many_rows_in_one_pass(void **state) {
     static const char *const SETTINGS[] = {"waves=8", "waves=32", "waves=8 camera.roll=40"};
-    const GPtrArray *renderers = *state;
     Device roomy = {.info.compute_units = 100,
                     .limits = {.lanes = 1, .group_size = 1024, .local_memory = (size_t)227 * 1024}};
     for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++) {
@@ -199,10 +198,10 @@ static void a_roomy_gpu_takes_many_rows_in_one_pass(void **state) {
         const SweepShape shape = shape_of(&shot, &roomy, &plan);
         assert_true(plan.rows.count > ANY_SHAPE.stretch_rows && shape.is_one_pass);
         assert_int_equal(shape.columns, 2 * plan.run);
-        for (guint j = 0; j < renderers->len; j++) {
-            const bool is_gpu = device_lanes(((trc_renderer *)renderers->pdata[j])->device) == 1;
-            for (shot.frame.samples = 1; shot.frame.samples <= (is_gpu ? 2 : 1); shot.frame.samples++)
-                check_sweep(&shot, renderers->pdata[j]);
+        FOR_RENDERERS(renderer, state)
+        for (int samples = 1; samples <= 2 && device_lanes((*renderer)->device) == 1; samples++) {
+            shot.frame.samples = samples;
+            check_sweep(&shot, *renderer);
         }
     }
 }

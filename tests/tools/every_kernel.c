@@ -21,6 +21,14 @@ typedef struct Job {
     trc_frame frame;
 } Job;
 
+// Its shapes follow from the device's compute units, so it pretends to have this many.
+typedef struct SizedJob {
+    int compute_units;
+    Job job;
+} SizedJob;
+
+enum { MANY_UNITS = 100 };
+
 #define FRAME(width, height, method, samples)                                                                \
     { width, height, 47, TRC_METHOD_##method, samples }
 
@@ -31,10 +39,7 @@ static const Job JOBS[] = {
     {"base: ocean", FRAME(NARROW, TALL, MARCH, 1)},
     {"base: ocean", FRAME(WIDTH, HEIGHT, WALK, 1)},
     {"waves: 65", FRAME(WIDTH, HEIGHT, MARCH, 2)},
-    {"{waves: 65, camera.roll: 40}", FRAME(2 * WIDTH, TALL, MARCH, 2)},
-    // Looking back past the nadir, in two stretches, with tiles left to the walk.
-    {"{height: 2, choppy: 1, wind: 1, extent: open, camera: {eye: [0, 30, 0], aim: [0, 0, 1]}}",
-     FRAME(NARROW, TALL, MARCH, 2)},
+    {"waves: 65", FRAME(NARROW, HEIGHT, MARCH, 1)}, // the device advances the table that it kept
     {"base: pond", FRAME(WIDTH, HEIGHT, MARCH, 1)},
     {"base: open-sea\nwaves: 72", FRAME(WIDTH, HEIGHT, WALK, 1)},
     {FEW_TILES, FRAME(WIDTH, HEIGHT, MARCH, 1)},
@@ -46,6 +51,19 @@ static const Job JOBS[] = {
     {"base: ocean", FRAME(WIDTH, HEIGHT, PATH, 2)},
     {"base: pond", FRAME(WIDTH, HEIGHT, PATH, 1)},
     {"{base: open-sea, waves: 24, depth: 4, camera.aperture: 0.1}", FRAME(WIDTH, HEIGHT, PATH, 2)},
+};
+
+#define STORM "height: 2, choppy: 1, wind: 1, extent: open"
+
+static const SizedJob SIZED_JOBS[] = {
+    // Narrow tiles, and waves in slices.
+    {MANY_UNITS, {"{waves: 65, camera.roll: 40}", FRAME(2 * WIDTH, TALL, MARCH, 2)}},
+    // Long stretches with short runs, where there is room.
+    {1,
+     {"{waves: 32, " STORM ", camera: {eye: [0, 9, -2], aim: [0.5, 0, 1], zoom: 0.5}}",
+      FRAME(19, 400, MARCH, 1)}},
+    // Looking back past the nadir, in two stretches, with tiles left to the walk.
+    {MANY_UNITS, {"{" STORM ", camera: {eye: [0, 30, 0], aim: [0, 0, 1]}}", FRAME(NARROW, TALL, MARCH, 2)}},
 };
 
 static const Job FULL_JOBS[] = {
@@ -64,7 +82,9 @@ static const Job FULL_JOBS[] = {
     {"{" WIDE_AND_STEEP "}", FRAME(1920, 1080, MARCH, 1)},
     {"{" WIDE_AND_STEEP "}", FRAME(1920, 1080, MARCH, 4)},
     {"{waves: 32, " WIDE_AND_STEEP "}", FRAME(1920, 1080, MARCH, 1)},
+    {"{waves: 32, " WIDE_AND_STEEP "}", FRAME(3840, 2160, MARCH, 4)},
     {"{waves: 32, camera.zoom: 1, look: lit}", FRAME(1920, 1080, MARCH, 1)},
+    {"{waves: 32, camera.zoom: 1}", FRAME(1920, 1080, MARCH, 4)},
 };
 
 static char *dialect; // NULL unless sources are written
@@ -122,6 +142,13 @@ static uint8_t *draw(const Job *job) {
     need(trc_render(renderer, scene, &job->frame, rgba, &error));
     trc_scene_free(scene);
     return rgba;
+}
+
+static void draw_sized(const SizedJob *sized) {
+    int *units = &renderer->device->info.compute_units, own = *units;
+    *units = sized->compute_units;
+    g_free(draw(&sized->job));
+    *units = own;
 }
 
 static void compare(const uint8_t *rgba, const uint8_t *other) {
@@ -192,6 +219,8 @@ static bool launch_all(void) {
     device_watch(renderer->device, (LaunchWatcher){.launch = note_launch});
     for (size_t i = 0; i < G_N_ELEMENTS(JOBS); i++)
         g_ptr_array_add(pictures, draw(&JOBS[i]));
+    for (size_t i = 0; i < G_N_ELEMENTS(SIZED_JOBS); i++)
+        draw_sized(&SIZED_JOBS[i]);
     for (size_t i = 0; dialect && i < G_N_ELEMENTS(FULL_JOBS); i++)
         g_free(draw(&FULL_JOBS[i]));
     compare(pictures->pdata[1], pictures->pdata[2]);
@@ -221,7 +250,7 @@ static void pose_for(char **words) {
     limits->has_ptx = g_str_equal(words[0], "cuda");
     limits->local_memory = g_ascii_strtoull(words[1], NULL, 10);
     limits->group_size = g_ascii_strtoull(words[2], NULL, 10);
-    renderer->device->info.compute_units = 100;
+    renderer->device->info.compute_units = MANY_UNITS;
     source_folder = words[3];
 }
 
