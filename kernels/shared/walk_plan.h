@@ -11,7 +11,7 @@ STRUCT(LeftTiles) {
     int first_row, band_rows, column_shift;
 };
 
-// A band of the sweep's has a multiple of so many rows, and so holds whole bands of the walk's.
+// A band of the sweep's has a multiple of this many rows, and so holds whole bands of the walk's.
 #define LEFT_BAND_ROWS 16
 
 STRUCT(WalkPlan) {

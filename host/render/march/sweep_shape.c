@@ -43,7 +43,7 @@ static bool takes_one_pass(SweepShape shape, SweepPlan plan) {
            plan.run * shape.group_size >= shape.columns * shape.stretch_rows;
 }
 
-// The widest shape's knots and lanes, on twice the rows. Short runs need it narrower still.
+// Twice the rows in half the columns, or in a quarter if runs are short.
 static SweepShape lengthened(SweepShape wide, SweepPlan plan) {
     wide.columns /= plan.run < wide.columns / 4 ? 4 : 2;
     wide.stretch_rows *= 2;

@@ -7,8 +7,8 @@
 static const float MOST_RUN_SLOPE = 1.5f;
 enum { GPU_GROUP = 128, CPU_RUN = 64, CPU_LEFT_RUN = 2, IDLE_GROUP_BLOCKS = 8 };
 
-// Short runs keep a GPU evenly busy where a ray starts cheaply and costs much to shade, and where the sweep
-// has left only a few tiles.
+// Short runs keep a GPU evenly busy where a ray starts cheaply and costs much to shade, and on the tiles that
+// the sweep has left, which are too few to fill it.
 static int longest_run(const DrawJob *job, bool are_left_tiles) {
     int look = job->prepared->settings->look;
     if (device_lanes(job->device) > 1)
