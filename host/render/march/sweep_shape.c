@@ -43,37 +43,34 @@ static bool takes_one_pass(SweepShape shape, SweepPlan plan) {
            plan.run * shape.group_size >= shape.columns * shape.stretch_rows;
 }
 
-// Twice the rows in half the columns, or in a quarter if runs are short.
-static SweepShape lengthened(SweepShape wide, SweepPlan plan) {
-    wide.columns /= plan.run < wide.columns / 4 ? 4 : 2;
-    wide.stretch_rows *= 2;
-    return wide;
+// A kernel is light if it has one pass and one of the Metal shader's looks. Others need twice the registers.
+static SweepShape wide_shape(bool is_kiln, SweepPlan plan) {
+    // Two narrow tiles hide each other's waits, unless their rows fill the local memory.
+    static const SweepShape LIGHT[] = {SHAPE(8, 256, 1280, 512, 2), SHAPE(4, 256, 1280, 512, 2),
+                                       SHAPE(8, 512, 1280, 1024, 1), SHAPE(4, 512, 1280, 1024, 1)};
+    // A pond's tiles differ so much in cost that they are better taken one at a time.
+    static const SweepShape HEAVY = SHAPE(8, 256, 1280, 256, 2), POND = SHAPE(8, 256, 1280, 512, 1);
+    if (!is_kiln)
+        return POND;
+    // The widest tile gains only by sharing one crossing of each row.
+    if (plan.run == GPU_SHAPES[0].columns && takes_one_pass(GPU_SHAPES[0], plan))
+        return GPU_SHAPES[0];
+    for (size_t i = 0; i < G_N_ELEMENTS(LIGHT); i++)
+        if (takes_one_pass(LIGHT[i], plan))
+            return LIGHT[i];
+    return HEAVY;
 }
 
 // For a GPU.
 static SweepShape fitted_to_plan(const DrawJob *job, SweepShape shape, SweepPlan plan) {
     bool is_wide = shape.columns == GPU_SHAPES[0].columns,
          is_kiln = LOOK_HAS(job->prepared->settings->look, TRAIT_KILN);
-    bool is_long = is_wide && is_kiln && plan.rows.count > shape.stretch_rows &&
-                   takes_one_pass(lengthened(shape, plan), plan);
-    if (is_long)
-        shape = lengthened(shape, plan);
-    // A light kernel needs half the registers of one with more passes or another look.
-    bool is_light = is_kiln && takes_one_pass(shape, plan);
-    // The widest tile gains only by sharing one crossing of each row. Otherwise two halves hide each other's
-    // waits.
-    if (is_wide && !is_long && !(is_light && plan.run == shape.columns)) {
-        shape.columns /= 2;
-        shape.group_size /= 2;
-        shape.resident *= 2;
-    }
-    // A heavy kernel gets half the lanes, or half the groups. A pond's tiles differ so much in cost that they
-    // are better taken one at a time.
-    if (!is_light && is_wide && is_kiln)
-        shape.group_size /= 2;
-    else if (!is_light)
-        shape.resident = (shape.resident + 1) / 2;
+    if (is_wide)
+        shape = wide_shape(is_kiln, plan);
     shape.is_one_pass = takes_one_pass(shape, plan);
+    bool is_light = is_kiln && shape.is_one_pass;
+    if (!is_wide && !is_light)
+        shape.resident = (shape.resident + 1) / 2;
     SweepShape batching = shape;
     // Baked crossings leave no registers for a loop over samples, unless there are fewer lanes. The widest
     // tile gains by those registers even with one sample.
