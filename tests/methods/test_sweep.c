@@ -6,7 +6,7 @@
 #include "render/renderer.h"
 
 #define STORM "height=2 choppy=1 "
-#define WIDE_AND_STEEP "height=0.4 camera.eye=0,13,-2 camera.aim=1,4,2 camera.zoom=1"
+#define WIDE_AND_STEEP "height=0.4 camera.eye=0,13,-2 camera.aim=1,4,2 camera.zoom=1 sun.elevation=90"
 
 static const SweepShape ANY_SHAPE = {.columns = 16, .stretch_rows = 256, .map_rows = 1280};
 
@@ -152,6 +152,16 @@ static void sky_alone_needs_no_rows(void **state) {
     shot_set(&shot, "waves=32 camera.aim=0,20,10");
     assert_true(plan_of(&shot).run > 0 && plan_of(&shot).rows.count == 0);
     assert_int_equal(shot_check(&shot, renderers, 2000, NULL), 0);
+}
+
+static void water_without_glints_needs_fewer_rows(void **state) {
+    g_auto(Shot) shot = shot_new("ocean", 960, 540, 47);
+    shot_set(&shot, WIDE_AND_STEEP);
+    const int with_glints = plan_of(&shot).rows.count;
+    shot_set(&shot, "sun.elevation=4");
+    assert_in_range(plan_of(&shot).rows.count, 1, with_glints - 1);
+    FOR_RENDERERS(renderer, state)
+    check_sweep(&shot, *renderer);
 }
 
 static SweepShape shape_of(const Shot *shot, Device *device, SweepPlan *plan) {
@@ -342,6 +352,7 @@ int main(void) {
                                        cmocka_unit_test(a_rolled_camera_is_swept),
                                        cmocka_unit_test(a_basin_keeps_its_outline),
                                        cmocka_unit_test(sky_alone_needs_no_rows),
+                                       cmocka_unit_test(water_without_glints_needs_fewer_rows),
                                        cmocka_unit_test(every_device_gets_a_shape_that_fits),
                                        cmocka_unit_test(a_roomy_gpu_takes_many_rows_in_one_pass),
                                        cmocka_unit_test(the_smallest_shapes_draw_in_stretches_and_bands),

@@ -33,7 +33,7 @@ enum { MANY_UNITS = 100 };
     { width, height, 47, TRC_METHOD_##method, samples }
 
 #define FEW_TILES "{base: open-sea, waves: 4, grid: 24}"
-#define WIDE_AND_STEEP "height: 0.4, camera: {eye: [0, 13, -2], aim: [1, 4, 2], zoom: 1}"
+#define WIDE_AND_STEEP "height: 0.4, sun.elevation: 90, camera: {eye: [0, 13, -2], aim: [1, 4, 2], zoom: 1}"
 
 static const Job JOBS[] = {
     {"base: ocean", FRAME(NARROW, TALL, MARCH, 1)},
@@ -85,6 +85,7 @@ static const Job FULL_JOBS[] = {
     {"{waves: 32, " WIDE_AND_STEEP "}", FRAME(3840, 2160, MARCH, 4)},
     {"{waves: 32, camera.zoom: 1, look: lit}", FRAME(1920, 1080, MARCH, 1)},
     {"{waves: 32, camera.zoom: 1}", FRAME(1920, 1080, MARCH, 4)},
+    {"camera.zoom: 0.6", FRAME(1100, 360, MARCH, 1)},
 };
 
 static char *dialect; // NULL unless sources are written

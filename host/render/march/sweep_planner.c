@@ -35,13 +35,15 @@ static const float SAFE_SOFTNESS = 0.9f, LEAST_STIFFNESS = 0.3f;
 static const float COMMON_DEVIATIONS = 2.0f, USUAL_DEVIATIONS = 3.5f;
 // A second stretch costs so much that this many times its rows are squeezed into the first.
 static const float SQUEEZE = 1.125f;
+// Water that is seen from far above the sun has no glints, so its rows may be this share further apart.
+static const float GLINTLESS_EASE = 0.4f;
 // Each row is at most this much further out than the last.
 static const float MOST_GROWTH = 0.15f;
 // Lanes take rows and points in batches, and idle ones may as well make them closer.
 enum { ROW_BATCH = 32, POINT_BATCH = 32 };
 // Foam and edges are finer than a sea of one or two long waves, and so few rows cost next to nothing.
 static const float FEWEST_ROWS = 128.0f;
-enum { MOST_ROWS = 1 << 14, MOST_BAKED_POINTS = 1 << 21 };
+enum { MANY_ROWS = 256, MOST_ROWS = 1 << 14, MOST_BAKED_POINTS = 1 << 21 };
 
 // How far apart the rows may be, at one distance ahead.
 typedef struct Need {
@@ -232,42 +234,60 @@ static bool is_sooner(const SeaState *sea, SweepPlan plan, int width, int wet_ro
            for_ray * evaluation * (float)width * (float)wet_rows;
 }
 
-static Needs needs_for(const SweepView *view, Canvas canvas, int look) {
+// `sun` is the sine of the sun's elevation, or 1 for no easing.
+static float ease_at(const SweepView *view, float ahead, float sun) {
+    float above = MAX(view->camera.height - view->bounds.crest, 0.0f);
+    float over_sun = clamp01(above / (length2(v2(above, ahead)) + 1e-9f) - MAX(sun, 0.0f));
+    return GLINTLESS_EASE * over_sun * over_sun;
+}
+
+static Needs needs_for(const SweepView *view, Canvas canvas, int look, float sun) {
     // Rows close up by as much as they would for one wave with the strength of them all.
     float share =
         CLAMP((1.0f - softness_of(view, (float)G_SQRT2)) / FULL_SPACING_STIFFNESS, LEAST_SHARE, 1.0f);
     // y_first is at the frame's lower edge, so it tells how narrow the view is.
     float closeness = MIN(1.0f, 1.5f * (fabsf(canvas.y_first) + canvas.pitch));
     Needs needs = needs_by_range(view, closeness, share);
-    for (int i = 0; LOOK_HAS(look, TRAIT_EXACT_NORMAL) && i < needs.count; i++)
-        needs.at[i].spacing *= EXACT_NORMAL_SHARE;
+    for (Need *need = needs.at; need < needs.at + needs.count; need++)
+        need->spacing *= LOOK_HAS(look, TRAIT_EXACT_NORMAL) ? EXACT_NORMAL_SHARE
+                                                            : 1.0f + share * ease_at(view, need->ahead, sun);
     follow_outline(view, canvas, &needs);
     return needs;
 }
 
-bool plan_sweep(const DrawJob *job, SweepShape shape, SweepPlan *plan) {
-    const SeaState *sea = &job->prepared->sea;
-    Canvas canvas = job_canvas(job);
-    *plan = (SweepPlan){.run = shape.columns, .per_pitch = 1.0f / canvas.pitch, .sky = plan_sky(job)};
-    int wet_rows = plan->sky.first_row - canvas.low_row;
-    if (wet_rows == 0)
-        return true;
-    SweepView view;
-    if (!sweep_view_of(sea, job->prepared->camera, canvas, &view))
-        return false;
-    Needs needs = needs_for(&view, canvas, job->prepared->settings->look);
-    plan->run = longest_run(&view, &needs, view.upright_pitch, shape.columns);
-    if (sea_has_table(sea))
-        shape_arcs(&view, &needs, &plan->rows);
-    leave_tiles(&view, canvas, shape.columns, plan);
-    float points = sea_has_table(sea) ? count_points(&view, &needs, plan->rows) : 0.0f,
-          count = fit_rows(&view, &needs, shape.stretch_rows, &plan->rows);
+// False if they would be too many.
+static bool lay_rows(const SweepView *view, SweepShape shape, Needs needs, SweepPlan *plan) {
+    bool is_baked = sea_has_table(view->sea);
+    plan->run = longest_run(view, &needs, view->upright_pitch, shape.columns);
+    if (is_baked)
+        shape_arcs(view, &needs, &plan->rows);
+    float points = is_baked ? count_points(view, &needs, plan->rows) : 0.0f,
+          count = fit_rows(view, &needs, shape.stretch_rows, &plan->rows);
     if (!(count <= MOST_ROWS && count * points <= MOST_BAKED_POINTS))
         return false;
     plan->rows.count = (int)count;
     plan->rows.points = (int)points;
+    return true;
+}
+
+bool plan_sweep(const DrawJob *job, SweepShape shape, SweepPlan *plan) {
+    const PreparedFrame *prepared = job->prepared;
+    Canvas canvas = job_canvas(job);
+    *plan = (SweepPlan){.run = shape.columns, .per_pitch = 1.0f / canvas.pitch, .sky = plan_sky(job)};
+    int wet_rows = plan->sky.first_row - canvas.low_row, look = prepared->settings->look;
+    if (wet_rows == 0)
+        return true;
+    SweepView view;
+    if (!sweep_view_of(&prepared->sea, prepared->camera, canvas, &view) ||
+        !lay_rows(&view, shape, needs_for(&view, canvas, look, 1.0f), plan))
+        return false;
+    // Easing uses up some of the margin of error, so it is kept for the views that are slow without it.
+    if (LOOK_HAS(look, TRAIT_KILN) && plan->rows.count > MANY_ROWS &&
+        !lay_rows(&view, shape, needs_for(&view, canvas, look, prepared->light.kiln.sky.sun.y), plan))
+        return false;
+    leave_tiles(&view, canvas, shape.columns, plan);
     plan->nadir = nadir_row(&view, plan->rows);
     plan->bands = groups_for(wet_rows, shape.map_rows);
     plan->band_rows = LEFT_BAND_ROWS * groups_for(wet_rows, LEFT_BAND_ROWS * plan->bands);
-    return !may_misrank_rows(&view, plan->nadir) && is_sooner(sea, *plan, canvas.width, wet_rows);
+    return !may_misrank_rows(&view, plan->nadir) && is_sooner(view.sea, *plan, canvas.width, wet_rows);
 }
