@@ -142,8 +142,8 @@ FN bool draw_tile(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Ca
 }
 
 FN void draw_sky_block(Camera camera, Shading shading, Canvas canvas, SweepPlan plan, Target target) {
-    SkyBlock block = {plan.first_column + (GROUP_X - plan.tiles) * SKY_COLUMNS(COLUMNS),
-                      SKY_COLUMNS(COLUMNS),
+    SkyBlock block = {plan.first_column + (GROUP_X - plan.tiles) * SKY_COLUMNS(COLUMNS, LANES),
+                      SKY_COLUMNS(COLUMNS, LANES),
                       plan.sky.first_row,
                       canvas.high_row,
                       FIRST_LANE,

@@ -5,10 +5,11 @@
 #include "shared/sky_plan.h"
 #include "shared/view.h"
 
-// A group of sky draws this many columns, so that a view of little else still fills a GPU. A launch covers a
-// multiple of the most.
-#define MOST_SKY_COLUMNS 32
-#define SKY_COLUMNS(tile_columns) ((tile_columns) > 8 ? MOST_SKY_COLUMNS : MOST_SKY_COLUMNS / 2)
+// A group of sky draws this many columns, so that a view of little else still fills a GPU. A CPU's threads
+// take groups by count, so its groups of sky must not be many and light. A launch covers a multiple of the
+// most.
+#define MOST_SKY_COLUMNS 64
+#define SKY_COLUMNS(tile_columns, lanes) ((lanes) > 1 ? MOST_SKY_COLUMNS : (tile_columns) > 8 ? 32 : 16)
 
 // The most samples that one launch draws from the same crossings; and the shortest run whose knots can stand
 // for its crossing.

@@ -128,8 +128,9 @@ static bool queue_sweep(const Marcher *marcher, Canvas canvas, trc_error *error)
     int most = MOST_SKY_COLUMNS * (int)CLAMP(columns_at_once / MOST_SKY_COLUMNS, 1, TRC_MAX_SIDE);
     for (plan.first_column = 0; plan.first_column < canvas.width; plan.first_column += most) {
         int columns = MIN(canvas.width - plan.first_column, most);
-        int sky_groups =
-            plan.sky.first_row < canvas.high_row ? groups_for(columns, SKY_COLUMNS(shape.columns)) : 0;
+        int sky_groups = plan.sky.first_row < canvas.high_row
+                             ? groups_for(columns, SKY_COLUMNS(shape.columns, device_lanes(job->device)))
+                             : 0;
         plan.tiles = plan.bands ? groups_for(columns, shape.columns) : 0;
         Launch *launch = LAUNCH(marcher->sweep, (size_t)(plan.tiles + sky_groups), (size_t)MAX(plan.bands, 1),
                                 VALUE_ARGUMENT(plan), BUFFER_ARGUMENT(marcher->memory->baked),
