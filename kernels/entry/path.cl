@@ -15,7 +15,7 @@
 // Filtered paths are short and alike, so on a GPU they do better to wait for each other.
 #define LOCKSTEP (LANES == 1 && FILTERS)
 // Others take fewer steps at a time where steps are dear, or most segments are short.
-#define SEGMENT_STEPS (LOCKSTEP ? 1024 : MORE_WAVES || (IN_POND && !ON_CPU) ? 4 : TILED ? 6 : 7)
+#define SEGMENT_STEPS (LOCKSTEP ? 1024 : MORE_WAVES ? 4 : ON_CPU ? 7 : IN_POND ? 4 : 6)
 
 FN void start_paths(Sea sea, Camera camera, Canvas canvas, PathPlan plan, U32 fresh, const Work *work,
                     PathLanes *paths) {

@@ -8,8 +8,9 @@
 
 // Samples times waves in one launch, for each compute unit. A path's shading counts as this many waves.
 static const double LAUNCH_WORK = 1 << 23, SHADING_WAVES = 24;
-// Lanes that take fewer samples in a launch spend much of it waiting for the last.
-enum { LEAST_GPU_PASS = 16, LEAST_CPU_PASS = 2, MOST_PASS = 256 };
+// Lanes that take fewer samples in a launch spend much of it waiting for the last. Unfiltered paths differ
+// most in length.
+enum { LEAST_FILTERED_PASS = 16, LEAST_GPU_PASS = 32, LEAST_CPU_PASS = 2, MOST_PASS = 256 };
 enum { GPU_GROUP = 64, RESIDENT_GROUPS = 8 };
 // The most work-items that share a pixel on a GPU, for each kind of path.
 enum { DRY_SHARERS = 16, WET_SHARERS = 2 };
@@ -114,7 +115,8 @@ static void size_passes(Tracer *tracer, bool filters) {
         LAUNCH_WORK * device_units(tracer->job.device) / (sea_cost(&prepared->sea) + SHADING_WAVES) / length;
     double samples = tracer->launch_paths / prepared->frame.width / prepared->frame.height;
     int served = tracer->plan.dive_samples, most_runs = MOST_PASS / served;
-    tracer->pass_samples = served * (int)CLAMP(samples, on_cpu ? LEAST_CPU_PASS : LEAST_GPU_PASS, most_runs);
+    int least = on_cpu ? LEAST_CPU_PASS : filters ? LEAST_FILTERED_PASS : LEAST_GPU_PASS;
+    tracer->pass_samples = served * (int)CLAMP(samples, least, most_runs);
     tracer->trace_sharers = on_cpu || !filters ? 1 : DRY_SHARERS;
     tracer->dive_sharers = on_cpu ? 1 : WET_SHARERS;
 }
