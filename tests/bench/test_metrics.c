@@ -85,7 +85,7 @@ static void flip_matches_nvidia_on_patterns(void **state) {
     const Size size = {64, 64};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autofree uint8_t *a = paint(size, CASES[i].reference), *b = paint(size, CASES[i].test);
-        FOR_RENDERERS(renderer, state) {
+        FOR_RENDERERS (renderer, state) {
             double flip = measure(*renderer, size, a, b, NULL).flip;
             print_message("%s: %.6f, expected %.6f\n", trc_renderer_device(*renderer)->id, flip,
                           CASES[i].flip);
@@ -98,7 +98,7 @@ static void equal_images_give_exactly_zero(void **state) {
     static const Size SIZES[] = {{1, 1}, {64, 64}, {131, 37}};
     for (size_t i = 0; i < G_N_ELEMENTS(SIZES); i++) {
         g_autofree uint8_t *dark = paint(SIZES[i], black), *busy = noise(SIZES[i], 1, 0, 255);
-        FOR_RENDERERS(renderer, state) {
+        FOR_RENDERERS (renderer, state) {
             trc_difference both[] = {measure(*renderer, SIZES[i], dark, dark, NULL),
                                      measure(*renderer, SIZES[i], busy, busy, NULL)};
             for (size_t j = 0; j < G_N_ELEMENTS(both); j++)
@@ -115,7 +115,7 @@ static void psnr_and_off_match_the_host_and_ignore_alpha(void **state) {
     Agreement agreement = pictures_compare(a, b, area(size));
     for (size_t i = 0; i < area(size); i++)
         b[4 * i + 3] = 0;
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         trc_difference difference = measure(*renderer, size, a, b, NULL);
         assert_near(difference.psnr, agreement_psnr(&agreement), 1e-9);
         assert_near(difference.off, agreement_share_off(&agreement), 0);
@@ -125,7 +125,7 @@ static void psnr_and_off_match_the_host_and_ignore_alpha(void **state) {
 static void a_reference_serves_many_calls_with_equal_bits(void **state) {
     const Size size = {150, 50};
     g_autofree uint8_t *a = noise(size, 4, 0, 255), *b = noise(size, 5, 0, 255), *map = g_malloc(area(size));
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_autoptr(trc_reference) reference = trc_reference_new(*renderer, a, size.width, size.height, NULL);
         trc_difference first, same, again;
         assert_true(trc_reference_compare(reference, b, &first, NULL, NULL));
@@ -150,7 +150,7 @@ static void the_widest_image_has_no_seams(void **state) {
         memcpy(wide_a + 4 * i, a + 4 * (i / TRC_MAX_SIDE), 4);
         memcpy(wide_b + 4 * i, b + 4 * (i / TRC_MAX_SIDE), 4);
     }
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         trc_difference expected = measure(*renderer, thin, a, b, thin_map);
         trc_difference actual = measure(*renderer, wide, wide_a, wide_b, wide_map);
         assert_near(actual.flip, expected.flip, 1e-6);
@@ -165,7 +165,7 @@ static void the_widest_image_has_no_seams(void **state) {
 static void sizes_past_the_limits_are_refused(void **state) {
     const uint8_t pixel[4] = {0};
     trc_error error;
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         assert_null(trc_reference_new(*renderer, pixel, 0, 1, &error));
         assert_null(trc_reference_new(*renderer, pixel, 1, TRC_MAX_SIDE + 1, &error));
         assert_int_equal(error.status, TRC_ERROR_INPUT);

@@ -27,20 +27,20 @@ static void white_furnace_returns_one(void **state) {
                                         "path.roughness=0 foam=0 water.scattering=0",
                                         "path.roughness=0.5 water.scattering=0",
                                         "path.filter=8 camera.zoom=8 camera.aim=0,1,20 water.scattering=0"};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        g_auto(Shot) shot = shot_new("ocean", 48, 32, 12.5);
-        shot_set(&shot,
-                 "%s path.sky=uniform water.absorption=0,0,0 water.bed=1,1,1 depth=4 camera.aim=0,-2,4",
-                 STORM);
-        shot_set(&shot, "%s", CASES[i]);
-        expect_near(&shot, mean_light(*renderer, &shot, 256, 1), 1, 0.005);
-    }
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+            g_auto(Shot) shot = shot_new("ocean", 48, 32, 12.5);
+            shot_set(&shot,
+                     "%s path.sky=uniform water.absorption=0,0,0 water.bed=1,1,1 depth=4 camera.aim=0,-2,4",
+                     STORM);
+            shot_set(&shot, "%s", CASES[i]);
+            expect_near(&shot, mean_light(*renderer, &shot, 256, 1), 1, 0.005);
+        }
 }
 
 // Its paths are scattered hundreds of times, and some of them tens of thousands.
 static void deep_water_that_absorbs_nothing_loses_nothing(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = shot_new("ocean", 16, 16, 12.5);
         shot_set(&shot, "path.sky=uniform water.absorption=0,0,0 water.bed=1,1,1 camera.aim=0,-2,4");
         expect_near(&shot, mean_light(*renderer, &shot, 32, 1), 1, 0.02);
@@ -55,27 +55,28 @@ static void deep_water_that_absorbs_nothing_loses_nothing(void **state) {
 
 static void flat_water_reflects_by_fresnel(void **state) {
     static const double ANGLES[] = {1, 30, 53.1, 70, 85};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(ANGLES); i++) {
-        g_auto(Shot) shot = flat_shot(2, ANGLES[i]);
-        shot_set(&shot, "water.bed=0,0,0");
-        expect_near(&shot, mean_light(*renderer, &shot, 8192, 0), reflectance(ANGLES[i] * G_PI / 180), 0.003);
-    }
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(ANGLES); i++) {
+            g_auto(Shot) shot = flat_shot(2, ANGLES[i]);
+            shot_set(&shot, "water.bed=0,0,0");
+            expect_near(&shot, mean_light(*renderer, &shot, 8192, 0), reflectance(ANGLES[i] * G_PI / 180),
+                        0.003);
+        }
 }
 
 // The window's edge is at 48.6 degrees.
 static void snells_window_fades_by_beers_law(void **state) {
     static const double ANGLES[] = {1, 25, 44, 49.4, 70}, ABSORPTION[] = {0.5, 0.1, 0};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(ANGLES); i++) {
-        g_auto(Shot) shot = flat_shot(-3, ANGLES[i]);
-        shot_set(&shot, "water.bed=0,0,0 water.absorption=0.5,0.1,0");
-        double inner = ANGLES[i] * G_PI / 180, sine = INDEX * sin(inner);
-        double window = sine < 1 ? INDEX * INDEX * (1 - reflectance(asin(sine))) : 0;
-        for (int channel = 0; channel < 3; channel++)
-            expect_near(&shot, mean_light(*renderer, &shot, 8192, channel),
-                        window * exp(-ABSORPTION[channel] * 3 / cos(inner)), 0.003);
-    }
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(ANGLES); i++) {
+            g_auto(Shot) shot = flat_shot(-3, ANGLES[i]);
+            shot_set(&shot, "water.bed=0,0,0 water.absorption=0.5,0.1,0");
+            double inner = ANGLES[i] * G_PI / 180, sine = INDEX * sin(inner);
+            double window = sine < 1 ? INDEX * INDEX * (1 - reflectance(asin(sine))) : 0;
+            for (int channel = 0; channel < 3; channel++)
+                expect_near(&shot, mean_light(*renderer, &shot, 8192, channel),
+                            window * exp(-ABSORPTION[channel] * 3 / cos(inner)), 0.003);
+        }
 }
 
 // A grey bed under clear water: Saunderson's sum over the bounces between it and the surface.
@@ -84,7 +85,7 @@ static void bed_shows_through_clear_water(void **state) {
     for (int i = 0; i < 1000; i++)
         outer += reflectance(asin(sqrt((i + 0.5) / 1000))) / 1000;
     double escapes = (1 - outer) / (INDEX * INDEX), mirrored = reflectance(20 * G_PI / 180);
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = flat_shot(2, 20);
         shot_set(&shot, "water.bed=0.5,0.5,0.5 water.absorption=0,0,0 depth=2");
         expect_near(&shot, mean_light(*renderer, &shot, 1 << 17, 0),
@@ -110,7 +111,7 @@ static double glow_of(trc_renderer *renderer, double rise, bool lit_from_behind)
 }
 
 static void a_crest_glows_when_lit_from_behind(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         double crest = glow_of(*renderer, 0.8, true), foot = glow_of(*renderer, -0.6, true);
         double from_the_front = glow_of(*renderer, 0.8, false);
         print_message("crest %.4f, foot %.4f, crest lit from the front %.4f\n", crest, foot, from_the_front);
@@ -124,7 +125,7 @@ static void the_sun_glitters_by_the_slopes_density(void **state) {
     double outer = G_PI / 6, slope = 0.05;
     Daylight day = daylight_of(v3(0.0f, (float)cos(outer), (float)sin(outer)));
     double glitter = day.sunlight.y / (4 * cos(outer) * G_PI * slope * slope);
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = flat_shot(2, 30);
         shot_set(&shot, "path.sky=daylight sun.elevation=60 path.roughness=%g water.bed=0,0,0", slope);
         expect_near(&shot, mean_light(*renderer, &shot, 1 << 14, 1),
@@ -141,7 +142,7 @@ static double error_between_seeds(trc_renderer *renderer, Shot *shot, int sample
 }
 
 static void error_falls_at_least_as_the_square_root(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = shot_new("ocean", 64, 36, 47);
         double few = error_between_seeds(*renderer, &shot, 4),
                many = error_between_seeds(*renderer, &shot, 1024);
@@ -159,12 +160,12 @@ static void every_value_is_finite(void **state) {
         "camera.eye=0,5,0 camera.aim=0,0,0 path.sky=daylight sun.elevation=90",
         "camera.eye=0,-3,0 camera.aim=0,0,0 depth=0.01",
         "camera.eye=9000000,100000,0 path.sky=daylight sun.elevation=-90"};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        g_auto(Shot) shot = shot_new("ocean", 33, 19, 12.5);
-        shot_set(&shot, "%s %s", STORM, CASES[i]);
-        expect_finite(*renderer, &shot, 64);
-    }
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+            g_auto(Shot) shot = shot_new("ocean", 33, 19, 12.5);
+            shot_set(&shot, "%s %s", STORM, CASES[i]);
+            expect_finite(*renderer, &shot, 64);
+        }
 }
 
 // The mean reflectance of the facets in view, on a surface whose slopes are Gaussian.
@@ -182,7 +183,7 @@ static double rough_reflectance(double slope, double outer) {
 
 // Eight waves of slope 0.12, all too small to see. A mirror would reflect 86 %.
 static void distant_waves_become_roughness(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = flat_shot(10, 88.5);
         shot_set(&shot, "height=1 path.filter=16 water.bed=0,0,0");
         expect_near(&shot, mean_light(*renderer, &shot, 1 << 16, 1),
@@ -191,7 +192,7 @@ static void distant_waves_become_roughness(void **state) {
 }
 
 static void layers_describe_the_first_hit(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = flat_shot(2, 60);
         g_autofree trc_path_pixel *flat = trace(*renderer, &shot, 300);
         expect_near(&shot, flat->depth, 4, 0.001);
@@ -218,7 +219,7 @@ static trc_renderer *open_small(const trc_renderer *like) {
 // Short of memory, a frame over 2^21 pixels is drawn in bands; past the largest buffer, it is refined in
 // strips. Its sky is the same as that of a frame one pixel wide.
 static void a_large_frame_has_no_seams(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = shot_new("ocean", 2049, 1030, 47);
         shot_set(&shot, "camera.aim=0,9,4 camera.zoom=3");
         shot.frame.method = TRC_METHOD_PATH;
@@ -241,7 +242,7 @@ static void a_large_frame_has_no_seams(void **state) {
 }
 
 static void steps_add_up_to_the_whole_frame(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = shot_new("ocean", 37, 21, 47);
         g_autofree trc_path_pixel *early = trace(*renderer, &shot, 5);
         g_autoptr(trc_path) whole = start_path(*renderer, &shot), resumed = start_path(*renderer, &shot);
@@ -267,25 +268,25 @@ static void note_share(void *shares, double share_done) {
 // One sample is a single pass. Most of the pond's work is its photons.
 static void progress_is_told_inside_a_pass(void **state) {
     static const char *const CASES[][2] = {{"open-sea", "clouds=0 camera.aim=0,12,9"}, {"pond", "clouds=0"}};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        g_autoptr(trc_renderer) small = open_small(*renderer);
-        g_auto(Shot) shot = shot_new(CASES[i][0], i == 0 ? 640 : 256, i == 0 ? 480 : 128, 47);
-        shot_set(&shot, "%s", CASES[i][1]);
-        shot.frame.method = TRC_METHOD_PATH;
-        g_autofree uint8_t *expected = shot_render(&shot, *renderer),
-                           *actual = g_malloc(4 * shot_pixels(&shot));
-        g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(double));
-        assert_true(trc_render_watched(small, shot.scene, &shot.frame, actual, note_share, shares, NULL));
-        assert_true(memcmp(expected, actual, 4 * shot_pixels(&shot)) == 0);
-        double last = 0;
-        for (guint k = 0; k < shares->len; k++) {
-            double share = g_array_index(shares, double, k);
-            assert_true(share > last && share < last + 0.3);
-            last = share;
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+            g_autoptr(trc_renderer) small = open_small(*renderer);
+            g_auto(Shot) shot = shot_new(CASES[i][0], i == 0 ? 640 : 256, i == 0 ? 480 : 128, 47);
+            shot_set(&shot, "%s", CASES[i][1]);
+            shot.frame.method = TRC_METHOD_PATH;
+            g_autofree uint8_t *expected = shot_render(&shot, *renderer),
+                               *actual = g_malloc(4 * shot_pixels(&shot));
+            g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(double));
+            assert_true(trc_render_watched(small, shot.scene, &shot.frame, actual, note_share, shares, NULL));
+            assert_true(memcmp(expected, actual, 4 * shot_pixels(&shot)) == 0);
+            double last = 0;
+            for (guint k = 0; k < shares->len; k++) {
+                double share = g_array_index(shares, double, k);
+                assert_true(share > last && share < last + 0.3);
+                last = share;
+            }
+            expect_near(&shot, last, 1, 1e-9);
         }
-        expect_near(&shot, last, 1, 1e-9);
-    }
 }
 
 static bool stop_at_once(void *heard, double samples) {
@@ -294,7 +295,7 @@ static bool stop_at_once(void *heard, double samples) {
 }
 
 static void a_pass_is_cancelled_part_of_the_way(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_autoptr(trc_renderer) small = open_small(*renderer);
         g_auto(Shot) shot = shot_new("open-sea", 640, 480, 47);
         shot_set(&shot, "clouds=0 camera.aim=0,12,9");

@@ -18,17 +18,18 @@ static void the_horizon_blurs_by_the_circle_of_confusion(void **state) {
         const char *words;
         double focus;
     } CASES[] = {{"camera.focus=8", 8}, {"camera.focus=0", 20}};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        g_auto(Shot) shot = shot_new("ocean", 1, ROWS, 0);
-        shot_set(&shot, "height=0 camera.eye=0,3,0 camera.aim=0,3,20 camera.zoom=%g camera.aperture=0.24 %s",
-                 ZOOM, CASES[i].words);
-        g_autofree trc_path_pixel *pixels = trace(*renderer, &shot, 1024);
-        for (int row = 0; row < ROWS; row++) {
-            double rise = (ROWS - 1 - 2 * row) / (ROWS * ZOOM);
-            assert_near(pixels[row].water, cap_share(rise / (0.12 / CASES[i].focus)), 0.02);
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+            g_auto(Shot) shot = shot_new("ocean", 1, ROWS, 0);
+            shot_set(&shot,
+                     "height=0 camera.eye=0,3,0 camera.aim=0,3,20 camera.zoom=%g camera.aperture=0.24 %s",
+                     ZOOM, CASES[i].words);
+            g_autofree trc_path_pixel *pixels = trace(*renderer, &shot, 1024);
+            for (int row = 0; row < ROWS; row++) {
+                double rise = (ROWS - 1 - 2 * row) / (ROWS * ZOOM);
+                assert_near(pixels[row].water, cap_share(rise / (0.12 / CASES[i].focus)), 0.02);
+            }
         }
-    }
 }
 
 static double normal_change(trc_renderer *renderer, Shot *shot, const char *words) {
@@ -44,20 +45,19 @@ static double normal_change(trc_renderer *renderer, Shot *shot, const char *word
 // Seen from above, and in the pond through its basin.
 static void water_in_focus_stays_sharp(void **state) {
     static const char *const SCENES[] = {"ocean", "pond"};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(SCENES); i++) {
-        g_auto(Shot) shot = shot_new(SCENES[i], 1, ROWS, 0);
-        shot_set(
-            &shot,
-            "waves=1 wavelength=0.5 slope=0.1 ripples=0 camera.eye=0,4,0 camera.aim=0,0,0.01 camera.zoom=8");
-        assert_true(normal_change(*renderer, &shot, "camera.aperture=0.6") < 0.005);
-        assert_true(normal_change(*renderer, &shot, "camera.focus=2") > 0.05);
-    }
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(SCENES); i++) {
+            g_auto(Shot) shot = shot_new(SCENES[i], 1, ROWS, 0);
+            shot_set(&shot, "waves=1 wavelength=0.5 slope=0.1 ripples=0 camera.eye=0,4,0 camera.aim=0,0,0.01 "
+                            "camera.zoom=8");
+            assert_true(normal_change(*renderer, &shot, "camera.aperture=0.6") < 0.005);
+            assert_true(normal_change(*renderer, &shot, "camera.focus=2") > 0.05);
+        }
 }
 
 // A sine's mean over half of its period, centred on a time, is 2 / pi of its value then.
 static void a_moving_wave_blurs_over_the_shutter(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = shot_new("ocean", 1, ROWS, 47);
         shot_set(&shot, "waves=1 slope=0.05 choppy=0 camera.eye=0,400,0 camera.aim=0,0,0.01 camera.zoom=50");
         g_autofree trc_path_pixel *still = trace(*renderer, &shot, 64);
@@ -82,34 +82,36 @@ static void a_moving_camera_blurs_over_the_shutter(void **state) {
                  {"camera.aim", 3, {0, 0, 6}, {0, 0, 5}},
                  {"camera.zoom", 1, {3}, {4}},
                  {"camera.roll", 1, {350}, {160}}};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        g_auto(Shot) shot = shot_new("ocean", 1, ROWS, 0);
-        shot_set(&shot,
-                 "waves=1 wavelength=4 slope=0.1 speed=0 camera.eye=0,4,0 camera.aim=0,0,6 camera.zoom=3");
-        double mean[ROWS] = {0};
-        for (int still = 0; still < STILLS; still++) {
-            double seconds = SHUTTER * ((still + 0.5) / STILLS - 0.5), now[3];
-            for (int part = 0; part < 3; part++)
-                now[part] = remainder(CASES[i].middle[part] + CASES[i].rate[part] * seconds, 360);
-            assert_true(trc_scene_set_numbers(shot.scene, CASES[i].key, now, CASES[i].count, NULL));
-            g_autofree trc_path_pixel *pixels = trace(*renderer, &shot, 16);
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+            g_auto(Shot) shot = shot_new("ocean", 1, ROWS, 0);
+            shot_set(
+                &shot,
+                "waves=1 wavelength=4 slope=0.1 speed=0 camera.eye=0,4,0 camera.aim=0,0,6 camera.zoom=3");
+            double mean[ROWS] = {0};
+            for (int still = 0; still < STILLS; still++) {
+                double seconds = SHUTTER * ((still + 0.5) / STILLS - 0.5), now[3];
+                for (int part = 0; part < 3; part++)
+                    now[part] = remainder(CASES[i].middle[part] + CASES[i].rate[part] * seconds, 360);
+                assert_true(trc_scene_set_numbers(shot.scene, CASES[i].key, now, CASES[i].count, NULL));
+                g_autofree trc_path_pixel *pixels = trace(*renderer, &shot, 16);
+                for (int row = 0; row < ROWS; row++)
+                    mean[row] += pixels[row].normal[2] / STILLS;
+            }
+            g_autofree char *rate = g_strconcat(CASES[i].key, "_rate", NULL);
+            shot_set(&shot, "camera.shutter=%g", SHUTTER);
+            assert_true(
+                trc_scene_set_numbers(shot.scene, CASES[i].key, CASES[i].middle, CASES[i].count, NULL));
+            assert_true(trc_scene_set_numbers(shot.scene, rate, CASES[i].rate, CASES[i].count, NULL));
+            g_autofree trc_path_pixel *blurred = trace(*renderer, &shot, 220);
             for (int row = 0; row < ROWS; row++)
-                mean[row] += pixels[row].normal[2] / STILLS;
+                assert_near(blurred[row].normal[2], mean[row], 0.015); // a sharp picture is 0.08 or more away
         }
-        g_autofree char *rate = g_strconcat(CASES[i].key, "_rate", NULL);
-        shot_set(&shot, "camera.shutter=%g", SHUTTER);
-        assert_true(trc_scene_set_numbers(shot.scene, CASES[i].key, CASES[i].middle, CASES[i].count, NULL));
-        assert_true(trc_scene_set_numbers(shot.scene, rate, CASES[i].rate, CASES[i].count, NULL));
-        g_autofree trc_path_pixel *blurred = trace(*renderer, &shot, 220);
-        for (int row = 0; row < ROWS; row++)
-            assert_near(blurred[row].normal[2], mean[row], 0.015); // a sharp picture is 0.08 or more away
-    }
 }
 
 // A distant eye that keeps its aim sees nearly the same picture as it slides.
 static void caustics_stay_on_the_bed_as_the_eye_moves(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = shot_new("pond", 1, ROWS, 0);
         shot_set(&shot, "extent=open speed=0 clarity=1 depth=1 camera.eye=0,100,-9 camera.aim=0,-0.75,0 "
                         "camera.zoom=100 camera.shutter=1");

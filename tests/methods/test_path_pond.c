@@ -86,25 +86,25 @@ static double light_through_wave(double slope, double elevation, double depth, d
 // The lowest sun leaves the troughs in shadow.
 static void caustics_conserve_energy(void **state) {
     static const double ELEVATIONS[] = {90, 36, 9};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(ELEVATIONS); i++) {
-        g_auto(Shot) shot = shot_new("pond", 512, 512, 47);
-        shot_set(&shot, "%s %s slope=0.3 depth=2 sun.elevation=%g", CLEAR, ONE_WAVE, ELEVATIONS[i]);
-        Bottom bottom = bottom_of(*renderer, &shot, 1);
-        for (int channel = 0; channel < 3; channel++) {
-            double mean = 0;
-            for (int step = -1000; step < 1000; step++)
-                mean += light_at(&bottom, step / 1000.0, channel) / 2000;
-            expect_near(&shot, mean, light_through_wave(0.3, ELEVATIONS[i] * DEGREE, 2, PURE[channel]),
-                        0.005);
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(ELEVATIONS); i++) {
+            g_auto(Shot) shot = shot_new("pond", 512, 512, 47);
+            shot_set(&shot, "%s %s slope=0.3 depth=2 sun.elevation=%g", CLEAR, ONE_WAVE, ELEVATIONS[i]);
+            Bottom bottom = bottom_of(*renderer, &shot, 1);
+            for (int channel = 0; channel < 3; channel++) {
+                double mean = 0;
+                for (int step = -1000; step < 1000; step++)
+                    mean += light_at(&bottom, step / 1000.0, channel) / 2000;
+                expect_near(&shot, mean, light_through_wave(0.3, ELEVATIONS[i] * DEGREE, 2, PURE[channel]),
+                            0.005);
+            }
+            g_free(bottom.words);
         }
-        g_free(bottom.words);
-    }
 }
 
 // The pond's own waves and ripples move the light about, and no more.
 static void the_pond_gathers_the_light_of_calm_water(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = shot_new("pond", 1024, 576, 47);
         shot_set(&shot, "clouds=0 clarity=1 water.scattering=0 sun.elevation=60");
         Bottom bottom = bottom_of(*renderer, &shot, 1);
@@ -136,18 +136,19 @@ static double gain_under_crest(trc_renderer *renderer, Shot *shot, double slope,
 // A crest is a cylindrical lens of focal length n R / (n - 1), and its beam narrows evenly on the way there.
 static void a_sine_wave_focuses_where_a_lens_would(void **state) {
     static const double SLOPES[] = {0.15, 0.3};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(SLOPES); i++) {
-        g_auto(Shot) shot = shot_new("pond", 512, 512, 47);
-        double slope = SLOPES[i], focus = INDEX / (INDEX - 1) / (2 * G_PI * slope);
-        double early = gain_under_crest(*renderer, &shot, slope, 0.25 * focus, 8);
-        double late = gain_under_crest(*renderer, &shot, slope, 0.5 * focus, 8);
-        double found = focus * (0.25 + 0.25 * late / (late - early));
-        double peak = gain_under_crest(*renderer, &shot, slope, focus, 1);
-        print_message("the focus is at %.3f m, for %.3f m, with a gain of %.1f\n", found, focus, peak);
-        expect_near(&shot, found, focus, 0.01);
-        assert_true(peak > 4 * late && peak > 2 * gain_under_crest(*renderer, &shot, slope, 1.6 * focus, 1));
-    }
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(SLOPES); i++) {
+            g_auto(Shot) shot = shot_new("pond", 512, 512, 47);
+            double slope = SLOPES[i], focus = INDEX / (INDEX - 1) / (2 * G_PI * slope);
+            double early = gain_under_crest(*renderer, &shot, slope, 0.25 * focus, 8);
+            double late = gain_under_crest(*renderer, &shot, slope, 0.5 * focus, 8);
+            double found = focus * (0.25 + 0.25 * late / (late - early));
+            double peak = gain_under_crest(*renderer, &shot, slope, focus, 1);
+            print_message("the focus is at %.3f m, for %.3f m, with a gain of %.1f\n", found, focus, peak);
+            expect_near(&shot, found, focus, 0.01);
+            assert_true(peak > 4 * late &&
+                        peak > 2 * gain_under_crest(*renderer, &shot, slope, 1.6 * focus, 1));
+        }
 }
 
 // The radiance of the bottom at the origin. The water must be thick enough that none of it comes back.
@@ -168,19 +169,19 @@ static double bottom_radiance(Daylight day, double thickness, int channel) {
 // Seen from a millimetre above it. So many paths would find the sun's disc if they could, and count it twice.
 static void the_bottom_dims_by_beers_law(void **state) {
     static const double CLARITIES[] = {0, 0, 0.4}, DEPTHS[] = {1.5, 2.5, 4};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(DEPTHS); i++) {
-        g_auto(Shot) shot = shot_new("pond", 128, 128, 47);
-        shot_set(&shot, "%s height=0 clarity=%g depth=%g sun.elevation=60 camera.zoom=100", CLEAR,
-                 CLARITIES[i], DEPTHS[i]);
-        shot_set(&shot, "camera.eye=0,%g,0 camera.aim=0,-9,0", 0.001 - DEPTHS[i]);
-        g_autofree trc_path_pixel *pixels = trace(*renderer, &shot, 32);
-        for (int channel = 0; channel < 3; channel++)
-            expect_near(&shot, mean_channel(&shot, pixels, channel),
-                        bottom_radiance((*renderer)->prepared.light.pond.day,
-                                        extinction(CLARITIES[i], channel) * DEPTHS[i], channel),
-                        0.01);
-    }
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(DEPTHS); i++) {
+            g_auto(Shot) shot = shot_new("pond", 128, 128, 47);
+            shot_set(&shot, "%s height=0 clarity=%g depth=%g sun.elevation=60 camera.zoom=100", CLEAR,
+                     CLARITIES[i], DEPTHS[i]);
+            shot_set(&shot, "camera.eye=0,%g,0 camera.aim=0,-9,0", 0.001 - DEPTHS[i]);
+            g_autofree trc_path_pixel *pixels = trace(*renderer, &shot, 32);
+            for (int channel = 0; channel < 3; channel++)
+                expect_near(&shot, mean_channel(&shot, pixels, channel),
+                            bottom_radiance((*renderer)->prepared.light.pond.day,
+                                            extinction(CLARITIES[i], channel) * DEPTHS[i], channel),
+                            0.01);
+        }
 }
 
 // One spot of the bottom, through a side that is `length` from it along the bent ray.
@@ -194,7 +195,7 @@ static trc_path_pixel *through_side(trc_renderer *renderer, Shot *shot, double o
 // What the side mirrors is the same at both lengths.
 static void the_sides_refract_and_absorb(void **state) {
     const double outer = 50 * DEGREE, near = 0.07, far = 0.25;
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = shot_new("pond", 32, 32, 47);
         shot_set(&shot, "%s height=0 clarity=0 camera.zoom=100 camera.eye=0,-0.799,0 camera.aim=0,-9,0",
                  CLEAR);
@@ -214,7 +215,7 @@ static void the_sides_refract_and_absorb(void **state) {
 
 // Where no sample met water, both draw the floor and the sand; and the water is where the marcher's is.
 static void the_basin_is_the_marchers(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = shot_new("pond", 160, 90, 47);
         shot_set(&shot, "clouds=0 height=2 choppy=0.5");
         shot.frame.samples = 16;
@@ -240,7 +241,7 @@ static void the_basin_is_the_marchers(void **state) {
 
 // The break falls inside a map's run of samples, and another frame is drawn meanwhile.
 static void a_render_repeats_and_continues(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = shot_new("pond", 37, 21, 47), other = shot_new("pond", 8, 8, 3);
         shot_set(&shot, "clouds=0");
         shot_set(&other, "clouds=0");
@@ -265,12 +266,12 @@ static void every_value_is_finite(void **state) {
                                         "path.sky=kiln",
                                         "camera.eye=0,-0.4,0 camera.aim=0,9,0",
                                         "camera.eye=9000000,100000,0"};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        g_auto(Shot) shot = shot_new("pond", 33, 19, 47);
-        shot_set(&shot, "clouds=0 %s", CASES[i]);
-        expect_finite(*renderer, &shot, 16);
-    }
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+            g_auto(Shot) shot = shot_new("pond", 33, 19, 47);
+            shot_set(&shot, "clouds=0 %s", CASES[i]);
+            expect_finite(*renderer, &shot, 16);
+        }
 }
 
 static void the_mesh_look_is_refused(void **state G_GNUC_UNUSED) {

@@ -37,18 +37,20 @@ static double noise_of(trc_renderer *renderer, Shot *shot, const char *exact) {
 // Looking steeply down and away from the sun, most of the light comes from inside the water.
 static void the_water_is_as_bright_and_far_less_noisy(void **state) {
     static const int ELEVATIONS[] = {5, 25, 55};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(ELEVATIONS); i++) {
-        g_auto(Shot) shot = shot_new("ocean", 32, 16, 47);
-        shot_set(&shot, "%s camera.eye=0,5,0 camera.aim=0,0,5 camera.zoom=3 sun.azimuth=180 sun.elevation=%d",
-                 SUNNY, ELEVATIONS[i]);
-        g_auto(Pair) pair = trace_both(*renderer, &shot, 1024);
-        expect_near(&shot, mean_channel(&shot, pair.filtered, 1), mean_channel(&shot, pair.exact, 1), 0.03);
-        shot_set(&shot, "path.roughness=0.04");
-        double gain = noise_of(*renderer, &shot, "on") / noise_of(*renderer, &shot, "off");
-        print_message("at %d degrees, the exact picture is %.1f times as noisy\n", ELEVATIONS[i], gain);
-        assert_true(gain > 2);
-    }
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(ELEVATIONS); i++) {
+            g_auto(Shot) shot = shot_new("ocean", 32, 16, 47);
+            shot_set(&shot,
+                     "%s camera.eye=0,5,0 camera.aim=0,0,5 camera.zoom=3 sun.azimuth=180 sun.elevation=%d",
+                     SUNNY, ELEVATIONS[i]);
+            g_auto(Pair) pair = trace_both(*renderer, &shot, 1024);
+            expect_near(&shot, mean_channel(&shot, pair.filtered, 1), mean_channel(&shot, pair.exact, 1),
+                        0.03);
+            shot_set(&shot, "path.roughness=0.04");
+            double gain = noise_of(*renderer, &shot, "on") / noise_of(*renderer, &shot, "off");
+            print_message("at %d degrees, the exact picture is %.1f times as noisy\n", ELEVATIONS[i], gain);
+            assert_true(gain > 2);
+        }
 }
 
 // How much of the exact picture's pattern, down its rows, the filtered one has: the slope of a regression.
@@ -72,22 +74,23 @@ static void caustics_and_shafts_are_kept(void **state) {
         "depth=3 water.scattering=0 camera.eye=0,0.5,0 camera.aim=0,0,0.001 camera.zoom=2",
         "water.scattering=0.1 water.absorption=0.3,0.3,0.3 camera.eye=0,-3,0 camera.aim=5,-3,0 "
         "camera.roll=90 camera.zoom=4"};
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        g_auto(Shot) shot = shot_new("ocean", 1, 24, 0);
-        shot_set(&shot, "%s path.roughness=0.06 waves=1 wavelength=1.5 slope=0.2 choppy=0 sun.elevation=60",
-                 SUNNY);
-        shot_set(&shot, "path.filter=0.001 %s", CASES[i]);
-        g_auto(Pair) pair = trace_both(*renderer, &shot, 1 << 16);
-        double kept = pattern_kept(&shot, pair);
-        print_message("%.3f of the pattern is kept\n", kept);
-        assert_near(kept, 1, 0.15);
-    }
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+            g_auto(Shot) shot = shot_new("ocean", 1, 24, 0);
+            shot_set(&shot,
+                     "%s path.roughness=0.06 waves=1 wavelength=1.5 slope=0.2 choppy=0 sun.elevation=60",
+                     SUNNY);
+            shot_set(&shot, "path.filter=0.001 %s", CASES[i]);
+            g_auto(Pair) pair = trace_both(*renderer, &shot, 1 << 16);
+            double kept = pattern_kept(&shot, pair);
+            print_message("%.3f of the pattern is kept\n", kept);
+            assert_near(kept, 1, 0.15);
+        }
 }
 
 // One wet path serves four samples, even where a pass ends among them.
 static void passes_may_end_anywhere(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = shot_new("ocean", 37, 21, 47);
         shot_set(&shot, "%s sun.elevation=40 sun.azimuth=180", SUNNY);
         g_autofree trc_path_pixel *expected = trace(*renderer, &shot, 11);

@@ -84,7 +84,7 @@ static double sunlit_bed(void) {
 static void that_sun_lights_the_bed(void **state) {
     g_auto(Shot) shot = shot_new("ocean", 16, 16, 0);
     shot_set(&shot, "%s path.sky_file=%s", WHITE_BED, write_sky("night.exr", 0, 0, IRRADIANCE));
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_autofree trc_path_pixel *pixels = trace(*renderer, &shot, 256);
         expect_near(&shot, mean_channel(&shot, pixels, 1), sunlit_bed(), 0.03);
     }
@@ -96,7 +96,7 @@ static void a_lamp_lights_the_bed_without_specks(void **state) {
     g_auto(Shot) shot = shot_new("ocean", SIDE, SIDE, 0);
     shot_set(&shot, "%s path.sky_file=%s", WHITE_BED,
              write_lit_sky("lamp.exr", 0, 0, IRRADIANCE, IRRADIANCE / 2));
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_autofree trc_path_pixel *pixels = trace(*renderer, &shot, 256);
         const double expected = 1.5 * sunlit_bed();
         expect_near(&shot, mean_channel(&shot, pixels, 1), expected, 0.03);
@@ -113,19 +113,19 @@ static void an_image_lights_every_method(void **state) {
     const char *paths[] = {write_sky("left.exr", 2, 0.1f, 0), write_sky("right.exr", 0.2f, 4, 0)};
     g_auto(Shot) shot = shot_new("open-sea", SIDE, SIDE, 0);
     shot_set(&shot, "spectrum.hs=0.2 grid=64");
-    FOR_RENDERERS(renderer, state)
-    for (size_t i = 0; i < 2 * G_N_ELEMENTS(METHODS); i++) {
-        shot.frame.method = METHODS[i / 2];
-        shot.frame.samples = shot.frame.method == TRC_METHOD_PATH ? 256 : 1;
-        if (!trc_renderer_use(*renderer, shot.frame.method, NULL))
-            continue;
-        shot_set(&shot, "path.sky_file=%s path.exposure=%d", paths[i % 2], -(int)(i % 2));
-        g_autofree uint8_t *rgba = shot_render(&shot, *renderer);
-        const uint8_t *bright = rgba + (i % 2 ? LAST : 0), *dark = rgba + (i % 2 ? 0 : LAST);
-        assert_near(bright[0], 255 * tone_channel(2), 1);
-        assert_near(dark[0], 255 * tone_channel(0.1f), 1);
-        assert_true(bright[LOW_ROW] > dark[LOW_ROW] + 60);
-    }
+    FOR_RENDERERS (renderer, state)
+        for (size_t i = 0; i < 2 * G_N_ELEMENTS(METHODS); i++) {
+            shot.frame.method = METHODS[i / 2];
+            shot.frame.samples = shot.frame.method == TRC_METHOD_PATH ? 256 : 1;
+            if (!trc_renderer_use(*renderer, shot.frame.method, NULL))
+                continue;
+            shot_set(&shot, "path.sky_file=%s path.exposure=%d", paths[i % 2], -(int)(i % 2));
+            g_autofree uint8_t *rgba = shot_render(&shot, *renderer);
+            const uint8_t *bright = rgba + (i % 2 ? LAST : 0), *dark = rgba + (i % 2 ? 0 : LAST);
+            assert_near(bright[0], 255 * tone_channel(2), 1);
+            assert_near(dark[0], 255 * tone_channel(0.1f), 1);
+            assert_true(bright[LOW_ROW] > dark[LOW_ROW] + 60);
+        }
 }
 
 static size_t upper_texels(const SkyGrid *sky) {
@@ -175,7 +175,7 @@ static void clouds_shade_themselves(void **state G_GNUC_UNUSED) {
 static void a_picture_does_not_depend_on_those_before_it(void **state) {
     g_auto(Shot) shot = shot_new("open-sea", 320, 180, 0);
     shot_set(&shot, "camera.roll=20 camera.zoom=12"); // which takes a large map
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         shot_set(&shot, "clouds=0.51 camera.aim=0,12,30");
         g_autofree uint8_t *first = shot_render(&shot, *renderer);
         shot_set(&shot, "camera.aim=30,15,-30");
@@ -220,7 +220,7 @@ static void a_seed_gives_a_spectrum_other_clouds(void **state G_GNUC_UNUSED) {
 }
 
 static void an_overcast_sea_is_as_bright_and_less_noisy_than_the_exact_one(void **state) {
-    FOR_RENDERERS(renderer, state) {
+    FOR_RENDERERS (renderer, state) {
         g_auto(Shot) shot = shot_new("open-sea", 24, 12, 0);
         shot_set(&shot, "clouds=1 camera.aim=0,0,6");
         g_autofree trc_path_pixel *usual = trace(*renderer, &shot, 64);
@@ -238,16 +238,16 @@ static void fog_leaves_a_twentieth_at_the_visibility(void **state) {
     g_auto(PreparedFrame) prepared = {0};
     g_auto(Shot) shot = shot_new("open-sea", 4, 4, 0);
     shot_set(&shot, "height=0 foam=0 visibility=100 camera.aim=0,0,0.01 camera.zoom=50");
-    FOR_RENDERERS(renderer, state)
-    for (int i = 0; i < 4; i++) {
-        const int height = i % 2 ? 100 : 25;
-        shot.frame.method = i < 2 ? TRC_METHOD_MARCH : TRC_METHOD_PATH;
-        shot.frame.samples = i < 2 ? 1 : 256;
-        shot_set(&shot, "camera.eye=0,%d,0", height);
-        g_autofree uint8_t *rgba = shot_render(&shot, *renderer);
-        double passed = pow(0.05, height / 100.0), fog = bake(&prepared, &shot)->map.airlight.x;
-        assert_near(rgba[0], 255 * tone_channel((float)(fog * (1 - passed + 0.02 * passed))), 1);
-    }
+    FOR_RENDERERS (renderer, state)
+        for (int i = 0; i < 4; i++) {
+            const int height = i % 2 ? 100 : 25;
+            shot.frame.method = i < 2 ? TRC_METHOD_MARCH : TRC_METHOD_PATH;
+            shot.frame.samples = i < 2 ? 1 : 256;
+            shot_set(&shot, "camera.eye=0,%d,0", height);
+            g_autofree uint8_t *rgba = shot_render(&shot, *renderer);
+            double passed = pow(0.05, height / 100.0), fog = bake(&prepared, &shot)->map.airlight.x;
+            assert_near(rgba[0], 255 * tone_channel((float)(fog * (1 - passed + 0.02 * passed))), 1);
+        }
 }
 
 int main(void) {

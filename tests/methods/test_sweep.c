@@ -160,8 +160,8 @@ static void water_without_glints_needs_fewer_rows(void **state) {
     const int with_glints = plan_of(&shot).rows.count;
     shot_set(&shot, "sun.elevation=4");
     assert_in_range(plan_of(&shot).rows.count, 1, with_glints - 1);
-    FOR_RENDERERS(renderer, state)
-    check_sweep(&shot, *renderer);
+    FOR_RENDERERS (renderer, state)
+        check_sweep(&shot, *renderer);
 }
 
 static SweepShape shape_of(const Shot *shot, Device *device, SweepPlan *plan) {
@@ -208,11 +208,11 @@ static void a_roomy_gpu_takes_many_rows_in_one_pass(void **state) {
         const SweepShape shape = shape_of(&shot, &roomy, &plan);
         assert_true(plan.rows.count > ANY_SHAPE.stretch_rows && shape.is_one_pass);
         assert_int_equal(shape.columns, 2 * plan.run);
-        FOR_RENDERERS(renderer, state)
-        for (int samples = 1; samples <= 2 && device_lanes((*renderer)->device) == 1; samples++) {
-            shot.frame.samples = samples;
-            check_sweep(&shot, *renderer);
-        }
+        FOR_RENDERERS (renderer, state)
+            for (int samples = 1; samples <= 2 && device_lanes((*renderer)->device) == 1; samples++) {
+                shot.frame.samples = samples;
+                check_sweep(&shot, *renderer);
+            }
     }
 }
 
