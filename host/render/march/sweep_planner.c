@@ -35,7 +35,7 @@ static const float SAFE_SOFTNESS = 0.9f, LEAST_STIFFNESS = 0.3f;
 static const float COMMON_DEVIATIONS = 2.0f, USUAL_DEVIATIONS = 3.5f;
 // A second stretch costs so much that this many times its rows are squeezed into the first.
 static const float SQUEEZE = 1.125f;
-// Water that is seen from far above the sun has no glints, so its rows may be this share further apart.
+// Water that is seen from far above the sun has few glints, so its rows may be this share further apart.
 static const float GLINTLESS_EASE = 0.4f;
 // Each row is at most this much further out than the last.
 static const float MOST_GROWTH = 0.15f;
@@ -84,10 +84,13 @@ static int last_stiff_column(const SweepView *view, Canvas canvas, int edge) {
     return stiff;
 }
 
+static float height_over_crests(const SweepView *view) {
+    return MAX(view->camera.height - view->bounds.crest, 0.0f);
+}
+
 // `closeness` is under 1 in a narrow view, which brings everything closer.
 static float spacing_for(const SweepView *view, RangeDetail detail, float closeness, float share) {
-    float clearance = (float)view->sea->clearance,
-          above = MAX(view->camera.height - view->bounds.crest, 0.0f);
+    float clearance = (float)view->sea->clearance, above = height_over_crests(view);
     float distance =
         MAX(length2(v2(detail.range, above)), MIN(NEAREST_CREST, CREST_CLEARANCES * clearance + 0.1f));
     float spacing = 1.0f / cbrtf(MAX(detail.slope / SLOPE_ERROR,
@@ -236,7 +239,7 @@ static bool is_sooner(const SeaState *sea, SweepPlan plan, int width, int wet_ro
 
 // `sun` is the sine of the sun's elevation, or 1 for no easing.
 static float ease_at(const SweepView *view, float ahead, float sun) {
-    float above = MAX(view->camera.height - view->bounds.crest, 0.0f);
+    float above = height_over_crests(view);
     float over_sun = clamp01(above / (length2(v2(above, ahead)) + 1e-9f) - MAX(sun, 0.0f));
     return GLINTLESS_EASE * over_sun * over_sun;
 }
