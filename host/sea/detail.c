@@ -2,7 +2,29 @@
 
 #include "sea/sine_sum.h"
 
+static void spread_add(Spread *spread, V2 heading, float weight) {
+    spread->xx += weight * heading.x * heading.x;
+    spread->xz += weight * heading.x * heading.z;
+    spread->zz += weight * heading.z * heading.z;
+}
+
+static float spread_along(Spread spread, V2 way) {
+    return MAX(way.x * (spread.xx * way.x + 2.0f * spread.xz * way.z) + spread.zz * way.z * way.z, 0.0f);
+}
+
+static void add_steepness(RangeDetail *detail, Wave wave, float left) {
+    float k = length2(wave.k), pinch = left * k * length2(wave_sway(wave)), slope = left * k * wave.amplitude;
+    float steepness = length2(v2(pinch, slope)) + 1e-20f;
+    V2 heading = scale2(wave.k, 1.0f / k);
+    spread_add(&detail->steepness, heading, steepness);
+    spread_add(&detail->pinch_share, heading, pinch * pinch / steepness);
+    spread_add(&detail->pinch_squares, heading, pinch * pinch);
+    spread_add(&detail->slope_squares, heading, slope * slope);
+    detail->slope_share += slope * slope / steepness;
+}
+
 static RangeDetail detail_at(const Wave *waves, int count, float range) {
+    RangeDetail detail = {.range = range};
     double slopes = 0, heights = 0, moves = 1e-30;
     for (const Wave *wave = waves; wave < waves + count; wave++) {
         float presence = wave->fade_bias + wave->fade_slope * range;
@@ -15,18 +37,12 @@ static RangeDetail detail_at(const Wave *waves, int count, float range) {
         double move = weight * MAX(height_squared, dot2(wave_sway(*wave), wave_sway(*wave)));
         moves += move;
         slopes += move * k_squared;
+        add_steepness(&detail, *wave, (float)left);
     }
-    return (RangeDetail){range, (float)sqrt(slopes), (float)sqrt(heights), (float)sqrt(slopes / moves)};
-}
-
-static void spread_add(Spread *spread, V2 heading, float weight) {
-    spread->xx += weight * heading.x * heading.x;
-    spread->xz += weight * heading.x * heading.z;
-    spread->zz += weight * heading.z * heading.z;
-}
-
-static float spread_along(Spread spread, V2 way) {
-    return MAX(way.x * (spread.xx * way.x + 2.0f * spread.xz * way.z) + spread.zz * way.z * way.z, 0.0f);
+    detail.slope = (float)sqrt(slopes);
+    detail.height = (float)sqrt(heights);
+    detail.wavenumber = (float)sqrt(slopes / moves);
+    return detail;
 }
 
 SeaDetail sea_detail_of(const Wave *waves, int count, double first_fade, double last_fade) {
@@ -37,22 +53,19 @@ SeaDetail sea_detail_of(const Wave *waves, int count, double first_fade, double 
     double range = start, growth = exp2(octaves / (DETAIL_RANGES - 2));
     for (int i = 1; i < DETAIL_RANGES; i++, range *= growth)
         detail.ranges[i] = detail_at(waves, count, (float)range);
-    for (const Wave *wave = waves; wave < waves + count; wave++) {
-        float k = length2(wave->k), pinch = k * length2(wave_sway(*wave)), slope = k * wave->amplitude;
-        float steepness = length2(v2(pinch, slope)) + 1e-20f;
-        V2 heading = scale2(wave->k, 1.0f / k);
-        spread_add(&detail.steepness, heading, steepness);
-        spread_add(&detail.pinch_share, heading, pinch * pinch / steepness);
-        spread_add(&detail.pinch_squares, heading, pinch * pinch);
-        spread_add(&detail.slope_squares, heading, slope * slope);
-        detail.slope_share += slope * slope / steepness;
-    }
     return detail;
+}
+
+const RangeDetail *sea_detail_within(const SeaDetail *detail, float range) {
+    int next = 1;
+    while (next < DETAIL_RANGES && detail->ranges[next].range <= range)
+        next++;
+    return &detail->ranges[next - 1];
 }
 
 // With c as its heading's part across the plane, a wave adds |c| hypot(c P, tilt A). The Cauchy-Schwarz
 // inequality bounds their sum.
-float sea_softness(const SeaDetail *detail, V2 across, float tilt, float deviations) {
+float sea_softness(const RangeDetail *detail, V2 across, float tilt, float deviations) {
     float shares = spread_along(detail->pinch_share, across) + tilt * tilt * detail->slope_share;
     SineSum sum = {sqrtf(spread_along(detail->steepness, across) * shares),
                    spread_along(detail->pinch_squares, across) +

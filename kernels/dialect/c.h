@@ -46,9 +46,10 @@ typedef int64_t I64;
 #define SIZED_SHARED(Type, name) static Type name[1]
 #define LOCAL // qualifies a pointer to it
 #define GROUP_BARRIER() ((void)0)
-// A kernel whose KernelSpec `awaits` may start early, and must touch no buffer before this. This also lets
-// the next kernel start.
+// A kernel whose KernelSpec `awaits` may start early, and must touch no buffer before this.
 #define AWAIT_EARLIER_KERNELS() ((void)0)
+// After that, it may let such a kernel start early in turn.
+#define LET_NEXT_KERNEL_START() ((void)0)
 #define GROUP_X 0
 #define GROUP_Y 0
 #define ITEM 0

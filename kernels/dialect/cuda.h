@@ -20,7 +20,7 @@ typedef long long I64;
 #define TEXEL_AT WAVE_AT
 
 // A kernel may ask for few enough registers that this many of its groups share a multiprocessor.
-#ifdef RESIDENT_GROUPS
+#if defined(RESIDENT_GROUPS) && RESIDENT_GROUPS > 0
 #define KERNEL extern "C" __global__ void __launch_bounds__(GROUP_SIZE, RESIDENT_GROUPS)
 #else
 #define KERNEL extern "C" __global__ void __launch_bounds__(GROUP_SIZE)
@@ -33,10 +33,11 @@ typedef long long I64;
 #define LOCAL
 #define GROUP_BARRIER() __syncthreads()
 #if __CUDA_ARCH__ >= 900
-#define AWAIT_EARLIER_KERNELS()                                                                              \
-    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory")
+#define AWAIT_EARLIER_KERNELS() asm volatile("griddepcontrol.wait;" ::: "memory")
+#define LET_NEXT_KERNEL_START() asm volatile("griddepcontrol.launch_dependents;" ::: "memory")
 #else
 #define AWAIT_EARLIER_KERNELS() ((void)0)
+#define LET_NEXT_KERNEL_START() ((void)0)
 #endif
 #define GROUP_X ((int)blockIdx.x)
 #define GROUP_Y ((int)blockIdx.y)

@@ -53,6 +53,7 @@ FN void open_stage(void) {
 #define SIZED_SHARED(Type, name) __local Type name[1]
 #define LOCAL __local
 #define AWAIT_EARLIER_KERNELS() ((void)0)
+#define LET_NEXT_KERNEL_START() ((void)0)
 #define GROUP_X ((int)get_group_id(0))
 #define GROUP_Y ((int)get_group_id(1))
 #if GROUP_SIZE == 1

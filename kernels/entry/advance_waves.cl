@@ -4,6 +4,7 @@
 
 KERNEL advance_waves(GLOBAL const WaveClock *clocks, FixedPoint now, int count, GLOBAL Wave *table) {
     AWAIT_EARLIER_KERNELS();
+    LET_NEXT_KERNEL_START();
     FOR_LANES (lane) {
         int row = GROUP_X * GROUP_LANES + FIRST_LANE + lane;
         if (row < count)

@@ -1,4 +1,4 @@
-// Sums many waves at the points of the sweep's rows. A group takes a few points of one row.
+// Sums many waves at the points of the sweep's rows. A group takes a few points of a few rows.
 // variant: LOOK=4 SLICES=8 PROFILE=2
 #include "sweep/arc.h"
 #include "sweep/knot.h"
@@ -7,14 +7,20 @@
 #ifndef SLICES
 #define SLICES 1
 #endif
+// A GPU's lanes take this many rows side by side, as they are stored.
+#ifndef GROUP_ROWS
+#define GROUP_ROWS 1
+#endif
 #define POINTS (GROUP_LANES / SLICES)
 
 KERNEL bake_rows(SEA_ARGUMENTS, Camera camera, Rows rows, int first_row, GLOBAL Place *places,
                  GLOBAL Mean *log) {
     SHARED SurfaceLanes parts[GROUP_SIZE];
     AWAIT_EARLIER_KERNELS();
+    LET_NEXT_KERNEL_START();
     OPEN_SEA(sea);
-    int row = first_row + GROUP_Y, first = GROUP_X * POINTS + FIRST_LANE % POINTS;
+    int row = first_row + GROUP_Y * GROUP_ROWS + (int)((U32)FIRST_LANE % GROUP_ROWS),
+        first = (int)((U32)(GROUP_X * POINTS + FIRST_LANE % POINTS) / GROUP_ROWS);
     Upright upright = upright_of(camera);
     Arc arc = arc_at(rows, upright, row_distance(rows, row));
     V2Lanes rests;

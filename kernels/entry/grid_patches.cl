@@ -194,6 +194,7 @@ FN void find_vertices(Sea sea, Camera camera, Canvas canvas, Mesh mesh, V2Lanes 
 KERNEL grid_patches(SEA_ARGUMENTS, Camera camera, Canvas canvas, Mesh mesh, GridPlan plan,
                     GLOBAL Vertex *vertices, GLOBAL U32 *bins, GLOBAL U64 *splats) {
     AWAIT_EARLIER_KERNELS();
+    LET_NEXT_KERNEL_START();
     OPEN_SEA(sea);
     SHARED Spread all;
     SHARED U32 in_reach;

@@ -164,6 +164,7 @@ KERNEL grid_tiles(Camera camera, SHADING_ARGUMENTS, Canvas canvas, Mesh mesh, Gr
                   GLOBAL U32 *pixels, GLOBAL Mean *means) {
     SHARED Tile tile;
     AWAIT_EARLIER_KERNELS();
+    LET_NEXT_KERNEL_START();
     OPEN_SHADING(shading);
     Buffers buffers = {vertices, kept, {pixels, means}};
     if (!TILED && GROUP_Y >= plan.wet_tile_rows) {

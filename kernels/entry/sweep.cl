@@ -22,7 +22,7 @@
 #include "sweep/summed_row.h"
 #endif
 
-// Gives the stretch `count` rows of knots, from row `first`, and notes whether they fold.
+// Gives the stretch `count` rows of knots, from row `first`, and notes whether they are soft.
 STAGE void find_knots(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Camera camera,
                       Canvas canvas, SweepPlan plan, SweepTile tile, int first, int count, GLOBAL Mean *log) {
     open_stage();
@@ -56,10 +56,6 @@ STAGE void find_knots(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked
             row = (int)((U32)FIRST_LANE % STRETCH_ROWS);
             column += plan.run * (GROUP_LANES < STRETCH_ROWS ? 1 : GROUP_LANES / STRETCH_ROWS);
         }
-    }
-    if (plan.least_stiffness > 0.0f) {
-        GROUP_BARRIER();
-        note_jumps(stretch, tile, plan, first, count);
     }
 }
 
@@ -130,6 +126,8 @@ FN bool draw_tile(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Ca
         Cursor cursor = first_cursor(stretch, tile, sample);
         Shading at_hand = held_shading(shading, cursor.y);
         GROUP_BARRIER();
+        if (may_leave && (!ONE_PASS || turn == 0))
+            note_jumps(stretch, tile, plan, first, count);
         claim_pixels(stretch, tile, count, min_i(max_i(plan.nadir - first, 0), STRETCH_ROWS));
         GROUP_BARRIER();
         if (may_leave && stretch->folds != 0u)
@@ -157,8 +155,12 @@ FN void draw_sky_block(Camera camera, Shading shading, Canvas canvas, SweepPlan 
 KERNEL sweep(SEA_ARGUMENTS, Camera camera, SHADING_ARGUMENTS, Canvas canvas, SweepPlan plan,
              GLOBAL const Place *baked, GLOBAL U32 *left_tiles, GLOBAL U32 *pixels, GLOBAL Mean *means) {
     SIZED_SHARED(Stretch, stretch);
-    if (MORE_WAVES)
+    if (MORE_WAVES) {
         AWAIT_EARLIER_KERNELS();
+        // An early walk's first groups, which have the work, would crowd onto the first free compute units.
+        if (plan.least_stiffness == 0.0f)
+            LET_NEXT_KERNEL_START();
+    }
     OPEN_SEA(sea);
     OPEN_SHADING(shading);
     Target target = {pixels, means};

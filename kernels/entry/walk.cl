@@ -1,7 +1,7 @@
 // `walk`, and `march` where it cannot sweep. Each lane walks a run of rays up a column.
 // variant: MORE_WAVES=0 WAVES=1 LOOK=0 PROFILE=2
 // variant: LOOK=3
-// variant: GROUP_BLOCKS=8 SHARED_ROWS=320 RESIDENT_GROUPS=4
+// variant: SHARES_BLOCKS=1 SHARED_ROWS=320 RESIDENT_GROUPS=4
 // variant: MORE_WAVES=0 WAVES=4 LOOK=4
 // variant: LOOK=5 SHARED_ROWS=320 LAYERS=1
 
@@ -13,6 +13,7 @@
 #include "shared/walk_plan.h"
 #include "trace/approach.h"
 #include "trace/profile_tally.h"
+#include "util/atomics.h"
 
 // Among rays in one vertical plane a higher one cannot hit nearer, but a column is only nearly such a plane.
 FN bool rises_above(Ray lower, Ray ray) {
@@ -74,31 +75,6 @@ FN bool is_left(WalkPlan plan, GLOBAL const U32 *left_tiles, int column, int row
 
 #define BAND_RUNS ((GROUP_LANES + WALK_COLUMNS - 1) / WALK_COLUMNS)
 
-// A group looks after this many blocks of WALK_COLUMNS, spread evenly over the canvas.
-#ifndef GROUP_BLOCKS
-#define GROUP_BLOCKS 1
-#endif
-
-FN int block_column(Canvas canvas, int block) {
-    int groups = (canvas.width - 1) / (GROUP_BLOCKS * WALK_COLUMNS) + 1;
-    return (GROUP_X + block * groups) * WALK_COLUMNS;
-}
-
-// A bit for each of the group's blocks that holds a left tile. All its items agree on them.
-FN U32 left_blocks(WalkPlan plan, GLOBAL const U32 *left_tiles, Canvas canvas) {
-    int low = canvas.low_row + horizon_first(plan.sea_bands) * BAND_RUNS * plan.run;
-    U32 blocks = 0u;
-    NO_UNROLL for (int within = 0; within < WALK_COLUMNS; within += 1 << plan.left.column_shift) {
-        UNROLL for (int block = 0; block < GROUP_BLOCKS; block++) {
-            int column = block_column(canvas, block) + within;
-            blocks |= (U32)(is_left(plan, left_tiles, min_i(column, canvas.width - 1), low) &
-                            (column < canvas.width))
-                      << block;
-        }
-    }
-    return blocks;
-}
-
 STAGE void walk_block(Sea sea, Camera camera, Shading shading, Canvas canvas, WalkPlan plan,
                       GLOBAL const U32 *left_tiles, Target target, int left, int band) {
     open_stage();
@@ -155,19 +131,70 @@ STAGE void walk_block(Sea sea, Camera camera, Shading shading, Canvas canvas, Wa
     }
 }
 
+// Whether the groups are only enough to fill a GPU once, and share out the blocks of WALK_COLUMNS that hold a
+// left tile. If not, there is a group for each band of each block.
+#ifndef SHARES_BLOCKS
+#define SHARES_BLOCKS 0
+#endif
+
+#if SHARES_BLOCKS
+// Sets a bit for each block that holds a left tile.
+FN void find_left_blocks(LeftTiles left, GLOBAL const U32 *left_tiles, Canvas canvas, LOCAL U32 *blocks) {
+    NO_UNROLL for (int word = ITEM; word < MOST_WALK_BLOCKS / 32; word += GROUP_SIZE) blocks[word] = 0u;
+    GROUP_BARRIER();
+    AWAIT_EARLIER_KERNELS();
+    LET_NEXT_KERNEL_START();
+    NO_UNROLL for (int tile = ITEM; tile << left.column_shift < canvas.width; tile += GROUP_SIZE) {
+        U32 block = (U32)(tile << left.column_shift) / WALK_COLUMNS;
+        NO_UNROLL for (int band = 0; band < left.bands; band++) if (left_tiles[tile * left.bands + band])
+            shared_or(&blocks[block / 32u], 1u << block % 32u);
+    }
+    GROUP_BARRIER();
+}
+
+// The first from `block` on that has its bit set, or else one past the canvas.
+FN int next_block(LOCAL const U32 *blocks, Canvas canvas, int block) {
+    while (block * WALK_COLUMNS < canvas.width) {
+        U32 later = blocks[block / 32] >> block % 32;
+        if ((later & 1u) != 0u)
+            break;
+        block += later == 0u ? 32 - block % 32 : 1;
+    }
+    return block;
+}
+#else
+FN bool holds_left_tile(WalkPlan plan, GLOBAL const U32 *left_tiles, Canvas canvas, int left, int band) {
+    bool holds = false;
+    NO_UNROLL for (int column = left; column < min_i(left + WALK_COLUMNS, canvas.width);
+                   column += 1 << plan.left.column_shift) holds |=
+        is_left(plan, left_tiles, column, canvas.low_row + band * BAND_RUNS * plan.run);
+    return holds;
+}
+#endif
+
 KERNEL walk(SEA_ARGUMENTS, Camera camera, SHADING_ARGUMENTS, Canvas canvas, WalkPlan plan,
             GLOBAL const U32 *left_tiles, GLOBAL U32 *pixels, GLOBAL Mean *means) {
-    if (GROUP_BLOCKS > 1)
-        AWAIT_EARLIER_KERNELS();
-    U32 blocks = plan.left.bands > 0 ? left_blocks(plan, left_tiles, canvas) : 1u;
-    if (blocks == 0u)
+    Target target = {pixels, means};
+#if SHARES_BLOCKS
+    SHARED U32 blocks[MOST_WALK_BLOCKS / 32];
+    find_left_blocks(plan.left, left_tiles, canvas, blocks);
+    int block = next_block(blocks, canvas, 0);
+    if (block * WALK_COLUMNS >= canvas.width)
         return;
     OPEN_SEA(sea);
     OPEN_SHADING(shading);
-    Target target = {pixels, means};
-    NO_UNROLL for (int block = 0; block < GROUP_BLOCKS; block++) {
-        if (GROUP_BLOCKS == 1 || (blocks >> block & 1u) != 0u)
-            walk_block(sea, camera, shading, canvas, plan, left_tiles, target, block_column(canvas, block),
-                       horizon_first(plan.sea_bands));
-    }
+    // The groups take turns at the bands of one block, and go on in the same order with the next.
+    int band = GROUP_X;
+    NO_UNROLL for (; block * WALK_COLUMNS < canvas.width;
+                   block = next_block(blocks, canvas, block + 1), band -= plan.bands)
+        NO_UNROLL for (; band < plan.bands; band += plan.groups)
+            walk_block(sea, camera, shading, canvas, plan, left_tiles, target, block * WALK_COLUMNS, band);
+#else
+    int left = GROUP_X * WALK_COLUMNS, band = horizon_first(plan.sea_bands);
+    if (plan.left.bands > 0 && !holds_left_tile(plan, left_tiles, canvas, left, band))
+        return;
+    OPEN_SEA(sea);
+    OPEN_SHADING(shading);
+    walk_block(sea, camera, shading, canvas, plan, left_tiles, target, left, band);
+#endif
 }

@@ -4,6 +4,8 @@
 
 // A group draws this many columns, and as many runs of rows as its lanes allow: one band.
 #define WALK_COLUMNS 16
+// How many times the widest frame holds them.
+#define MOST_WALK_BLOCKS 2048
 
 // How the sweep divided a canvas into tiles, if only those that it left are to be walked.
 STRUCT(LeftTiles) {
@@ -16,8 +18,9 @@ STRUCT(LeftTiles) {
 
 STRUCT(WalkPlan) {
     LeftTiles left;
-    int run;       // rows that a lane walks in turn
-    int sea_bands; // how many bands start under the horizon
+    int run;           // rows that a lane walks in turn
+    int sea_bands;     // how many bands start under the horizon
+    int bands, groups; // of the launch
 };
 
 #endif

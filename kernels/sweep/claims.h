@@ -46,6 +46,9 @@ FN Claim claim_of(LOCAL const KnotMarks *mark, int lane, float wild) {
     float start_margin = mark[0].margins[lane], end_margin = mark[ROW_STEP].margins[lane];
     float rise = end - start, bend = 0.25f * ((before + after) - (start + end));
     if ((abs_f(rise) < abs_f(bend)) | (min_f(start_margin, end_margin) < 0.0f)) {
+        Claim none = {UNSEEN, UNSEEN};
+        if (max_f(start_margin, end_margin) < 0.0f)
+            return none;
         // This is a silhouette, where a small error flips a pixel, so Bessel's formula adds two more orders.
         float first = mark[-2 * ROW_STEP].heights[lane], last = mark[3 * ROW_STEP].heights[lane];
         float third = (after - before) - 3.0f * rise,
@@ -55,14 +58,13 @@ FN Claim claim_of(LOCAL const KnotMarks *mark, int lane, float wild) {
                            tame ? third * (-1.0f / 6.0f) : 0.0f};
         float t = clamp01(0.5f - 0.5f * rise * fast_rcp(bend));
         if (min_f(start_margin, end_margin) < 0.0f) {
-            bool enters = start_margin < 0.0f, outside = max_f(start_margin, end_margin) < 0.0f;
+            bool enters = start_margin < 0.0f;
             float edge = span_root(mark[-ROW_STEP].margins[lane] + mark[2 * ROW_STEP].margins[lane],
                                    start_margin, end_margin);
             float height = curve_at(curve, edge);
             t = enters ? max_f(t, edge) : min_f(t, edge);
-            start = outside ? UNSEEN : enters ? height : start;
-            end = outside ? UNSEEN : enters ? end : height;
-            tame = tame && !outside;
+            start = enters ? height : start;
+            end = enters ? end : height;
         }
         float turn = tame ? curve_at(curve, t) : end;
         claim.low = min_f(min_f(start, end), turn);

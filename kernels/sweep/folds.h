@@ -27,7 +27,8 @@ FN void note_softness(LOCAL Stretch *stretch, SweepTile tile, Camera camera, flo
 }
 
 // The stretch has `count` rows of knots, from row `first`. One column speaks for its run.
-FN void note_jumps(LOCAL Stretch *stretch, SweepTile tile, SweepPlan plan, int first, int count) {
+STAGE void note_jumps(LOCAL Stretch *stretch, SweepTile tile, SweepPlan plan, int first, int count) {
+    open_stage();
     int stride = LANES == 1 ? plan.run : 1, jumps = 0;
     NO_UNROLL for (int index = ROW_STEP + ITEM * stride; index < (count - 1) * ROW_STEP;
                    index += GROUP_SIZE * stride) {

@@ -6,7 +6,8 @@
 #include "render/renderer.h"
 
 #define STORM "height=2 choppy=1 "
-#define WIDE_AND_STEEP "height=0.4 camera.eye=0,13,-2 camera.aim=1,4,2 camera.zoom=1 sun.elevation=90"
+#define WIDE_AND_STEEP                                                                                       \
+    "height=0.4 extent=open camera.eye=0,13,-2 camera.aim=1,4,2 camera.zoom=1 sun.elevation=90"
 
 static const SweepShape ANY_SHAPE = {.columns = 16, .stretch_rows = 256, .map_rows = 1280};
 
@@ -164,6 +165,35 @@ static void water_without_glints_needs_fewer_rows(void **state) {
         check_sweep(&shot, *renderer);
 }
 
+static void rows_start_at_the_waters_near_edge(void **state) {
+    static const char *const VIEWS[] = {
+        "camera.eye=0,18,-2 camera.aim=-0.5,0,3",
+        "camera.eye=0,18,-2 camera.aim=2,0,3 camera.roll=-20 waves=12",
+        // The nearest water is a corner, and then the middle of a side.
+        "extent=basin basin=30,30 camera.eye=-22,14,-22 camera.aim=-16,0,-16 waves=12",
+        "extent=basin basin=60,20 camera.eye=0,14,-16 camera.aim=3,0,-8"};
+    for (size_t i = 0; i < G_N_ELEMENTS(VIEWS); i++) {
+        g_auto(Shot) shot = shot_new("ocean", 640, 360, 47);
+        shot_set(&shot, "look=lit camera.zoom=1 %s", VIEWS[i]);
+        const float first = row_distance(plan_of(&shot).rows, ROWS_BEFORE);
+        FOR_RENDERERS (renderer, state)
+            check_sweep(&shot, *renderer);
+        shot_set(&shot, "extent=open");
+        assert_true(row_distance(plan_of(&shot).rows, ROWS_BEFORE) < first - 4);
+    }
+}
+
+static void leaning_planes_meet_only_faded_waves_from_far_up(void **state) {
+    g_auto(Shot) shot = shot_new("ocean", 960, 540, 47);
+    shot_set(&shot, "height=1.67 choppy=0.8 wind=-0.32 extent=open camera.zoom=1.22 camera.roll=21 "
+                    "camera.eye=0,19.45,-2 camera.aim=1.55,14.52,6.56");
+    assert_true(plan_of(&shot).least_stiffness == 0);
+    FOR_RENDERERS (renderer, state)
+        check_sweep(&shot, *renderer);
+    shot_set(&shot, "camera.eye=0,5.45,-2 camera.aim=1.55,0.52,6.56");
+    assert_true(plan_of(&shot).least_stiffness > 0);
+}
+
 static SweepShape shape_of(const Shot *shot, Device *device, SweepPlan *plan) {
     g_auto(PreparedFrame) prepared = {0};
     assert_true(frame_prepare(&prepared, shot->scene, &shot->frame, NULL));
@@ -198,7 +228,7 @@ static void every_device_gets_a_shape_that_fits(void **state G_GNUC_UNUSED) {
 }
 
 static void a_roomy_gpu_takes_many_rows_in_one_pass(void **state) {
-    static const char *const SETTINGS[] = {"waves=8", "waves=32", "waves=8 camera.roll=40"};
+    static const char *const SETTINGS[] = {"waves=8", "waves=32", "waves=8 camera.roll=40 camera.zoom=0.7"};
     Device roomy = {.info.compute_units = 100,
                     .limits = {.lanes = 1, .group_size = 1024, .local_memory = (size_t)227 * 1024}};
     for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++) {
@@ -353,6 +383,8 @@ int main(void) {
                                        cmocka_unit_test(a_basin_keeps_its_outline),
                                        cmocka_unit_test(sky_alone_needs_no_rows),
                                        cmocka_unit_test(water_without_glints_needs_fewer_rows),
+                                       cmocka_unit_test(rows_start_at_the_waters_near_edge),
+                                       cmocka_unit_test(leaning_planes_meet_only_faded_waves_from_far_up),
                                        cmocka_unit_test(every_device_gets_a_shape_that_fits),
                                        cmocka_unit_test(a_roomy_gpu_takes_many_rows_in_one_pass),
                                        cmocka_unit_test(the_smallest_shapes_draw_in_stretches_and_bands),

@@ -33,7 +33,8 @@ enum { MANY_UNITS = 100 };
     { width, height, 47, TRC_METHOD_##method, samples }
 
 #define FEW_TILES "{base: open-sea, waves: 4, grid: 24}"
-#define WIDE_AND_STEEP "height: 0.4, sun.elevation: 90, camera: {eye: [0, 13, -2], aim: [1, 4, 2], zoom: 1}"
+#define WIDE_AND_STEEP                                                                                       \
+    "height: 0.4, extent: open, sun.elevation: 90, camera: {eye: [0, 13, -2], aim: [1, 4, 2], zoom: 1}"
 
 static const Job JOBS[] = {
     {"base: ocean", FRAME(NARROW, TALL, MARCH, 1)},
@@ -82,6 +83,8 @@ static const Job FULL_JOBS[] = {
     {"{" WIDE_AND_STEEP "}", FRAME(1920, 1080, MARCH, 1)},
     {"{" WIDE_AND_STEEP "}", FRAME(1920, 1080, MARCH, 4)},
     {"{waves: 32, " WIDE_AND_STEEP "}", FRAME(1920, 1080, MARCH, 1)},
+    {"{" WIDE_AND_STEEP "}", FRAME(960, 540, MARCH, 1)},
+    {"{" STORM ", camera: {eye: [0, 9, -2], aim: [0.5, 0, 1]}}", FRAME(1920, 1080, MARCH, 1)},
     {"{waves: 32, " WIDE_AND_STEEP "}", FRAME(3840, 2160, MARCH, 4)},
     {"{waves: 32, camera.zoom: 1, look: lit}", FRAME(1920, 1080, MARCH, 1)},
     {"{waves: 32, camera.zoom: 1}", FRAME(1920, 1080, MARCH, 4)},

@@ -10,6 +10,9 @@
 
 // A GPU's group bakes one batch of points, in as many slices as it has warps.
 enum { BAKED_POINTS = 32 };
+// With few waves, it is quicker to take them from several rows, whose stores lie side by side. With many, it
+// counts for more that a row's points share their faded waves.
+enum { MOST_GROUP_ROWS = 4 };
 static const double SLICE_WORTH = 2;
 // The work-items that should share a multiprocessor's registers.
 enum { BAKING_ITEMS = 1024 };
@@ -58,24 +61,29 @@ static bool queue_bake(const Marcher *marcher, trc_error *error) {
     int lanes = device_lanes(job->device);
     int slices =
         wave_slices(job, rows.count * groups_for(rows.points, BAKED_POINTS), BAKED_POINTS, SLICE_WORTH);
+    int group_rows = lanes > 1 ? 1 : MAX(MOST_GROUP_ROWS / slices, 1),
+        shared = slices > 1 ? shared_rows(job) : 0;
+    int group_size = device_group_size(job->device, slices * BAKED_POINTS);
+    // Left to itself a compiler takes too few registers to load a long table's waves ahead.
+    int resident = slices > 1 && shared == 0 ? BAKING_ITEMS / group_size : 0;
     KernelSpec spec = {.file = "entry/bake_rows.cl",
                        .entry = "bake_rows",
-                       .group_size = device_group_size(job->device, slices * BAKED_POINTS),
-                       .defines = {{"SLICES", slices}, {"SHARED_ROWS", slices > 1 ? shared_rows(job) : 0}},
+                       .group_size = group_size,
+                       .defines = {{"SLICES", slices},
+                                   {"GROUP_ROWS", group_rows},
+                                   {"SHARED_ROWS", shared},
+                                   {"RESIDENT_GROUPS", resident}},
                        .awaits = true};
-    // Left to itself a compiler takes too few registers to load a long table's waves ahead.
-    if (slices > 1 && shared_rows(job) == 0)
-        spec.defines[2] = (KernelDefine){"RESIDENT_GROUPS", BAKING_ITEMS / spec.group_size};
     specialize_kernel(&spec, job);
     Kernel *kernel = device_kernel(job->device, &spec, error);
     if (!kernel || !buffer_reserve(job->device, &marcher->memory->baked,
                                    (size_t)rows.count * (size_t)rows.points * sizeof(Knot), error))
         return false;
-    int most = (int)CLAMP(launch_work(job) / rows.points, 1, rows.count);
-    size_t across = (size_t)groups_for(rows.points, lanes > 1 ? lanes : BAKED_POINTS);
+    int most = group_rows * (int)CLAMP(launch_work(job) / rows.points / group_rows, 1, rows.count);
+    size_t across = (size_t)groups_for(rows.points, lanes > 1 ? lanes : BAKED_POINTS / group_rows);
     for (int first = 0; first < rows.count; first += most)
         if (!device_launch(job->device,
-                           LAUNCH(kernel, across, (size_t)MIN(most, rows.count - first),
+                           LAUNCH(kernel, across, (size_t)(MIN(most, rows.count - first) / group_rows),
                                   SEA_ARGUMENTS_OF(job), VALUE_ARGUMENT(job->prepared->camera),
                                   VALUE_ARGUMENT(rows), VALUE_ARGUMENT(first),
                                   BUFFER_ARGUMENT(marcher->memory->baked), BUFFER_ARGUMENT(job->means)),

@@ -1,5 +1,6 @@
 #include "render/march/sweep_view.h"
 
+#include "kernels/sweep/arc.h"
 #include "kernels/util/canvas.h"
 
 // Places on the screen. Further aside, columns graze the nearest arcs and lose their crossings; further down,
@@ -11,9 +12,15 @@ static const float STEEPEST_RISE = 0.7f;
 static const float MOST_BANK = 1.0f;
 // The most that the upright screen's scale may differ at an edge from the middle, as a share.
 static const float MOST_SKEW = 0.5f;
+// Some rows remain where no water shows. This share of their range may go.
+static const float MOST_SKIPPED = 0.9f;
 
 float screen_edge(Canvas canvas) {
     return canvas.pitch - canvas.x_first;
+}
+
+float height_over_crests(const SweepView *view) {
+    return MAX(view->camera.height - view->bounds.crest, 0.0f);
 }
 
 // The sweep tells the water behind the eye by the camera's heading. An outer column of a pitched camera leans
@@ -35,7 +42,6 @@ static void frame_upright_screen(SweepView *view, Canvas canvas) {
     view->upright_edge = view->edge / (upright.width * least);
     view->bottom = MIN((low + tilt) / (1.0f + skew), (low - tilt) / (1.0f - skew));
     view->top = MAX((high + tilt) / (1.0f + skew), (high - tilt) / (1.0f - skew));
-    view->upright_pitch = canvas.pitch / (upright.width * least * least);
     view->secant = length2(v2(1.0f, view->upright_edge * upright.level));
     view->sine = view->upright_edge * upright.level / view->secant;
     view->lean = fabsf(upright.bank) + view->upright_edge * fabsf(upright.rise) / upright.width;
@@ -65,15 +71,19 @@ static float most_aside(const SweepView *view) {
     return fabsf(view->upright.bank) * (fabsf(view->camera.height) + view->bounds.crest);
 }
 
+// Metres: how far a rest point's row can be from that of the calm water where it shows.
+static float rows_margin(const SweepView *view) {
+    return view->bounds.reach + view->sine * most_aside(view);
+}
+
 static void find_visible_range(SweepView *view) {
     SeaBounds sea = view->bounds;
-    float least_drop = MAX(view->camera.height - sea.crest, 0.0f),
-          most_drop = view->camera.height + sea.crest;
+    float least_drop = height_over_crests(view), most_drop = view->camera.height + sea.crest;
     float far = least_drop > 0.0f ? sqrtf(MAX(sea.sight * sea.sight - least_drop * least_drop, 0.0f))
                                   : MAX(sea.sight, sea.calm);
     far = MIN(far, hypotf(fabsf(sea.centre.x) + sea.half_side.x, fabsf(sea.centre.z) + sea.half_side.z));
     float near_gain = gain_at(view, view->bottom).x, far_gain = gain_at(view, view->top).z;
-    float margin = sea.reach + view->sine * most_aside(view);
+    float margin = rows_margin(view);
     view->first = CLAMP(near_gain * (near_gain > 0.0f ? least_drop : most_drop), -far, far) - margin;
     view->last = CLAMP(far_gain * (far_gain > 0.0f ? most_drop : least_drop), -far, far) + margin;
     view->last = MAX(view->last, view->first + 1e-3f * (fabsf(view->first) + 1.0f));
@@ -95,6 +105,32 @@ bool sweep_view_of(const SeaState *sea, Camera camera, Canvas canvas, SweepView 
     frame_upright_screen(view, canvas);
     find_visible_range(view);
     return view->bottom >= LOWEST_BOTTOM && !may_see_crests_behind(view);
+}
+
+// Metres from the arc's circle out to the water at rest; negative if some of it is inside.
+static float gap_to_water(const SweepView *view, Arc arc) {
+    SeaBounds sea = view->bounds;
+    V2 right = view->upright.right, heading = v2(-right.z, right.x);
+    // These places are relative to the arc's middle.
+    V2 water =
+        along2(along2(sea.centre, right, -view->upright.bank * view->camera.height), heading, -arc.ahead);
+    V2 low = along2(water, sea.half_side, -1.0f), high = add2(water, sea.half_side);
+    V2 centre = scale2(heading, -1.0f / MAX(arc.curvature, 1e-9f));
+    V2 nearest = v2(CLAMP(centre.x, low.x, high.x), CLAMP(centre.z, low.z, high.z));
+    // This form stays exact as the arc straightens.
+    float power = 2.0f * dot2(nearest, heading) + arc.curvature * dot2(nearest, nearest);
+    return power / (1.0f + sqrtf(MAX(1.0f + arc.curvature * power, 0.0f)));
+}
+
+// Under a camera that looks down, each arc bends round a centre that is no further back than the last one's.
+// So the arcs within the first one's gap miss the water too, and so do straight rows, which lie inside them.
+float first_on_water(const SweepView *view, Rows rows) {
+    Arc arc = arc_at(rows, view->upright, view->first);
+    if (view->bounds.half_side.x >= VAST || arc.depth <= 0.0f || view->upright.rise > 0.0f ||
+        height_over_crests(view) == 0.0f)
+        return view->first;
+    float gap = gap_to_water(view, arc) - rows_margin(view);
+    return view->first + CLAMP(gap, 0.0f, MOST_SKIPPED * (view->last - view->first));
 }
 
 int nadir_row(const SweepView *view, Rows rows) {

@@ -5,7 +5,8 @@
 
 // A column is only nearly a vertical plane, so on steeper water a ray may hit nearer than the one under it.
 static const float MOST_RUN_SLOPE = 1.5f;
-enum { GPU_GROUP = 128, CPU_RUN = 64, CPU_LEFT_RUN = 2, IDLE_GROUP_BLOCKS = 8 };
+enum { GPU_GROUP = 128, CPU_RUN = 64, CPU_LEFT_RUN = 2, RESIDENT_GROUPS = 4 };
+G_STATIC_ASSERT(MOST_WALK_BLOCKS *WALK_COLUMNS >= TRC_MAX_SIDE);
 
 // Short runs keep a GPU evenly busy where a ray starts cheaply and costs much to shade, and on the tiles that
 // the sweep has left, which are too few to fill it.
@@ -20,19 +21,20 @@ static int longest_run(const DrawJob *job, bool are_left_tiles) {
 
 Walker walker_for(const DrawJob *job, bool is_mostly_idle, trc_error *error) {
     // A GPU would spend microseconds on starting an idle group for each block.
-    int blocks = is_mostly_idle && device_lanes(job->device) == 1 ? IDLE_GROUP_BLOCKS : 1;
+    bool shares_blocks = is_mostly_idle && device_lanes(job->device) == 1;
     int group_size =
         device_group_size(job->device, (int)MIN(GPU_GROUP, device_limits(job->device)->group_size));
+    // Left to itself a compiler takes too few registers to load a table's waves ahead, and spills.
+    int resident = sea_has_table(&job->prepared->sea) ? RESIDENT_GROUPS : 0;
     KernelSpec walk = {.file = "entry/walk.cl",
                        .entry = "walk",
                        .group_size = group_size,
-                       .defines = {{"SHARED_ROWS", shared_rows(job)}, {"GROUP_BLOCKS", blocks}},
-                       .awaits = blocks > 1};
-    // Left to itself a compiler takes too few registers to load a table's waves ahead, and spills.
-    if (sea_has_table(&job->prepared->sea))
-        walk.defines[2] = (KernelDefine){"RESIDENT_GROUPS", 4};
+                       .defines = {{"SHARED_ROWS", shared_rows(job)},
+                                   {"SHARES_BLOCKS", shares_blocks},
+                                   {"RESIDENT_GROUPS", resident}},
+                       .awaits = shares_blocks};
     specialize_kernel(&walk, job);
-    return (Walker){device_kernel(job->device, &walk, error), blocks};
+    return (Walker){device_kernel(job->device, &walk, error), shares_blocks};
 }
 
 bool queue_walks(const DrawJob *job, Walker walker, Canvas canvas, LeftTiles left, const Buffer *words,
@@ -45,14 +47,16 @@ bool queue_walks(const DrawJob *job, Walker walker, Canvas canvas, LeftTiles lef
     int longest = longest_run(job, words != NULL);
     int run = sea_slope_bound(&job->prepared->sea) > MOST_RUN_SLOPE ? 1 : CLAMP(room, 1, longest);
     int band = run * lanes / WALK_COLUMNS, rows = launch_rows(job, band);
-    size_t across = (size_t)groups_for(canvas.width, walker.group_blocks * WALK_COLUMNS);
+    int across = walker.shares_blocks ? RESIDENT_GROUPS * device_info(job->device)->compute_units
+                                      : groups_for(canvas.width, WALK_COLUMNS);
     for (Canvas part = canvas; part.low_row < canvas.high_row; part.low_row = part.high_row) {
         part.high_row = MIN(part.low_row + rows, canvas.high_row);
-        WalkPlan plan = {left, run, sea_bands(job, part, band)};
+        WalkPlan plan = {left, run, sea_bands(job, part, band),
+                         groups_for(part.high_row - part.low_row, band), across};
         if (!launch_on_canvas(job, part,
-                              LAUNCH(walker.kernel, across,
-                                     (size_t)groups_for(part.high_row - part.low_row, band),
-                                     VALUE_ARGUMENT(plan), BUFFER_ARGUMENT(words)),
+                              LAUNCH(walker.kernel, (size_t)across,
+                                     walker.shares_blocks ? 1 : (size_t)plan.bands, VALUE_ARGUMENT(plan),
+                                     BUFFER_ARGUMENT(words)),
                               error) ||
             (!words && !tell_progress(job, canvas, share_under(canvas, part.high_row), error)))
             return false;

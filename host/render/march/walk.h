@@ -6,8 +6,8 @@
 #include "kernels/shared/walk_plan.h"
 
 typedef struct Walker {
-    Kernel *kernel;   // NULL after an error
-    int group_blocks; // as GROUP_BLOCKS
+    Kernel *kernel;     // NULL after an error
+    bool shares_blocks; // as SHARES_BLOCKS
 } Walker;
 
 // It `is_mostly_idle` if it draws only what the sweep has tried and left.

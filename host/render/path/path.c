@@ -53,7 +53,7 @@ static bool load_kernels(Tracer *tracer, const Settings *settings, bool filters,
                     {"CLOUDS", cloudy},
                     {"LOOK", LOOK_HAS(settings->look, TRAIT_KILN) ? LOOK_OCEAN : settings->look},
                     {"WAVES", pond && !tiled && sea_cost(sea) <= POND_WAVES ? POND_WAVES : SEA_WAVES},
-                    {filters || !sea_has_table(sea) ? "RESIDENT_GROUPS" : NULL, RESIDENT_GROUPS}}};
+                    {"RESIDENT_GROUPS", filters || !sea_has_table(sea) ? RESIDENT_GROUPS : 0}}};
     KernelSpec tonemap = {.file = "entry/tonemap.cl", .entry = "tonemap", .group_size = trace.group_size};
     KernelSpec dive = trace;
     dive.defines[0].value = PATHS_WET;
