@@ -19,7 +19,8 @@ typedef long long I64;
 #define TileTable const Texel *__restrict__
 #define TEXEL_AT WAVE_AT
 
-// A kernel may ask for few enough registers that this many of its groups share a multiprocessor.
+// A kernel may ask for few enough registers that this many of its groups share a multiprocessor; 0
+// asks for nothing.
 #if defined(RESIDENT_GROUPS) && RESIDENT_GROUPS > 0
 #define KERNEL extern "C" __global__ void __launch_bounds__(GROUP_SIZE, RESIDENT_GROUPS)
 #else

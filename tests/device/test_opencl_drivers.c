@@ -7,6 +7,7 @@
 #include "support/near.h"
 
 #include <dlfcn.h>
+#include <signal.h>
 #include <string.h>
 
 #define REAL(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
@@ -81,6 +82,15 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count G_GNUC_UN
                                      const size_t *lengths G_GNUC_UNUSED, cl_int *result) {
     const char *both[] = {driver.prelude ? driver.prelude : "\n", texts[0]};
     return REAL(clCreateProgramWithSource)(context, 2, both, NULL, result);
+}
+
+static char build_options[256];
+
+// The CPU's driver would refuse NVIDIA's own options.
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
+                      void(CL_CALLBACK *notify)(cl_program, void *), void *user) {
+    g_strlcpy(build_options, options, sizeof build_options);
+    return REAL(clBuildProgram)(program, count, ids, strstr(options, "-cl-nv") ? "" : options, notify, user);
 }
 
 // Every command takes three milliseconds.
@@ -186,6 +196,20 @@ static void only_nvidia_s_own_compiler_is_given_ptx(void **state G_GNUC_UNUSED) 
     assert_false(zink.has_ptx);
 }
 
+static void nvidia_s_registers_are_capped_only_for_resident_groups(void **state G_GNUC_UNUSED) {
+    driver = (Driver){.platform = "NVIDIA CUDA", .vendor = "NVIDIA", .is_gpu = true};
+    Device *device = device_open_among(NULL, "opencl:0", NULL);
+    signal(SIGFPE, SIG_DFL); // PoCL hides a division by zero
+    KernelSpec spec = ESTIMATES;
+    spec.defines[0] = (KernelDefine){"RESIDENT_GROUPS", 16};
+    device_kernel(device, &spec, NULL);
+    assert_non_null(strstr(build_options, "-cl-nv-maxrregcount=64"));
+    spec.defines[0].value = 0;
+    device_kernel(device, &spec, NULL);
+    assert_null(strstr(build_options, "maxrregcount"));
+    device_close(device);
+}
+
 // Intel's CPU runtime compiles for SPIR, not for the host, and has more built-in functions.
 static void a_cpu_s_coarse_estimates_are_not_used(void **state G_GNUC_UNUSED) {
     driver = (Driver){.platform = "Intel(R) OpenCL",
@@ -222,6 +246,7 @@ int main(void) {
         cmocka_unit_test(only_a_driver_known_to_understate_its_groups_runs_larger_ones),
         cmocka_unit_test(rusticl_s_cpu_gets_short_work_items),
         cmocka_unit_test(only_nvidia_s_own_compiler_is_given_ptx),
+        cmocka_unit_test(nvidia_s_registers_are_capped_only_for_resident_groups),
         cmocka_unit_test(a_cpu_s_coarse_estimates_are_not_used),
         cmocka_unit_test(a_timer_reads_nanoseconds),
     };

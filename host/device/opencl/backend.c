@@ -135,7 +135,7 @@ static char *options_for(const Opencl *cl, const KernelSpec *spec) {
     enum { UNIT_REGISTERS = 1 << 16, REGISTER_STEP = 8, MOST_REGISTERS = 255 };
     for (const KernelDefine *define = spec->defines;
          define < spec->defines + KERNEL_MAX_DEFINES && define->name; define++)
-        if (cl->device.quirks.has_ptx && g_str_equal(define->name, "RESIDENT_GROUPS")) {
+        if (cl->device.quirks.has_ptx && g_str_equal(define->name, "RESIDENT_GROUPS") && define->value > 0) {
             int registers =
                 UNIT_REGISTERS / (define->value * spec->group_size) / REGISTER_STEP * REGISTER_STEP;
             return g_strdup_printf("%s -cl-nv-maxrregcount=%d", cl->options, MIN(registers, MOST_REGISTERS));
