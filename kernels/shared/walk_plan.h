@@ -4,7 +4,7 @@
 
 // A group draws this many columns, and as many runs of rows as its lanes allow: one band.
 #define WALK_COLUMNS 16
-// How many times the widest frame holds them.
+// Blocks of WALK_COLUMNS in the widest frame.
 #define MOST_WALK_BLOCKS 2048
 
 // How the sweep divided a canvas into tiles, if only those that it left are to be walked.

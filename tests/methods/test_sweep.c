@@ -194,6 +194,14 @@ static void leaning_planes_meet_only_faded_waves_from_far_up(void **state) {
     assert_true(plan_of(&shot).least_stiffness > 0);
 }
 
+// Under this roll, only a few columns, well off the middle, pass over the short waves below the eye.
+static void the_plane_through_the_nadir_counts_wherever_it_is(void **state) {
+    static const View VIEWS[] = {
+        {47, "waves=32 wavelength=6 height=0.69 extent=open sun.elevation=85 camera.zoom=1 "
+             "camera.roll=22.11 camera.eye=0,40,0 camera.aim=0,0,23.613"}};
+    check_views(*state, VIEWS, G_N_ELEMENTS(VIEWS));
+}
+
 static SweepShape shape_of(const Shot *shot, Device *device, SweepPlan *plan) {
     g_auto(PreparedFrame) prepared = {0};
     assert_true(frame_prepare(&prepared, shot->scene, &shot->frame, NULL));
@@ -385,6 +393,7 @@ int main(void) {
                                        cmocka_unit_test(water_without_glints_needs_fewer_rows),
                                        cmocka_unit_test(rows_start_at_the_waters_near_edge),
                                        cmocka_unit_test(leaning_planes_meet_only_faded_waves_from_far_up),
+                                       cmocka_unit_test(the_plane_through_the_nadir_counts_wherever_it_is),
                                        cmocka_unit_test(every_device_gets_a_shape_that_fits),
                                        cmocka_unit_test(a_roomy_gpu_takes_many_rows_in_one_pass),
                                        cmocka_unit_test(the_smallest_shapes_draw_in_stretches_and_bands),

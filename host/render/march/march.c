@@ -10,8 +10,8 @@
 
 // A GPU's group bakes one batch of points, in as many slices as it has warps.
 enum { BAKED_POINTS = 32 };
-// With few waves, it is quicker to take them from several rows, whose stores lie side by side. With many, it
-// counts for more that a row's points share their faded waves.
+// With few waves, a batch spans several rows, whose points are stored side by side. With many, it keeps to
+// one row, whose points can all skip the same faded waves.
 enum { MOST_GROUP_ROWS = 4 };
 static const double SLICE_WORTH = 2;
 // The work-items that should share a multiprocessor's registers.

@@ -16,8 +16,10 @@ static ColumnPlane plane_at(const SweepView *view, float x) {
 
 ViewPlanes view_planes(const SweepView *view) {
     ViewPlanes planes;
-    for (int i = 0; i < VIEW_PLANES; i++)
+    for (int i = 0; i < VIEW_PLANES - 1; i++)
         planes.at[i] = plane_at(view, view->edge * (float)(i - SIDE_PLANES) / SIDE_PLANES);
+    float upright = view->camera.forward.y != 0.0f ? view->camera.right.y / view->camera.forward.y : 0.0f;
+    planes.at[VIEW_PLANES - 1] = plane_at(view, CLAMP(upright, -view->edge, view->edge));
     return planes;
 }
 

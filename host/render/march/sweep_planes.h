@@ -11,9 +11,10 @@ typedef struct ColumnPlane {
     float widening;            // of a pixel, on the upright screen
 } ColumnPlane;
 
-enum { SIDE_PLANES = 4, VIEW_PLANES = 2 * SIDE_PLANES + 1 };
+enum { SIDE_PLANES = 4, VIEW_PLANES = 2 * SIDE_PLANES + 2 };
 
-// Evenly spaced from edge to edge, they stand for all the columns that are swept.
+// They stand for all the columns that are swept. The last leans least, and so meets the nearest water; the
+// others are evenly spaced from edge to edge.
 typedef struct ViewPlanes {
     ColumnPlane at[VIEW_PLANES];
 } ViewPlanes;

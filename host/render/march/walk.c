@@ -5,7 +5,9 @@
 
 // A column is only nearly a vertical plane, so on steeper water a ray may hit nearer than the one under it.
 static const float MOST_RUN_SLOPE = 1.5f;
-enum { GPU_GROUP = 128, CPU_RUN = 64, CPU_LEFT_RUN = 2, RESIDENT_GROUPS = 4 };
+enum { GPU_GROUP = 128, CPU_RUN = 64, CPU_LEFT_RUN = 2 };
+// A compute unit holds at least this many groups, so a launch that shares out its blocks has no more.
+enum { RESIDENT_GROUPS = 4 };
 G_STATIC_ASSERT(MOST_WALK_BLOCKS *WALK_COLUMNS >= TRC_MAX_SIDE);
 
 // Short runs keep a GPU evenly busy where a ray starts cheaply and costs much to shade, and on the tiles that
