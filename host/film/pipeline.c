@@ -228,15 +228,30 @@ static void supervise(Pipeline *pipeline, const trc_crew *crew) {
     g_mutex_unlock(&pipeline->lock);
 }
 
+static void start_thread(Pipeline *pipeline, GPtrArray *threads, const char *name, GThreadFunc run,
+                         void *data) {
+    g_autoptr(GError) problem = NULL;
+    GThread *thread = g_thread_try_new(name, run, data, &problem);
+    if (thread) {
+        g_ptr_array_add(threads, thread);
+        return;
+    }
+    trc_error error;
+    trc_fail(&error, TRC_ERROR_MEMORY, "cannot start the film's threads (%s); allow more memory or processes",
+             problem->message);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&pipeline->lock);
+    stop(pipeline, &error);
+}
+
 static void run_threads(Pipeline *pipeline, const trc_crew *crew) {
     guint takers = pipeline->sink->in_order ? 1 : g_get_num_processors();
     g_autoptr(GPtrArray) slots = g_ptr_array_new_with_free_func(free_slot);
     add_slots(pipeline, takers, slots);
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (guint i = 0; i < pipeline->drawers->len; i++)
-        g_ptr_array_add(threads, g_thread_new("draw", run_drawer, pipeline->drawers->pdata[i]));
+        start_thread(pipeline, threads, "draw", run_drawer, pipeline->drawers->pdata[i]);
     for (guint i = 0; i < takers; i++)
-        g_ptr_array_add(threads, g_thread_new("take", run_taker, pipeline));
+        start_thread(pipeline, threads, "take", run_taker, pipeline);
     supervise(pipeline, crew);
     for (guint i = 0; i < threads->len; i++)
         g_thread_join(threads->pdata[i]);

@@ -1,8 +1,13 @@
 // A film's pipeline, on every device.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
+
 #include "failure.h"
 #include "sea/short_film.h"
 #include "support/devices.h"
 #include "support/near.h"
+
+#include <dlfcn.h>
+#include <errno.h>
 
 enum { WIDTH = 97, HEIGHT = 55, FRAMES = 12 };
 
@@ -135,6 +140,32 @@ static void a_failing_sink_or_a_cancel_stops_the_film(void **state) {
     assert_int_equal(error.status, TRC_ERROR_CANCELLED);
 }
 
+static const char *refused_thread;
+
+// It stands in front of GLib's, as a cap on memory would.
+GThread *g_thread_try_new(const char *name, GThreadFunc func, void *data, GError **error) {
+    if (g_strcmp0(name, refused_thread) != 0 || !name)
+        return ((__typeof__(g_thread_try_new) *)dlsym(RTLD_NEXT, "g_thread_try_new"))(name, func, data,
+                                                                                      error);
+    g_set_error_literal(error, G_THREAD_ERROR, G_THREAD_ERROR_AGAIN, g_strerror(EAGAIN));
+    return NULL;
+}
+
+static void a_thread_that_cannot_start_is_an_error(void **state) {
+    static const char *const NAMES[] = {"draw", "take"};
+    g_auto(Shot) shot = shot_new("ocean", WIDTH, HEIGHT, 0);
+    const trc_film film = shot_film(&shot, FRAMES / 8.0);
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
+        trc_error error = {0};
+        refused_thread = NAMES[i];
+        const bool drawn =
+            draw(*state, &film, (trc_crew){0}, (trc_film_sink){.shards = 1, .take = refuse_fourth}, &error);
+        refused_thread = NULL;
+        assert_false(drawn);
+        assert_int_equal(error.status, TRC_ERROR_MEMORY);
+    }
+}
+
 static bool cancel_once_begun(void *user G_GNUC_UNUSED, double share_done) {
     return share_done == 0;
 }
@@ -188,6 +219,7 @@ int main(void) {
         cmocka_unit_test(video_frames_come_in_order_as_bt709),
         cmocka_unit_test(the_rasterizers_frames_become_video_too),
         cmocka_unit_test(a_failing_sink_or_a_cancel_stops_the_film),
+        cmocka_unit_test(a_thread_that_cannot_start_is_an_error),
         cmocka_unit_test(a_cancel_stops_a_frame_half_way),
         cmocka_unit_test(the_calls_that_draw_check_every_frame_first),
     };
