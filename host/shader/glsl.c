@@ -254,12 +254,19 @@ static void check_size(Translator *translator, Tokens tokens, ptrdiff_t *total) 
     const Token *statement = tokens.start;
     for (const Token *token = tokens.start; token < tokens.end && !translator->failed; token++) {
         statement = token_is(token, ";") ? token : statement;
-        if (++*total > MOST_CODE_TOKENS || token - statement > MOST_STATEMENT_TOKENS ||
-            strlen(token->text) > MOST_NAME_BYTES)
-            translator->failed = !source_fail(
-                &translator->outline->source, token, translator->error,
-                "the code is too long: it may have %d tokens, %d in a statement, of %d letters each",
-                MOST_CODE_TOKENS, MOST_STATEMENT_TOKENS, MOST_NAME_BYTES);
+        const Source *source = &translator->outline->source;
+        if (++*total > MOST_CODE_TOKENS)
+            translator->failed =
+                !source_fail(source, token, translator->error, "the code is too long: it may have %d tokens",
+                             MOST_CODE_TOKENS);
+        else if (token - statement > MOST_STATEMENT_TOKENS)
+            translator->failed =
+                !source_fail(source, token, translator->error,
+                             "this statement is too long: it may have %d tokens", MOST_STATEMENT_TOKENS);
+        else if (strlen(token->text) > MOST_NAME_BYTES)
+            translator->failed =
+                !source_fail(source, token, translator->error,
+                             "this name is too long: it may have %d letters", MOST_NAME_BYTES);
     }
 }
 

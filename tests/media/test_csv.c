@@ -94,6 +94,11 @@ static void doubtful_tables_are_refused_by_line(void **state) {
         if (!strstr(message, CASES[i][1]))
             fail_msg("expected \"%s\", got \"%s\"", CASES[i][1], message);
     }
+    g_autoptr(GString) titled = g_string_new("x,z\n1,2\n");
+    for (int i = 0; i < 1000; i++)
+        g_string_prepend(titled, "title\n");
+    g_autofree char *too_late = read_back(*state, titled->str);
+    assert_non_null(strstr(too_late, "no header in its first 1000 lines"));
     g_autofree char *endless = g_strnfill(CSV_MAX_ROW_BYTES + 1, 'x');
     g_autofree char *message = read_back(*state, endless);
     assert_non_null(strstr(message, "line 1: the row is longer than 1 MiB"));

@@ -158,6 +158,10 @@ static void what_would_swamp_a_compiler_is_refused(void **state) {
     for (int i = 1; i <= 70; i++)
         g_string_append_printf(links, "float f%d(float x) { return f%d(x); }\n", i, i - 1);
     g_autofree char *chain = EDITED(SKY, g_string_append(links, SKY "ray.x += f70(ray.y);")->str);
+    g_autofree char *letters = g_strnfill(256, 'a'),
+                    *declared = g_strdup_printf(SKY "float %s = 1;", letters);
+    g_autofree char *name = EDITED(SKY, declared);
+    expect_error(state, name, "edit.metal:", "this name is too long");
     expect_error(state, chain, "edit.metal", "calls may nest 64 deep");
     expect_error(state, table, "edit.metal:", "tables may hold 65536 numbers");
     expect_error(state, macros, "edit.metal:", "with its macros expanded");

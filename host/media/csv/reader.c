@@ -246,6 +246,10 @@ static bool find_header(CsvReader *reader, const char *const *headers, trc_error
     if (kind == LINE_DATA)
         return csv_reader_fail(reader, CSV_NO_COLUMN, error,
                                "numbers come before any header; begin with the row %s", forms);
+    if (reader->lines >= MAX_TITLE_LINES)
+        return trc_fail(error, TRC_ERROR_INPUT,
+                        "%s has no header in its first %d lines; begin with the row %s", reader->name,
+                        MAX_TITLE_LINES, forms);
     return trc_fail(error, TRC_ERROR_INPUT, "%s %s; begin with the row %s", reader->name,
                     reader->lines ? "has no header" : "is empty", forms);
 }

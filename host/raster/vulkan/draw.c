@@ -9,10 +9,11 @@ static bool check_loops(const Slot *slot, trc_error *error) {
                          ? MAX(constants->user_outputs.endless_line, constants->background_endless_line)
                          : 0;
     return line <= 0 ||
-           trc_fail(error, TRC_ERROR_INPUT,
-                    "%s:%d: this loop, or one around it, does not end; all loops together must turn under "
-                    "%d times for one corner, pixel or sample",
-                    slot->shader_name, line, USER_LOOP_TURNS);
+           trc_fail(
+               error, TRC_ERROR_INPUT,
+               "%s:%d: this loop, or one around it, does not end in time; all loops together must turn under "
+               "%d times for one corner, pixel or sample",
+               slot->shader_name, line, USER_LOOP_TURNS);
 }
 
 // Waits for the slot's pass, if it has one, and hands over its time.

@@ -11,8 +11,9 @@ bool vulkan_check(VkResult result, const char *call, trc_error *error) {
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         return trc_fail(error, TRC_ERROR_NO_DEVICE, "Vulkan has no driver; %s", INSTALL_A_DRIVER);
     if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
-        return trc_fail(error, TRC_ERROR_MEMORY,
-                        "Vulkan ran out of memory in %s; give a smaller --size or fewer --samples", call);
+        return trc_fail(
+            error, TRC_ERROR_MEMORY,
+            "Vulkan ran out of memory in %s; free some, or give a smaller --size or fewer --samples", call);
     if (result == VK_ERROR_DEVICE_LOST)
         return trc_fail(error, TRC_ERROR_DEVICE,
                         "Vulkan lost the device in %s; try a smaller --grid or --size, or another --device",
