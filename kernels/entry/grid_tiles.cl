@@ -120,13 +120,13 @@ STAGE void shade_tile(LOCAL const Tile *tile, bool drawn, Camera camera, Shading
     open_stage();
     U32 item = (U32)ITEM;
     int first_x = (int)(item % STRIP + item / (STRIP * SHADED_ROWS) * STRIP);
-    int first_y = (int)(item / STRIP % SHADED_ROWS), rows = min_i(TILE_HEIGHT, canvas.high_row - bottom);
+    int first_y = (int)(item / STRIP % SHADED_ROWS);
     Shading shading = held_shading(given, (float)first_x);
     for (int done = 0; done < TILE_WIDTH; done += SHADED_COLUMNS) {
         int x = first_x + done, column = tile_column * TILE_WIDTH + x;
         if (column >= canvas.width)
             return;
-        NO_UNROLL for (int y = first_y; y < rows; y += SHADED_ROWS) {
+        NO_UNROLL for (int y = first_y; y < TILE_HEIGHT && bottom + y < canvas.high_row; y += SHADED_ROWS) {
             int row = bottom + y, first = pixel_index(canvas, column, row), inside[LANES];
             FOR_LANES (lane)
                 inside[lane] = LANES == 1 || column + lane < canvas.width;
@@ -176,18 +176,19 @@ KERNEL grid_tiles(Camera camera, SHADING_ARGUMENTS, Canvas canvas, Mesh mesh, Gr
     GLOBAL U32 *bin = bin_of(plan, bins, GROUP_X, tile_row);
     BinReader reader = open_bin(bin, plan.bin_words);
     U32 flags = bin[0];
-    bool drawn = flags != 0;
-    if (drawn) {
-        int left = GROUP_X * TILE_WIDTH, first_splat = tile_row * TILE_HEIGHT * splat_stride(plan) + left;
-        start_tile(&tile, (flags & HAS_SPLATS) != 0, splats + first_splat, splat_stride(plan));
-        if (ITEM == 0)
-            bin[0] = 0;
-        Box box = {(float)left, (float)(left + TILE_WIDTH), (float)bottom, (float)(bottom + TILE_HEIGHT)};
-        Scan scan = {box,         tile.keys,          splats, -bottom * TILE_STRIDE - left,
-                     TILE_STRIDE, key_scale_of(mesh), 0u};
-        if (flags & HAS_PATCHES)
-            draw_bin(&tile, scan, bin, plan.bin_words, reader, vertices, mesh.near_plane);
+    // Called apart, an empty tile's loop is compiled to hold only the background.
+    if (flags == 0) {
+        if (!BATCHES || !plan.follows || !plan.precedes)
+            shade_tile(&tile, false, camera, shading, canvas, plan, buffers, GROUP_X, bottom);
+        return;
     }
-    if (!BATCHES || drawn || !plan.follows || !plan.precedes)
-        shade_tile(&tile, drawn, camera, shading, canvas, plan, buffers, GROUP_X, bottom);
+    int left = GROUP_X * TILE_WIDTH, first_splat = tile_row * TILE_HEIGHT * splat_stride(plan) + left;
+    start_tile(&tile, (flags & HAS_SPLATS) != 0, splats + first_splat, splat_stride(plan));
+    if (ITEM == 0)
+        bin[0] = 0;
+    Box box = {(float)left, (float)(left + TILE_WIDTH), (float)bottom, (float)(bottom + TILE_HEIGHT)};
+    Scan scan = {box, tile.keys, splats, -bottom * TILE_STRIDE - left, TILE_STRIDE, key_scale_of(mesh), 0u};
+    if (flags & HAS_PATCHES)
+        draw_bin(&tile, scan, bin, plan.bin_words, reader, vertices, mesh.near_plane);
+    shade_tile(&tile, true, camera, shading, canvas, plan, buffers, GROUP_X, bottom);
 }
