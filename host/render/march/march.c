@@ -13,6 +13,8 @@ enum { BAKED_POINTS = 32 };
 // With few waves, a batch spans several rows, whose points are stored side by side. With many, it keeps to
 // one row, whose points can all skip the same faded waves.
 enum { MOST_GROUP_ROWS = 4 };
+// Smaller groups take longer to start than to bake, so with one slice a group takes two batches.
+enum { LEAST_BAKING_GROUP = 2 * BAKED_POINTS };
 static const double SLICE_WORTH = 2;
 // The work-items that should share a multiprocessor's registers.
 enum { BAKING_ITEMS = 1024 };
@@ -63,7 +65,7 @@ static bool queue_bake(const Marcher *marcher, trc_error *error) {
         wave_slices(job, rows.count * groups_for(rows.points, BAKED_POINTS), BAKED_POINTS, SLICE_WORTH);
     int group_rows = lanes > 1 ? 1 : MAX(MOST_GROUP_ROWS / slices, 1),
         shared = slices > 1 ? shared_rows(job) : 0;
-    int group_size = device_group_size(job->device, slices * BAKED_POINTS);
+    int group_size = device_group_size(job->device, MAX(slices * BAKED_POINTS, LEAST_BAKING_GROUP));
     // Left to itself a compiler takes too few registers to load a long table's waves ahead.
     int resident = slices > 1 && shared == 0 ? BAKING_ITEMS / group_size : 0;
     KernelSpec spec = {.file = "entry/bake_rows.cl",
@@ -80,7 +82,7 @@ static bool queue_bake(const Marcher *marcher, trc_error *error) {
                                    (size_t)rows.count * (size_t)rows.points * sizeof(Knot), error))
         return false;
     int most = group_rows * (int)CLAMP(launch_work(job) / rows.points / group_rows, 1, rows.count);
-    size_t across = (size_t)groups_for(rows.points, lanes > 1 ? lanes : BAKED_POINTS / group_rows);
+    size_t across = (size_t)groups_for(rows.points, lanes > 1 ? lanes : group_size / slices / group_rows);
     for (int first = 0; first < rows.count; first += most)
         if (!device_launch(job->device,
                            LAUNCH(kernel, across, (size_t)(MIN(most, rows.count - first) / group_rows),
