@@ -22,10 +22,11 @@
 #include "sweep/summed_row.h"
 #endif
 
-// Gives the stretch `count` rows of knots, from row `first`, and notes whether they are soft.
-STAGE void find_knots(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Camera camera,
+// Gives the stretch `count` rows of knots, from row `first`, and returns whether this item found a soft one.
+STAGE bool find_knots(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Camera camera,
                       Canvas canvas, SweepPlan plan, SweepTile tile, int first, int count, GLOBAL Mean *log) {
     open_stage();
+    bool found_soft = false;
     float half_width = 0.5f * canvas.pitch * (float)(plan.run - 1);
     int row = (int)((U32)FIRST_LANE % STRETCH_ROWS),
         column = (int)((U32)FIRST_LANE / STRETCH_ROWS) * plan.run;
@@ -42,7 +43,7 @@ STAGE void find_knots(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked
             RowCrossing crossing = get_crossing(&crossings, lane);
             store_run(stretch, camera, tile, row + lane, column, plan.run, run_of(crossing, canvas.pitch),
                       -0.5f * (float)(plan.run - 1));
-            note_softness(stretch, tile, camera, plan.least_stiffness, crossing);
+            found_soft |= is_soft(tile, camera, plan.least_stiffness, crossing);
             if (TALLYING && evaluations > 0 && row + lane < count)
                 tally_knot(log, crossing.value.place, x - half_width, plan.run,
                            row_distance(plan.rows, first + row + lane), evaluations, first + row + lane,
@@ -57,6 +58,7 @@ STAGE void find_knots(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked
             column += plan.run * (GROUP_LANES < STRETCH_ROWS ? 1 : GROUP_LANES / STRETCH_ROWS);
         }
     }
+    return found_soft;
 }
 
 // Whether a launch may draw several samples. The later ones find no crossings of their own.
@@ -94,7 +96,6 @@ FN bool draw_tile(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Ca
             return true;
         if (ITEM == 0)
             stretch->folds = 0u;
-        GROUP_BARRIER();
     }
 #if PALETTE_TABLE == TABLE_IS_COPIED
     FOR_CHORES(i, MIRRORED_STEPS + 1) {
@@ -108,15 +109,16 @@ FN bool draw_tile(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Ca
                : ONE_PASS      ? 0
                                : (plan.rows.count - ROWS_BEFORE - ROWS_ONWARD) / STRETCH_SPANS;
     int nearest = min_i(max_i(plan.nadir - ROWS_BEFORE, 0) / STRETCH_SPANS, last);
-    if (ONE_PASS)
-        find_knots(stretch, sea, baked, camera, canvas, plan, tile, 0, plan.rows.count, target.means);
+    bool found_soft = ONE_PASS && find_knots(stretch, sea, baked, camera, canvas, plan, tile, 0,
+                                             plan.rows.count, target.means);
     NO_UNROLL for (int turn = 0;; turn++) {
         int first = ONE_PASS ? 0 : (nearest + turn <= last ? nearest + turn : last - turn) * STRETCH_SPANS;
         int count = ONE_PASS ? plan.rows.count : min_i(plan.rows.count - first, STRETCH_ROWS);
         Canvas sample = batched_sample(canvas, plan, turn);
         tile.y_first = sample.y_first;
         if (!ONE_PASS) {
-            find_knots(stretch, sea, baked, camera, canvas, plan, tile, first, count, target.means);
+            found_soft =
+                find_knots(stretch, sea, baked, camera, canvas, plan, tile, first, count, target.means);
         } else if (turn > 0) {
             clear_map(stretch, tile);
             shift_knots(stretch, camera, tile, plan,
@@ -127,7 +129,7 @@ FN bool draw_tile(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Ca
         Shading at_hand = held_shading(shading, cursor.y);
         GROUP_BARRIER();
         if (may_leave && (!ONE_PASS || turn == 0))
-            note_jumps(stretch, tile, plan, first, count);
+            note_folds(stretch, tile, plan, first, count, found_soft);
         claim_pixels(stretch, tile, count, min_i(max_i(plan.nadir - first, 0), STRETCH_ROWS));
         GROUP_BARRIER();
         if (may_leave && stretch->folds != 0u)

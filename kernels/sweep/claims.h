@@ -12,9 +12,10 @@
 #define UNCLAIMED (~0u)
 #define ALREADY_DRAWN 0u
 
-// The winner's index; -1 if there is none, and 0 once it is drawn. A GPU loads that half by itself.
+// The winner's index; -1 if there is none, and 0 once it is drawn. A GPU loads that half by itself,
+// and must not learn that it is short, or it would widen it again at each use.
 FN int claimed_span(LOCAL const U32 *word) {
-    return LANES == 1 ? *(LOCAL const short *)word : (short)*word;
+    return LANES == 1 ? (int)opaque((U32)(int)*(LOCAL const short *)word) : (short)*word;
 }
 
 // Where depths near 0, the heights' differences pass this many units of the screen. A curve through them

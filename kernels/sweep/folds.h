@@ -17,17 +17,16 @@ FN bool may_show(SweepTile tile, float low, float high, float margin) {
     return (high > -slack) & (low < (float)tile.rows + slack) & (margin > -FOLD_MARGIN);
 }
 
-FN void note_softness(LOCAL Stretch *stretch, SweepTile tile, Camera camera, float least_stiffness,
-                      RowCrossing crossing) {
+FN bool is_soft(SweepTile tile, Camera camera, float least_stiffness, RowCrossing crossing) {
     Place place = crossing.value.place;
     float height = height_of(place, tile.per_pitch, middle_height(tile));
-    if (crossing.stiffness < least_stiffness && !is_behind(camera, place) &&
-        may_show(tile, height, height, place.margin))
-        shared_or(&stretch->folds, 1u);
+    return crossing.stiffness < least_stiffness && !is_behind(camera, place) &&
+           may_show(tile, height, height, place.margin);
 }
 
 // The stretch has `count` rows of knots, from row `first`. One column speaks for its run.
-STAGE void note_jumps(LOCAL Stretch *stretch, SweepTile tile, SweepPlan plan, int first, int count) {
+STAGE void note_folds(LOCAL Stretch *stretch, SweepTile tile, SweepPlan plan, int first, int count,
+                      bool found_soft) {
     open_stage();
     int stride = LANES == 1 ? plan.run : 1, jumps = 0;
     NO_UNROLL for (int index = ROW_STEP + ITEM * stride; index < (count - 1) * ROW_STEP;
@@ -45,7 +44,7 @@ STAGE void note_jumps(LOCAL Stretch *stretch, SweepTile tile, SweepPlan plan, in
                                                                      m[0].margins[lane]);
         }
     }
-    if (jumps)
+    if (jumps || found_soft)
         shared_or(&stretch->folds, 1u);
 }
 

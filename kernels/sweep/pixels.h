@@ -53,8 +53,8 @@ FN void shade_claims(LOCAL const Stretch *stretch, const int *spans, const int *
     shade_water(shading, &hits, wet, colours);
 }
 
-// Whether a GPU's lane draws each unbroken run of water in a tight loop. Its neighbours wait meanwhile, which
-// costs too much where the background is slow to shade.
+// Whether a GPU's lane draws each unbroken run of water, or of background, in a tight loop. Its neighbours
+// wait meanwhile, which costs too much where the background is slow to shade.
 #define DRAWS_RUNS (LANES == 1 && LOOK_HAS(LOOK, TRAIT_KILN))
 
 // A lane's way up its column.
@@ -102,50 +102,89 @@ FN int read_claims(LOCAL U32 *words, bool is_last, int *spans, int *wet) {
     return wets;
 }
 
-// Draws the pixels that this stretch has claimed; and if it is the last, the background of the rest.
-STAGE void draw_claims(LOCAL Stretch *stretch, SweepTile tile, Cursor cursor, Camera camera, Shading given,
-                       Canvas canvas, Target target, bool is_last) {
-    open_stage();
-    Shading shading = given;
-    int column = cursor.column;
-    if (column >= canvas.width)
-        return;
+// On a GPU: draws from the cursor's pixel to the end of its run, which is water or not. `span` holds the
+// claim at the cursor, before and after.
+FN Cursor draw_run(LOCAL Stretch *stretch, Cursor cursor, int *span, bool is_water, int top_pixel,
+                   Camera camera, Shading shading, Canvas canvas, Target target, bool is_last) {
+    float x = screen_x(canvas, cursor.column);
+    int wet = is_water;
+    // Stepped before its use, the address takes one instruction.
+    GLOBAL U32 *address = target.pixels + (cursor.pixel - cursor.pixel_step);
+    NO_UNROLL
+    do {
+        address = ONE_SAMPLE ? stepped(address, cursor.pixel_step) : target.pixels + cursor.pixel;
+        Target own = {address, target.means + cursor.pixel};
+        Mean earlier = earlier_mean(canvas, own, 0);
+        V3Lanes colours;
+        if (is_water)
+            shade_claims(stretch, span, &wet, camera, shading, &x, cursor.y, &colours);
+        else
+            put_v3(&colours, 0, background_colour(shading, look_through(camera, x, cursor.y)));
+        store_sample(canvas, own, 0, earlier, get_v3(&colours, 0));
+        cursor = next_cursor(cursor, canvas);
+        read_claims(cursor.claim, is_last, span, &wet);
+    } while (is_water ? wet : *span < 0 && cursor.pixel >= top_pixel);
+    if (is_water) // so that the loop need not count it
+        cursor.pixel = (int)(address - target.pixels) + cursor.pixel_step;
+    return cursor;
+}
+
+FN void draw_runs(LOCAL Stretch *stretch, Cursor cursor, int top_pixel, Camera camera, Shading shading,
+                  Canvas canvas, Target target, bool is_last) {
+    int span, wet;
+    read_claims(cursor.claim, is_last, &span, &wet);
+    NO_UNROLL while (cursor.pixel >= top_pixel) {
+        if (span > 0)
+            cursor =
+                draw_run(stretch, cursor, &span, true, top_pixel, camera, shading, canvas, target, is_last);
+        if (cursor.pixel < top_pixel)
+            return;
+        if (ONE_PASS || (is_last && span < 0)) {
+            cursor =
+                draw_run(stretch, cursor, &span, false, top_pixel, camera, shading, canvas, target, is_last);
+        } else {
+            cursor = next_cursor(cursor, canvas);
+            read_claims(cursor.claim, is_last, &span, &wet);
+        }
+    }
+}
+
+FN void draw_rows(LOCAL Stretch *stretch, Cursor cursor, int top_pixel, Camera camera, Shading shading,
+                  Canvas canvas, Target target, bool is_last) {
     float xs[LANES];
-    int top_pixel = pixel_index(canvas, 0, tile.low_row + tile.rows - 1);
     FOR_LANES (lane)
-        xs[lane] = screen_x(canvas, column + lane);
+        xs[lane] = screen_x(canvas, cursor.column + lane);
     NO_UNROLL for (; cursor.pixel >= top_pixel; cursor = next_cursor(cursor, canvas)) {
         int spans[LANES], wet[LANES], drawn[LANES], dries = 0;
         int wets = read_claims(cursor.claim, is_last, spans, wet);
         V3Lanes colours;
-        if (DRAWS_RUNS && wets > 0) {
-            // Stepped before its use, the address takes one instruction.
-            GLOBAL U32 *address = target.pixels + (cursor.pixel - cursor.pixel_step);
-            NO_UNROLL
-            do {
-                address = ONE_SAMPLE ? stepped(address, cursor.pixel_step) : target.pixels + cursor.pixel;
-                Target own = {address, target.means + cursor.pixel};
-                Mean earlier = earlier_mean(canvas, own, 0);
-                shade_claims(stretch, spans, wet, camera, shading, xs, cursor.y, &colours);
-                store_sample(canvas, own, 0, earlier, get_v3(&colours, 0));
-                cursor = next_cursor(cursor, canvas);
-                wets = read_claims(cursor.claim, is_last, spans, wet);
-            } while (wets > 0);
-            cursor.pixel = (int)(address - target.pixels) + cursor.pixel_step;
-        }
         FOR_LANES (lane) {
-            bool dry = is_last & (spans[lane] < 0) & (cursor.pixel >= top_pixel);
-            drawn[lane] = (wet[lane] | dry) & (LANES == 1 || column + lane < canvas.width);
+            bool dry = is_last & (spans[lane] < 0);
+            drawn[lane] = (wet[lane] | dry) & (LANES == 1 || cursor.column + lane < canvas.width);
             dries += dry;
         }
         if (dries > 0)
             FOR_LANES (lane)
                 put_v3(&colours, lane, background_colour(shading, look_through(camera, xs[lane], cursor.y)));
-        if (!DRAWS_RUNS && wets > 0)
+        if (wets > 0)
             shade_claims(stretch, spans, wet, camera, shading, xs, cursor.y, &colours);
         if (wets + dries > 0)
             store_samples(canvas, target, cursor.pixel, drawn, &colours);
     }
+}
+
+// Draws the pixels that this stretch has claimed; and if it is the last, the background of the rest.
+STAGE void draw_claims(LOCAL Stretch *stretch, SweepTile tile, Cursor cursor, Camera camera, Shading given,
+                       Canvas canvas, Target target, bool is_last) {
+    open_stage();
+    Shading shading = given;
+    if (cursor.column >= canvas.width)
+        return;
+    int top_pixel = pixel_index(canvas, 0, tile.low_row + tile.rows - 1);
+    if (DRAWS_RUNS)
+        draw_runs(stretch, cursor, top_pixel, camera, shading, canvas, target, is_last);
+    else
+        draw_rows(stretch, cursor, top_pixel, camera, shading, canvas, target, is_last);
 }
 
 #endif
