@@ -81,12 +81,14 @@ STAGE void walk_block(Sea sea, Camera camera, Shading shading, Canvas canvas, Wa
     int first_column = left + FIRST_LANE % WALK_COLUMNS;
     int run = band * BAND_RUNS + FIRST_LANE / WALK_COLUMNS;
     int low = canvas.low_row + run * plan.run, high = min_i(low + plan.run, canvas.high_row);
-    int drawn[LANES];
-    for (int lane = 0; lane < LANES; lane++)
+    int drawn[LANES], any_drawn = 0;
+    for (int lane = 0; lane < LANES; lane++) {
         drawn[lane] = first_column + lane < canvas.width && low < high &&
                       (plan.left.bands == 0 || is_left(plan, left_tiles, first_column + lane, low));
+        any_drawn |= drawn[lane];
+    }
     // Returning here, after the table's barrier, would crash PoCL 7.
-    high = LANES == 1 && !drawn[0] ? low : high;
+    high = any_drawn ? high : low;
     V3 eye = v3(0.0f, camera.height, 0.0f);
 
     RayLanes rays;
@@ -165,9 +167,9 @@ FN int next_block(LOCAL const U32 *blocks, Canvas canvas, int block) {
 #else
 FN bool holds_left_tile(WalkPlan plan, GLOBAL const U32 *left_tiles, Canvas canvas, int left, int band) {
     bool holds = false;
-    NO_UNROLL for (int column = left; column < min_i(left + WALK_COLUMNS, canvas.width);
-                   column += 1 << plan.left.column_shift) holds |=
-        is_left(plan, left_tiles, column, canvas.low_row + band * BAND_RUNS * plan.run);
+    NO_UNROLL for (int within = 0; within < WALK_COLUMNS; within += 1 << plan.left.column_shift) holds |=
+        is_left(plan, left_tiles, min_i(left + within, canvas.width - 1),
+                canvas.low_row + band * BAND_RUNS * plan.run);
     return holds;
 }
 #endif
@@ -191,7 +193,8 @@ KERNEL walk(SEA_ARGUMENTS, Camera camera, SHADING_ARGUMENTS, Canvas canvas, Walk
             walk_block(sea, camera, shading, canvas, plan, left_tiles, target, block * WALK_COLUMNS, band);
 #else
     int left = GROUP_X * WALK_COLUMNS, band = horizon_first(plan.sea_bands);
-    if (plan.left.bands > 0 && !holds_left_tile(plan, left_tiles, canvas, left, band))
+    // This spares a group the copy of the table. A CPU makes none, and PoCL 7 would crash on the return.
+    if (LANES == 1 && plan.left.bands > 0 && !holds_left_tile(plan, left_tiles, canvas, left, band))
         return;
     OPEN_SEA(sea);
     OPEN_SHADING(shading);
