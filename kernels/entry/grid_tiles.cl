@@ -176,19 +176,23 @@ KERNEL grid_tiles(Camera camera, SHADING_ARGUMENTS, Canvas canvas, Mesh mesh, Gr
     GLOBAL U32 *bin = bin_of(plan, bins, GROUP_X, tile_row);
     BinReader reader = open_bin(bin, plan.bin_words);
     U32 flags = bin[0];
-    // Called apart, an empty tile's loop is compiled to hold only the background.
-    if (flags == 0) {
-        if (!BATCHES || !plan.follows || !plan.precedes)
-            shade_tile(&tile, false, camera, shading, canvas, plan, buffers, GROUP_X, bottom);
+    bool drawn = flags != 0;
+    // Called apart, an empty tile's loop is compiled to hold only the background. Other looks lose by that.
+    if (LOOK_HAS(LOOK, TRAIT_KILN) && !TILED && !BATCHES && !drawn) {
+        shade_tile(&tile, false, camera, shading, canvas, plan, buffers, GROUP_X, bottom);
         return;
     }
-    int left = GROUP_X * TILE_WIDTH, first_splat = tile_row * TILE_HEIGHT * splat_stride(plan) + left;
-    start_tile(&tile, (flags & HAS_SPLATS) != 0, splats + first_splat, splat_stride(plan));
-    if (ITEM == 0)
-        bin[0] = 0;
-    Box box = {(float)left, (float)(left + TILE_WIDTH), (float)bottom, (float)(bottom + TILE_HEIGHT)};
-    Scan scan = {box, tile.keys, splats, -bottom * TILE_STRIDE - left, TILE_STRIDE, key_scale_of(mesh), 0u};
-    if (flags & HAS_PATCHES)
-        draw_bin(&tile, scan, bin, plan.bin_words, reader, vertices, mesh.near_plane);
-    shade_tile(&tile, true, camera, shading, canvas, plan, buffers, GROUP_X, bottom);
+    if (drawn) {
+        int left = GROUP_X * TILE_WIDTH, first_splat = tile_row * TILE_HEIGHT * splat_stride(plan) + left;
+        start_tile(&tile, (flags & HAS_SPLATS) != 0, splats + first_splat, splat_stride(plan));
+        if (ITEM == 0)
+            bin[0] = 0;
+        Box box = {(float)left, (float)(left + TILE_WIDTH), (float)bottom, (float)(bottom + TILE_HEIGHT)};
+        Scan scan = {box,         tile.keys,          splats, -bottom * TILE_STRIDE - left,
+                     TILE_STRIDE, key_scale_of(mesh), 0u};
+        if (flags & HAS_PATCHES)
+            draw_bin(&tile, scan, bin, plan.bin_words, reader, vertices, mesh.near_plane);
+    }
+    if (!BATCHES || drawn || !plan.follows || !plan.precedes)
+        shade_tile(&tile, drawn, camera, shading, canvas, plan, buffers, GROUP_X, bottom);
 }

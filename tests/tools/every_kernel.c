@@ -74,6 +74,7 @@ static const Job FULL_JOBS[] = {
     {"waves: 32", FRAME(1920, 1080, MARCH, 4)},
     {"waves: 1024", FRAME(1920, 1080, MARCH, 1)},
     {"base: pond", FRAME(1920, 1080, MARCH, 1)},
+    {"base: pond", FRAME(1920, 1080, GRID, 1)},
     {"base: open-sea", FRAME(1920, 1080, MARCH, 1)},
     {"base: ocean", FRAME(1920, 1080, WALK, 1)},
     {"waves: 1024", FRAME(1920, 1080, WALK, 1)},
