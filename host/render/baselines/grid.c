@@ -30,8 +30,9 @@ typedef struct Rasterizer {
 
 // The most that one batch's corners take, and likewise its bins.
 static const size_t BATCH_BYTES = (size_t)128 << 20;
-// The work-items that CUDA should fit on a multiprocessor, by sparing registers.
-enum { RESIDENT_ITEMS = 1280 };
+// The work-items that CUDA should fit on a multiprocessor, by sparing registers. A pond's shading needs more
+// of them.
+enum { RESIDENT_ITEMS = 1280, RESIDENT_POND_ITEMS = 768 };
 static const double SLICE_WORTH = 0.75;
 
 // A large tile shares its set-up among more pixels, but a small frame must still fill the device.
@@ -108,12 +109,13 @@ static bool load_kernels(Rasterizer *grid, const DrawJob *job, trc_error *error)
                                       {"SHARED_ROWS", slices > 1 ? shared_rows(job) : 0}},
                           // The loads of a sea's tiles could pass the wait.
                           .awaits = !grid->tiled};
+    int resident = job->prepared->settings->look == LOOK_POND ? RESIDENT_POND_ITEMS : RESIDENT_ITEMS;
     KernelSpec tiles = {.file = "entry/grid_tiles.cl",
                         .entry = "grid_tiles",
                         .group_size = grid->shape.group_size,
                         .defines = {{"TILE_WIDTH", 1 << grid->shape.width_shift},
                                     {"TILE_HEIGHT", 1 << grid->shape.height_shift},
-                                    {"RESIDENT_GROUPS", RESIDENT_ITEMS / grid->shape.group_size},
+                                    {"RESIDENT_GROUPS", resident / grid->shape.group_size},
                                     {"BATCHES", on_cpu || grid->batch < grid->patches},
                                     {"ONE_SAMPLE", !on_cpu && job->prepared->frame.samples == 1},
                                     {"PALETTE_TABLE", job->shades != NULL}},
