@@ -177,11 +177,13 @@ KERNEL grid_tiles(Camera camera, SHADING_ARGUMENTS, Canvas canvas, Mesh mesh, Gr
     BinReader reader = open_bin(bin, plan.bin_words);
     U32 flags = bin[0];
     bool drawn = flags != 0;
+#if !TILED && !BATCHES
     // Called apart, an empty tile's loop is compiled to hold only the background. Other looks lose by that.
-    if (LOOK_HAS(LOOK, TRAIT_KILN) && !TILED && !BATCHES && !drawn) {
+    if (LOOK_HAS(LOOK, TRAIT_KILN) && !drawn) {
         shade_tile(&tile, false, camera, shading, canvas, plan, buffers, GROUP_X, bottom);
         return;
     }
+#endif
     if (drawn) {
         int left = GROUP_X * TILE_WIDTH, first_splat = tile_row * TILE_HEIGHT * splat_stride(plan) + left;
         start_tile(&tile, (flags & HAS_SPLATS) != 0, splats + first_splat, splat_stride(plan));
