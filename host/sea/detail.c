@@ -12,32 +12,46 @@ static float spread_along(Spread spread, V2 way) {
     return MAX(way.x * (spread.xx * way.x + 2.0f * spread.xz * way.z) + spread.zz * way.z * way.z, 0.0f);
 }
 
-static void add_steepness(RangeDetail *detail, Wave wave, float left) {
-    float k = length2(wave.k), pinch = left * k * length2(wave_sway(wave)), slope = left * k * wave.amplitude;
-    float steepness = length2(v2(pinch, slope)) + 1e-20f;
-    V2 heading = scale2(wave.k, 1.0f / k);
-    spread_add(&detail->steepness, heading, steepness);
-    spread_add(&detail->pinch_share, heading, pinch * pinch / steepness);
-    spread_add(&detail->pinch_squares, heading, pinch * pinch);
-    spread_add(&detail->slope_squares, heading, slope * slope);
-    detail->slope_share += slope * slope / steepness;
+// A whole wave's terms of the sums in RangeDetail.
+typedef struct WaveTerms {
+    V2 heading;
+    float steepness, pinch_share, pinch_square, slope_square, slope_share;
+    double slopes, heights, moves; // squares of third derivatives
+} WaveTerms;
+
+static WaveTerms terms_of(Wave wave) {
+    float k = length2(wave.k), pinch = k * length2(wave_sway(wave)), slope = k * wave.amplitude;
+    float steepness = length2(v2(pinch, slope)) + 1e-20f, height_squared = wave.amplitude * wave.amplitude;
+    double k_squared = dot2(wave.k, wave.k), weight = k_squared * k_squared * k_squared;
+    double move = weight * MAX(height_squared, dot2(wave_sway(wave), wave_sway(wave)));
+    return (WaveTerms){.heading = scale2(wave.k, 1.0f / k),
+                       .steepness = steepness,
+                       .pinch_share = pinch * pinch / steepness,
+                       .pinch_square = pinch * pinch,
+                       .slope_square = slope * slope,
+                       .slope_share = slope * slope / steepness,
+                       .slopes = move * k_squared,
+                       .heights = weight * height_squared,
+                       .moves = move};
 }
 
-static RangeDetail detail_at(const Wave *waves, int count, float range) {
+static RangeDetail detail_at(const Wave *waves, const WaveTerms *terms, int count, float range) {
     RangeDetail detail = {.range = range};
     double slopes = 0, heights = 0, moves = 1e-30;
-    for (const Wave *wave = waves; wave < waves + count; wave++) {
-        float presence = wave->fade_bias + wave->fade_slope * range;
+    for (int i = 0; i < count; i++) {
+        float presence = waves[i].fade_bias + waves[i].fade_slope * range;
         if (presence <= 0.0f)
             break;
-        double k_squared = dot2(wave->k, wave->k), left = smoothstep01(MIN(presence, 1.0f));
-        double weight = left * left * k_squared * k_squared * k_squared;
-        float height_squared = wave->amplitude * wave->amplitude;
-        heights += weight * height_squared;
-        double move = weight * MAX(height_squared, dot2(wave_sway(*wave), wave_sway(*wave)));
-        moves += move;
-        slopes += move * k_squared;
-        add_steepness(&detail, *wave, (float)left);
+        const WaveTerms *whole = &terms[i];
+        float left = smoothstep01(MIN(presence, 1.0f)), left_squared = left * left;
+        slopes += left_squared * whole->slopes;
+        heights += left_squared * whole->heights;
+        moves += left_squared * whole->moves;
+        spread_add(&detail.steepness, whole->heading, left * whole->steepness);
+        spread_add(&detail.pinch_share, whole->heading, left * whole->pinch_share);
+        spread_add(&detail.pinch_squares, whole->heading, left_squared * whole->pinch_square);
+        spread_add(&detail.slope_squares, whole->heading, left_squared * whole->slope_square);
+        detail.slope_share += left * whole->slope_share;
     }
     detail.slope = (float)sqrt(slopes);
     detail.height = (float)sqrt(heights);
@@ -46,13 +60,16 @@ static RangeDetail detail_at(const Wave *waves, int count, float range) {
 }
 
 SeaDetail sea_detail_of(const Wave *waves, int count, double first_fade, double last_fade) {
-    SeaDetail detail = {.ranges = {detail_at(waves, count, 0.0f)}};
+    g_autofree WaveTerms *terms = g_new(WaveTerms, (size_t)count);
+    for (int i = 0; i < count; i++)
+        terms[i] = terms_of(waves[i]);
+    SeaDetail detail = {.ranges = {detail_at(waves, terms, count, 0.0f)}};
     // Where some waves never fade, the ranges still follow those that do, for this many octaves.
     const double start = isfinite(first_fade) ? first_fade : 1,
                  octaves = isfinite(last_fade) ? log2(last_fade / start) : 14;
     double range = start, growth = exp2(octaves / (DETAIL_RANGES - 2));
     for (int i = 1; i < DETAIL_RANGES; i++, range *= growth)
-        detail.ranges[i] = detail_at(waves, count, (float)range);
+        detail.ranges[i] = detail_at(waves, terms, count, (float)range);
     return detail;
 }
 
