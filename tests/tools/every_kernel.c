@@ -1,9 +1,11 @@
 // every_kernel DEVICE [faulty]: launches every kernel on a tiny job, for Oclgrind or compute-sanitizer to
-// watch, and fails if one in kernels/entry/ was not launched. Run it from the repository root.
+// watch. It fails if one in kernels/entry/ was not launched, or if an exact job's picture is wrong. Run it
+// from the repository root.
 // With `faulty` it launches only a kernel that races and overruns, which the watcher must report.
 // every_kernel DEVICE cuda|opencl LOCAL_BYTES GROUP FOLDER writes out each kernel, as it would be given to
 // that API on a GPU with those limits. It adds frames of full size, so DEVICE should be the stand-in, which
 // draws nothing.
+#include "bench/check/agreement.h"
 #include "device/backend.h"
 #include "device/source.h"
 #include "failure.h"
@@ -36,8 +38,14 @@ enum { MANY_UNITS = 100 };
 #define WIDE_AND_STEEP                                                                                       \
     "height: 0.4, extent: open, sun.elevation: 90, camera: {eye: [0, 13, -2], aim: [1, 4, 2], zoom: 1}"
 
-static const Job JOBS[] = {
+// Checked against the oracle. GPUs draw these with loops of their own, which no CPU's test reaches.
+static const Job EXACT_JOBS[] = {
     {"base: ocean", FRAME(NARROW, TALL, MARCH, 1)},
+    // Any grid is exact for a flat sea. From so far off, the tiles beside the sheet are empty.
+    {"{height: 0, grid: 24, camera.eye: [0, 60, -60]}", FRAME(8 * WIDTH, 2 * HEIGHT, GRID, 1)},
+};
+
+static const Job JOBS[] = {
     {"base: ocean", FRAME(WIDTH, HEIGHT, WALK, 1)},
     {"waves: 65", FRAME(WIDTH, HEIGHT, MARCH, 2)},
     {"waves: 65", FRAME(NARROW, HEIGHT, MARCH, 1)}, // the device advances the table that it kept
@@ -149,6 +157,21 @@ static uint8_t *draw(const Job *job) {
     return rgba;
 }
 
+static void draw_exactly(const Job *job) {
+    g_autofree uint8_t *rgba = draw(job);
+    if (dialect)
+        return;
+    trc_scene *scene = scene_of(job->scene);
+    g_autoptr(Oracle) oracle = oracle_new(scene, &job->frame, &error);
+    need(oracle);
+    g_auto(OracleSample) sample = oracle_sample(oracle, SIZE_MAX, 0);
+    const Agreement agreement = agreement_with_sample(&sample, rgba);
+    const double decibels = agreement_psnr(&agreement);
+    need(decibels >= EXACT_PSNR ||
+         trc_fail(&error, TRC_ERROR_DEVICE, "'%s' is only %.1f dB from the oracle", job->scene, decibels));
+    trc_scene_free(scene);
+}
+
 static void draw_sized(const SizedJob *sized) {
     int *units = &renderer->device->info.compute_units, own = *units;
     *units = sized->compute_units;
@@ -222,13 +245,15 @@ static bool launch_all(void) {
     g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func(g_free);
     launched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     device_watch(renderer->device, (LaunchWatcher){.launch = note_launch});
+    for (size_t i = 0; i < G_N_ELEMENTS(EXACT_JOBS); i++)
+        draw_exactly(&EXACT_JOBS[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(JOBS); i++)
         g_ptr_array_add(pictures, draw(&JOBS[i]));
     for (size_t i = 0; i < G_N_ELEMENTS(SIZED_JOBS); i++)
         draw_sized(&SIZED_JOBS[i]);
     for (size_t i = 0; dialect && i < G_N_ELEMENTS(FULL_JOBS); i++)
         g_free(draw(&FULL_JOBS[i]));
-    compare(pictures->pdata[1], pictures->pdata[2]);
+    compare(pictures->pdata[0], pictures->pdata[1]);
     run_the_rest();
     printf("launched %u kernels on %s\n", g_hash_table_size(launched), device_info(renderer->device)->name);
     return all_were_launched();
