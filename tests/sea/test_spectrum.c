@@ -54,13 +54,6 @@ static Moments moments_of(const trc_scene *scene) {
     return sum;
 }
 
-// Calls `check` with every device's renderer.
-static void on_each_device(void **state, void (*check)(trc_renderer *)) {
-    const GPtrArray *renderers = *state;
-    for (guint i = 0; i < renderers->len; i++)
-        check(renderers->pdata[i]);
-}
-
 // Probes `count` points, from `first` on in even steps. The caller frees the results.
 static trc_surface_point *survey(trc_renderer *renderer, const Shot *shot, trc_probe_space space,
                                  trc_probe_point first, trc_probe_point step, size_t count) {
@@ -103,7 +96,8 @@ static void check_heights(trc_renderer *renderer) {
 }
 
 static void four_deviations_are_the_significant_height(void **state) {
-    on_each_device(state, check_heights);
+    FOR_RENDERERS (renderer, state)
+        check_heights(*renderer);
 }
 
 // Welch's estimate: the power at `turns` a sample, summed over Hann windows of `window` samples.
@@ -147,7 +141,8 @@ static void check_periods(trc_renderer *renderer) {
 }
 
 static void a_buoy_s_spectrum_peaks_at_the_period(void **state) {
-    on_each_device(state, check_periods);
+    FOR_RENDERERS (renderer, state)
+        check_periods(*renderer);
 }
 
 // Under a crest the water moves the way that the wave does.
@@ -167,7 +162,8 @@ static void check_headings(trc_renderer *renderer) {
 }
 
 static void waves_travel_along_their_heading(void **state) {
-    on_each_device(state, check_headings);
+    FOR_RENDERERS (renderer, state)
+        check_headings(*renderer);
 }
 
 // A rider who keeps pace with a wave stays at one height. Linear theory gives its speed over 3 m of water.
@@ -195,7 +191,8 @@ static void check_single_wave(trc_renderer *renderer) {
 }
 
 static void one_wave_has_sharp_crests_and_the_speed_of_its_depth(void **state) {
-    on_each_device(state, check_single_wave);
+    FOR_RENDERERS (renderer, state)
+        check_single_wave(*renderer);
 }
 
 static void check_folds(trc_renderer *renderer) {
@@ -216,7 +213,8 @@ static void check_folds(trc_renderer *renderer) {
 }
 
 static void under_one_point_in_100000_folds(void **state) {
-    on_each_device(state, check_folds);
+    FOR_RENDERERS (renderer, state)
+        check_folds(*renderer);
 }
 
 static Vector place_of(const trc_surface_point *water) {
@@ -248,7 +246,8 @@ static void check_normals(trc_renderer *renderer) {
 }
 
 static void normals_agree_with_finite_differences(void **state) {
-    on_each_device(state, check_normals);
+    FOR_RENDERERS (renderer, state)
+        check_normals(*renderer);
 }
 
 static void check_camera_and_seed(trc_renderer *renderer) {
@@ -270,7 +269,8 @@ static void check_camera_and_seed(trc_renderer *renderer) {
 }
 
 static void the_seed_changes_the_sea_and_the_camera_does_not(void **state) {
-    on_each_device(state, check_camera_and_seed);
+    FOR_RENDERERS (renderer, state)
+        check_camera_and_seed(*renderer);
 }
 
 static void the_full_sea_has_the_height_periods_and_heading_asked_for(void **state G_GNUC_UNUSED) {
@@ -345,7 +345,8 @@ static void check_mean_level(trc_renderer *renderer) {
 }
 
 static void the_mean_level_at_a_fixed_point_is_0(void **state) {
-    on_each_device(state, check_mean_level);
+    FOR_RENDERERS (renderer, state)
+        check_mean_level(*renderer);
 }
 
 static void check_speeds(trc_renderer *renderer) {
@@ -372,7 +373,8 @@ static void check_speeds(trc_renderer *renderer) {
 }
 
 static void the_water_moves_at_airy_s_speed(void **state) {
-    on_each_device(state, check_speeds);
+    FOR_RENDERERS (renderer, state)
+        check_speeds(*renderer);
 }
 
 // Airy's speed is amplitude * frequency * coth(kd), and a given pinch takes the place of that last factor.
@@ -393,7 +395,8 @@ static void check_listed_orbits(trc_renderer *renderer) {
 }
 
 static void a_listed_wave_s_orbit_flattens_in_shallow_water(void **state) {
-    on_each_device(state, check_listed_orbits);
+    FOR_RENDERERS (renderer, state)
+        check_listed_orbits(*renderer);
 }
 
 static void check_slopes(trc_renderer *renderer) {
@@ -424,7 +427,8 @@ static void check_slopes(trc_renderer *renderer) {
 }
 
 static void slopes_are_cox_and_munk_s(void **state) {
-    on_each_device(state, check_slopes);
+    FOR_RENDERERS (renderer, state)
+        check_slopes(*renderer);
 }
 
 // The figures are from 0.1's `waves` and `probe`. Its waves have moved a little, so the water is nearly the
