@@ -132,11 +132,11 @@ FN Gap gap_at(Sea sea, Ray ray, V2 rest, Surface surface) {
 }
 
 // Unfaded waves far under a pixel keep strides tiny. A ray that gave up would leave a hole, so a long walk
-// takes the water as ever smoother.
+// takes the water as ever smoother. Its strides must outgrow its tolerance, or it would stop in the air.
 FN Gap hurried(Gap gap, int steps) {
     if (steps > WALK_PATIENCE) {
-        float care = fast_exp2(TO_FLOAT(WALK_PATIENCE - steps) * 0.06f);
-        gap.curvature_bound *= care;
+        float care = fast_exp2(TO_FLOAT(WALK_PATIENCE - steps) * 0.03f);
+        gap.curvature_bound *= care * care;
         gap.turning *= care;
     }
     return gap;

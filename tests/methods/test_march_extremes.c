@@ -66,11 +66,20 @@ static void nearly_flat_water_is_hit_at_the_right_range(void **state) {
     assert_int_equal(shot_check(&shot, *state, 100000, NULL), 0);
 }
 
+// The middle row falls so gently that its rays run short of steps, kilometres before they meet the water.
+static void a_long_walk_does_not_end_in_the_air(void **state) {
+    g_auto(Shot) shot = shot_new("ocean", 640, 361, 7);
+    shot_set(&shot, "look=mesh wavelength=1 fade=off filter=off extent=open "
+                    "camera.eye=0,1,0 camera.aim=0,0.9995,10");
+    assert_int_equal(shot_check(&shot, *state, 15000, NULL), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_parameter_reaches_its_limits),
         cmocka_unit_test(hard_seas_keep_their_silhouettes),
         cmocka_unit_test(nearly_flat_water_is_hit_at_the_right_range),
+        cmocka_unit_test(a_long_walk_does_not_end_in_the_air),
     };
     return cmocka_run_group_tests(tests, renderers_open, renderers_close);
 }
