@@ -75,6 +75,7 @@ check_intel() {
     export LD_LIBRARY_PATH=$tools/intel/lib
     check_runtime
     check_gpu_shapes 32768 65536
+    LD_PRELOAD=$build/tests/drivers/libfaulty_opencl.so TROCHOID_POSE=65536 "$build/tests/test_slabs"
 }
 
 install_pocl() { from_conda pocl 'pocl-cpu>=7'; }

@@ -22,11 +22,12 @@
 #include "sweep/summed_row.h"
 #endif
 
-// Gives the stretch `count` rows of knots, from row `first`, and returns whether this item found a soft one.
-STAGE bool find_knots(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Camera camera,
-                      Canvas canvas, SweepPlan plan, SweepTile tile, int first, int count, GLOBAL Mean *log) {
+// Gives the stretch `count` rows of knots, from row `first`, and returns the slabs near this item's soft
+// ones.
+STAGE U32 find_knots(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Camera camera, Canvas canvas,
+                     SweepPlan plan, SweepTile tile, int first, int count, GLOBAL Mean *log) {
     open_stage();
-    bool found_soft = false;
+    U32 spoiled = 0u;
     float half_width = 0.5f * canvas.pitch * (float)(plan.run - 1);
     int row = (int)((U32)FIRST_LANE % STRETCH_ROWS),
         column = (int)((U32)FIRST_LANE / STRETCH_ROWS) * plan.run;
@@ -43,7 +44,7 @@ STAGE bool find_knots(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked
             RowCrossing crossing = get_crossing(&crossings, lane);
             store_run(stretch, camera, tile, row + lane, column, plan.run, run_of(crossing, canvas.pitch),
                       -0.5f * (float)(plan.run - 1));
-            found_soft |= is_soft(tile, camera, plan.least_stiffness, crossing);
+            spoiled |= soft_slabs(tile, camera, plan.least_stiffness, crossing);
             if (TALLYING && evaluations > 0 && row + lane < count)
                 tally_knot(log, crossing.value.place, x - half_width, plan.run,
                            row_distance(plan.rows, first + row + lane), evaluations, first + row + lane,
@@ -58,7 +59,7 @@ STAGE bool find_knots(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked
             column += plan.run * (GROUP_LANES < STRETCH_ROWS ? 1 : GROUP_LANES / STRETCH_ROWS);
         }
     }
-    return found_soft;
+    return spoiled;
 }
 
 // Whether a launch may draw several samples. The later ones find no crossings of their own.
@@ -84,18 +85,18 @@ FN void shift_knots(LOCAL Stretch *stretch, Camera camera, SweepTile tile, Sweep
                   shift);
 }
 
-// Returns whether it left the tile to the walk.
-FN bool draw_tile(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Camera camera, Shading shading,
-                  Canvas canvas, SweepPlan plan, Target target) {
+// Returns the slabs that it leaves to the walk.
+FN U32 draw_tile(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Camera camera, Shading shading,
+                 Canvas canvas, SweepPlan plan, Target target) {
     int low_row = canvas.low_row + GROUP_Y * plan.band_rows;
     SweepTile tile = {plan.first_column + GROUP_X * COLUMNS, low_row,
                       min_i(plan.band_rows, plan.sky.first_row - low_row), plan.per_pitch, canvas.y_first};
     bool may_leave = plan.least_stiffness > 0.0f;
     if (may_leave) {
         if (tile.column + COLUMNS <= plan.left || tile.column >= plan.right)
-            return true;
+            return ALL_SLABS;
         if (ITEM == 0)
-            stretch->folds = 0u;
+            stretch->left_slabs = 0u;
     }
 #if PALETTE_TABLE == TABLE_IS_COPIED
     FOR_CHORES(i, MIRRORED_STEPS + 1) {
@@ -109,16 +110,16 @@ FN bool draw_tile(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Ca
                : ONE_PASS      ? 0
                                : (plan.rows.count - ROWS_BEFORE - ROWS_ONWARD) / STRETCH_SPANS;
     int nearest = min_i(max_i(plan.nadir - ROWS_BEFORE, 0) / STRETCH_SPANS, last);
-    bool found_soft = ONE_PASS && find_knots(stretch, sea, baked, camera, canvas, plan, tile, 0,
-                                             plan.rows.count, target.means);
+    U32 spoiled = ONE_PASS ? find_knots(stretch, sea, baked, camera, canvas, plan, tile, 0, plan.rows.count,
+                                        target.means)
+                           : 0u;
     NO_UNROLL for (int turn = 0;; turn++) {
         int first = ONE_PASS ? 0 : (nearest + turn <= last ? nearest + turn : last - turn) * STRETCH_SPANS;
         int count = ONE_PASS ? plan.rows.count : min_i(plan.rows.count - first, STRETCH_ROWS);
         Canvas sample = batched_sample(canvas, plan, turn);
         tile.y_first = sample.y_first;
         if (!ONE_PASS) {
-            found_soft =
-                find_knots(stretch, sea, baked, camera, canvas, plan, tile, first, count, target.means);
+            spoiled = find_knots(stretch, sea, baked, camera, canvas, plan, tile, first, count, target.means);
         } else if (turn > 0) {
             clear_map(stretch, tile);
             shift_knots(stretch, camera, tile, plan,
@@ -129,14 +130,15 @@ FN bool draw_tile(LOCAL Stretch *stretch, Sea sea, GLOBAL const Place *baked, Ca
         Shading at_hand = held_shading(shading, cursor.y);
         GROUP_BARRIER();
         if (may_leave && (!ONE_PASS || turn == 0))
-            note_folds(stretch, tile, plan, first, count, found_soft);
+            note_folds(stretch, tile, plan, first, count, spoiled);
         claim_pixels(stretch, tile, count, min_i(max_i(plan.nadir - first, 0), STRETCH_ROWS));
         GROUP_BARRIER();
-        if (may_leave && stretch->folds != 0u)
-            return true;
+        // The walk can draw over a first sample, but cannot take a later one back out of the mean.
+        if (!ONE_SAMPLE && may_leave && canvas.taken > 0 && stretch->left_slabs != 0u)
+            return ALL_SLABS;
         draw_claims(stretch, tile, cursor, camera, at_hand, sample, target, ONE_PASS || turn == last);
         if (turn == last)
-            return false;
+            return may_leave ? stretch->left_slabs : 0u;
         GROUP_BARRIER();
     }
 }
@@ -153,7 +155,7 @@ FN void draw_sky_block(Camera camera, Shading shading, Canvas canvas, SweepPlan 
 }
 
 // Each row of groups draws a band of all that may be water. After its tiles, the last row has groups for the
-// sky above. `left_tiles` gets a word for each tile of each band, which says whether it is left to the walk.
+// sky above. `left_tiles` gets a word for each tile of each band, which says what is left to the walk.
 KERNEL sweep(SEA_ARGUMENTS, Camera camera, SHADING_ARGUMENTS, Canvas canvas, SweepPlan plan,
              GLOBAL const Place *baked, GLOBAL U32 *left_tiles, GLOBAL U32 *pixels, GLOBAL Mean *means) {
     SIZED_SHARED(Stretch, stretch);
@@ -167,9 +169,9 @@ KERNEL sweep(SEA_ARGUMENTS, Camera camera, SHADING_ARGUMENTS, Canvas canvas, Swe
     OPEN_SHADING(shading);
     Target target = {pixels, means};
     if (GROUP_X < plan.tiles) {
-        bool leaves = draw_tile(stretch, sea, baked, camera, shading, canvas, plan, target);
+        U32 left_slabs = draw_tile(stretch, sea, baked, camera, shading, canvas, plan, target);
         if (plan.least_stiffness > 0.0f && ITEM == 0)
-            left_tiles[(plan.first_column / COLUMNS + GROUP_X) * plan.bands + GROUP_Y] = (U32)leaves;
+            left_tiles[(plan.first_column / COLUMNS + GROUP_X) * plan.bands + GROUP_Y] = left_slabs;
     } else if (GROUP_Y + 1 >= plan.bands) {
         draw_sky_block(camera, shading, canvas, plan, target);
     }

@@ -1,7 +1,7 @@
 // `walk`, and `march` where it cannot sweep. Each lane walks a run of rays up a column.
 // variant: MORE_WAVES=0 WAVES=1 LOOK=0 PROFILE=2
 // variant: LOOK=3
-// variant: SHARES_BLOCKS=1 SHARED_ROWS=320 RESIDENT_GROUPS=4
+// variant: SHARES_RAYS=1 RAY_SLICES=2 SHARED_ROWS=320 RESIDENT_GROUPS=4
 // variant: MORE_WAVES=0 WAVES=4 LOOK=4
 // variant: LOOK=5 SHARED_ROWS=320 LAYERS=1
 
@@ -10,10 +10,9 @@
 #include "looks/layers.h"
 #endif
 #include "looks/shade_lanes.h"
-#include "shared/walk_plan.h"
 #include "trace/approach.h"
+#include "trace/left_tiles.h"
 #include "trace/profile_tally.h"
-#include "util/atomics.h"
 
 // Among rays in one vertical plane a higher one cannot hit nearer, but a column is only nearly such a plane.
 FN bool rises_above(Ray lower, Ray ray) {
@@ -67,28 +66,21 @@ FN void shade_walks(Sea sea, Shading shading, const RayLanes *rays, const WalkLa
     shade_water(shading, &hits, wet, colours);
 }
 
-// Whether the sweep left the tile of a pixel to the walk.
-FN bool is_left(WalkPlan plan, GLOBAL const U32 *left_tiles, int column, int row) {
-    int band = plan.left.bands > 1 ? (row - plan.left.first_row) / plan.left.band_rows : 0;
-    return left_tiles[(column >> plan.left.column_shift) * plan.left.bands + band] != 0u;
-}
-
-#define BAND_RUNS ((GROUP_LANES + WALK_COLUMNS - 1) / WALK_COLUMNS)
-
-STAGE void walk_block(Sea sea, Camera camera, Shading shading, Canvas canvas, WalkPlan plan,
-                      GLOBAL const U32 *left_tiles, Target target, int left, int band) {
+// The lanes take the columns from `first_column` on, and the rows from `low` to under `high`.
+STAGE void walk_runs(Sea sea, Camera camera, Shading shading, Canvas canvas, LeftTiles left,
+                     GLOBAL const U32 *left_tiles, Target target, int first_column, int low, int high) {
     open_stage();
-    int first_column = left + FIRST_LANE % WALK_COLUMNS;
-    int run = band * BAND_RUNS + FIRST_LANE / WALK_COLUMNS;
-    int low = canvas.low_row + run * plan.run, high = min_i(low + plan.run, canvas.high_row);
     int drawn[LANES], any_drawn = 0;
     for (int lane = 0; lane < LANES; lane++) {
         drawn[lane] = first_column + lane < canvas.width && low < high &&
-                      (plan.left.bands == 0 || is_left(plan, left_tiles, first_column + lane, low));
+                      (left.bands == 0 || is_left(left, left_tiles, first_column + lane, low));
         any_drawn |= drawn[lane];
     }
     // Returning here, after the table's barrier, would crash PoCL 7.
     high = any_drawn ? high : low;
+    // Sliced runs are one ray long, and even an idle item must come to their barriers.
+    if (RAY_SLICES > 1)
+        high = low + 1;
     V3 eye = v3(0.0f, camera.height, 0.0f);
 
     RayLanes rays;
@@ -104,15 +96,17 @@ STAGE void walk_block(Sea sea, Camera camera, Shading shading, Canvas canvas, Wa
             int column = first_column + lane;
             Ray ray = ray_from(
                 eye, normalize3(screen_ray(camera, screen_x(canvas, column), screen_y(canvas, row))));
-            put_walk(&walks, lane,
-                     next_walk(sea, get_ray(&rays, lane), get_walk(&walks, lane),
-                               get_surface(&surfaces, lane), ray));
+            Walk walk = next_walk(sea, get_ray(&rays, lane), get_walk(&walks, lane),
+                                  get_surface(&surfaces, lane), ray);
+            put_walk(&walks, lane, halted_unless(RAY_SLICES == 1 || drawn[lane], walk));
             put_ray(&rays, lane, ray);
         }
         WalkLanes started = walks;
         if (MORE_WAVES)
             approach_sea(sea, &rays, &walks);
         finish_walks(sea, &rays, &walks, &surfaces);
+        if (RAY_SLICES > 1 && ITEM >= GROUP_RAYS)
+            break;
         for (int lane = 0; TALLYING && lane < LANES; lane++)
             tally_ray(target.means, canvas, first_column + lane, row, length2(get_walk(&walks, lane).rest),
                       get_walk(&walks, lane).steps - get_walk(&started, lane).steps, row - low, lane);
@@ -133,71 +127,61 @@ STAGE void walk_block(Sea sea, Camera camera, Shading shading, Canvas canvas, Wa
     }
 }
 
-// Whether the groups are only enough to fill a GPU once, and share out the blocks of WALK_COLUMNS that hold a
-// left tile. If not, there is a group for each band of each block.
-#ifndef SHARES_BLOCKS
-#define SHARES_BLOCKS 0
+// Whether the groups are only enough to fill a GPU once, and share out the rays of the left slabs. If not,
+// there is a group for each band of each block of WALK_COLUMNS.
+#ifndef SHARES_RAYS
+#define SHARES_RAYS 0
 #endif
 
-#if SHARES_BLOCKS
-// Sets a bit for each block that holds a left tile.
-FN void find_left_blocks(LeftTiles left, GLOBAL const U32 *left_tiles, Canvas canvas, LOCAL U32 *blocks) {
-    NO_UNROLL for (int word = ITEM; word < MOST_WALK_BLOCKS / 32; word += GROUP_SIZE) blocks[word] = 0u;
-    GROUP_BARRIER();
-    AWAIT_EARLIER_KERNELS();
-    LET_NEXT_KERNEL_START();
-    NO_UNROLL for (int tile = ITEM; tile << left.column_shift < canvas.width; tile += GROUP_SIZE) {
-        U32 block = (U32)(tile << left.column_shift) / WALK_COLUMNS;
-        NO_UNROLL for (int band = 0; band < left.bands; band++) if (left_tiles[tile * left.bands + band])
-            shared_or(&blocks[block / 32u], 1u << block % 32u);
-    }
-    GROUP_BARRIER();
-}
-
-// The first from `block` on that has its bit set, or else one past the canvas.
-FN int next_block(LOCAL const U32 *blocks, Canvas canvas, int block) {
-    while (block * WALK_COLUMNS < canvas.width) {
-        U32 later = blocks[block / 32] >> block % 32;
-        if ((later & 1u) != 0u)
-            break;
-        block += later == 0u ? 32 - block % 32 : 1;
-    }
-    return block;
-}
-#else
-FN bool holds_left_tile(WalkPlan plan, GLOBAL const U32 *left_tiles, Canvas canvas, int left, int band) {
-    bool holds = false;
-    NO_UNROLL for (int within = 0; within < WALK_COLUMNS; within += 1 << plan.left.column_shift) holds |=
-        is_left(plan, left_tiles, min_i(left + within, canvas.width - 1),
-                canvas.low_row + band * BAND_RUNS * plan.run);
-    return holds;
-}
-#endif
+#define BAND_RUNS ((GROUP_LANES + WALK_COLUMNS - 1) / WALK_COLUMNS)
 
 KERNEL walk(SEA_ARGUMENTS, Camera camera, SHADING_ARGUMENTS, Canvas canvas, WalkPlan plan,
             GLOBAL const U32 *left_tiles, GLOBAL U32 *pixels, GLOBAL Mean *means) {
     Target target = {pixels, means};
-#if SHARES_BLOCKS
-    SHARED U32 blocks[MOST_WALK_BLOCKS / 32];
-    find_left_blocks(plan.left, left_tiles, canvas, blocks);
-    int block = next_block(blocks, canvas, 0);
-    if (block * WALK_COLUMNS >= canvas.width)
+    LeftTiles left = plan.left;
+#if SHARES_RAYS
+    SHARED U32 marks[MOST_TILES / 32];
+    int tiles = ((canvas.width - 1) >> left.column_shift) + 1;
+    mark_left_tiles(left, left_tiles, tiles, marks);
+    int tile = next_marked(marks, tiles, 0);
+    if (tile >= tiles)
         return;
     OPEN_SEA(sea);
     OPEN_SHADING(shading);
-    // The groups take turns at the bands of one block, and go on in the same order with the next.
-    int band = GROUP_X;
-    NO_UNROLL for (; block * WALK_COLUMNS < canvas.width;
-                   block = next_block(blocks, canvas, block + 1), band -= plan.bands)
-        NO_UNROLL for (; band < plan.bands; band += plan.groups)
-            walk_block(sea, camera, shading, canvas, plan, left_tiles, target, block * WALK_COLUMNS, band);
+#if RAY_SLICES > 1
+    SHARED SharedSum shared_sum;
+    sea.shared_sum = &shared_sum;
+#endif
+    // The groups take turns at the rays of one tile, and go on in the same order with the next.
+    int turn = GROUP_X;
+    NO_UNROLL for (; tile < tiles; tile = next_marked(marks, tiles, tile + 1)) {
+        NO_UNROLL for (int band = 0; band < left.bands; band++) {
+            int base = left.first_row + band * left.band_rows, low = max_i(canvas.low_row - base, 0),
+                high = min_i(canvas.high_row - base, left.band_rows);
+            U32 slabs = low < high
+                            ? left_tiles[tile * left.bands + band] & slabs_holding((U32)low, (U32)high - 1u)
+                            : 0u;
+            int turns = ((count_bits(slabs) * SLAB_ROWS << left.column_shift) + GROUP_RAYS - 1) / GROUP_RAYS;
+            NO_UNROLL for (; turn < turns; turn += plan.groups) {
+                int ray = turn * GROUP_RAYS + ITEM % GROUP_RAYS;
+                int column = (tile << left.column_shift) + (ray & ((1 << left.column_shift) - 1)),
+                    row = base + nth_left_row(slabs, ray >> left.column_shift);
+                bool is_ours = row >= canvas.low_row && row < min_i(canvas.high_row, base + left.band_rows);
+                walk_runs(sea, camera, shading, canvas, left, left_tiles, target, column, row, row + is_ours);
+            }
+            turn -= turns;
+        }
+    }
 #else
-    int left = GROUP_X * WALK_COLUMNS, band = horizon_first(plan.sea_bands);
+    int first_column = GROUP_X * WALK_COLUMNS,
+        first_row = canvas.low_row + horizon_first(plan.sea_bands) * BAND_RUNS * plan.run;
     // This spares a group the copy of the table. A CPU makes none, and PoCL 7 would crash on the return.
-    if (LANES == 1 && plan.left.bands > 0 && !holds_left_tile(plan, left_tiles, canvas, left, band))
+    if (LANES == 1 && left.bands > 0 && !is_any_left(left, left_tiles, canvas, first_column, first_row))
         return;
     OPEN_SEA(sea);
     OPEN_SHADING(shading);
-    walk_block(sea, camera, shading, canvas, plan, left_tiles, target, left, band);
+    int low = first_row + FIRST_LANE / WALK_COLUMNS * plan.run;
+    walk_runs(sea, camera, shading, canvas, left, left_tiles, target,
+              first_column + FIRST_LANE % WALK_COLUMNS, low, min_i(low + plan.run, canvas.high_row));
 #endif
 }

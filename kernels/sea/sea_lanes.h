@@ -9,6 +9,7 @@
 #if TILED
 #include "sea/tiles_lanes.h"
 #else
+#include "sea/shared_sum.h"
 #include "sea/sum_lanes.h"
 #endif
 

@@ -24,11 +24,19 @@
 #define SeaTable WaveTable
 #endif
 
+// How many items of a GPU's group walk each ray, and share out its waves: see shared_sum.h.
+#ifndef RAY_SLICES
+#define RAY_SLICES 1
+#endif
+
 STRUCT(Sea) {
     WaveSum sum;
     Whitecaps whitecaps;
     SeaBounds bounds;
     SeaTable table;
+#if RAY_SLICES > 1
+    LOCAL struct SharedSum *shared_sum;
+#endif
 };
 
 // Falls to 0 where the wave is gone, `range` metres from the eye.

@@ -61,6 +61,15 @@ FN Surface joined_slices(Surface a, Surface b) {
     return sum;
 }
 
+// A group's items lie slice after slice. `parts` starts at the first slice's item for a point.
+FN void join_slices(LOCAL const SurfaceLanes *parts, int slices, SurfaceLanes *surfaces) {
+    *surfaces = parts[0];
+    UNROLL for (int i = 1; i < slices; i++) {
+        SurfaceLanes part = parts[i * (GROUP_SIZE / slices)];
+        put_surface(surfaces, 0, joined_slices(get_surface(surfaces, 0), get_surface(&part, 0)));
+    }
+}
+
 // As the eye sees them.
 FN void sea_surfaces(Sea sea, const V2Lanes *rests, SurfaceLanes *surfaces) {
     sea_slices(sea, rests, 0, 1, surfaces);
@@ -76,12 +85,8 @@ FN void sliced_surfaces(Sea sea, const V2Lanes *rests, int slices, LOCAL Surface
         return;
     parts[ITEM] = *surfaces;
     GROUP_BARRIER();
-    if (slice > 0)
-        return;
-    UNROLL for (int i = 1; i < slices; i++) {
-        SurfaceLanes part = parts[ITEM + i * points];
-        put_surface(surfaces, 0, joined_slices(get_surface(surfaces, 0), get_surface(&part, 0)));
-    }
+    if (slice == 0)
+        join_slices(&parts[ITEM], slices, surfaces);
 }
 
 STRUCT(SurfaceTrio) {

@@ -40,7 +40,7 @@ STRUCT(SweepPlan) {
     Rows rows;
     int nadir;               // the first row that is not behind the eye
     int run;                 // columns that share one crossing of a row; a power of two
-    float least_stiffness;   // a tile with a softer crossing is left to the walk; 0 if none can be
+    float least_stiffness;   // slabs near a softer crossing are left to the walk; 0 if none can be
     int left, right;         // tiles outside these columns are left to it untried
     int first_column, tiles; // of this launch
     int samples;

@@ -55,7 +55,7 @@ STRUCT(Stretch) {
 #if PALETTE_TABLE == TABLE_IS_COPIED
     Shade shades[MIRRORED_STEPS + 1];
 #endif
-    U32 folds, padding[3];
+    U32 left_slabs, padding[3];
     // It is last, so that a launch need not have the rows that it does not draw. Each lane has a word past
     // its end.
     U32 map[MAP_ROWS * COLUMNS + GROUP_LANES];

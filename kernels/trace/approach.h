@@ -14,8 +14,10 @@ FN Walk halted_unless(bool goes_on, Walk walk) {
 FN void approach_outline(SeaOutline outline, const RayLanes *rays, WalkLanes *walks, const int *high) {
     WalkLanes going;
     SurfaceLanes surfaces;
-    FOR_LANES (lane)
+    FOR_LANES (lane) {
         put_walk(&going, lane, halted_unless(high[lane], get_walk(walks, lane)));
+        put_surface(&surfaces, lane, calm_surface());
+    }
     for (int step = 0; step <= WALK_MAX_STEPS && sample_walks(outline.sea, &going, 0, 0, &surfaces); step++)
         FOR_LANES (lane) {
             Ray ray = get_ray(rays, lane);

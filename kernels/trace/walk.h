@@ -192,6 +192,7 @@ FN Walk walk_step(Sea sea, Ray ray, Walk walk, Surface surface, bool may_stop) {
 
 // Drives every loop of walks: evaluates the sea where each stands, unless no more than `idle` are still
 // going. `details` may be null; where one is not negative, its walk sees the waves as from that range.
+// With RAY_SLICES the whole group must call this, and goes on while any of its walks does.
 FN bool sample_walks(Sea sea, const WalkLanes *walks, const float *details, int idle,
                      SurfaceLanes *surfaces) {
     V2Lanes rests;
@@ -204,10 +205,14 @@ FN bool sample_walks(Sea sea, const WalkLanes *walks, const float *details, int 
         ranges[lane] = details && walk.state == WALK_MISSED ? ENDLESS : ranges[lane];
         going += !walk_is_over(walk);
     }
+#if RAY_SLICES > 1
+    return sum_together(sea, sea.shared_sum, going > idle, &rests, ranges, surfaces);
+#else
     if (going <= idle)
         return false;
     sea_surfaces_at_detail(sea, &rests, ranges, surfaces);
     return true;
+#endif
 }
 
 // Walks every lane to its end, and leaves the surface at each hit in `surfaces`.

@@ -38,9 +38,14 @@ enum { MANY_UNITS = 100 };
 #define WIDE_AND_STEEP                                                                                       \
     "height: 0.4, extent: open, sun.elevation: 90, camera: {eye: [0, 13, -2], aim: [1, 4, 2], zoom: 1}"
 
+#define STORM "height: 2, choppy: 1, wind: 1, extent: open"
+
 // Checked against the oracle. GPUs draw these with loops of their own, which no CPU's test reaches.
 static const Job EXACT_JOBS[] = {
     {"base: ocean", FRAME(NARROW, TALL, MARCH, 1)},
+    // A few slabs are left to the walk, whose items share out each ray's waves.
+    {"{waves: 20, look: lit, " STORM ", camera: {eye: [18, 4, 0], aim: [21, 0, 4], zoom: 1, roll: 30}}",
+     FRAME(WIDTH, 201, MARCH, 1)},
     // Any grid is exact for a flat sea. From so far off, the tiles beside the sheet are empty.
     {"{height: 0, grid: 24, camera.eye: [0, 60, -60]}", FRAME(8 * WIDTH, 2 * HEIGHT, GRID, 1)},
 };
@@ -62,8 +67,6 @@ static const Job JOBS[] = {
     {"{base: open-sea, waves: 24, depth: 4, camera.aperture: 0.1}", FRAME(WIDTH, HEIGHT, PATH, 2)},
 };
 
-#define STORM "height: 2, choppy: 1, wind: 1, extent: open"
-
 static const SizedJob SIZED_JOBS[] = {
     // Narrow tiles, and waves in slices.
     {MANY_UNITS, {"{waves: 65, camera.roll: 40}", FRAME(2 * WIDTH, TALL, MARCH, 2)}},
@@ -81,6 +84,7 @@ static const Job FULL_JOBS[] = {
     {"waves: 32", FRAME(1920, 1080, MARCH, 1)},
     {"waves: 32", FRAME(1920, 1080, MARCH, 4)},
     {"waves: 1024", FRAME(1920, 1080, MARCH, 1)},
+    {"{waves: 1024, " STORM ", camera: {eye: [0, 9, -2], aim: [0.5, 0, 1]}}", FRAME(1920, 1080, MARCH, 1)},
     {"base: pond", FRAME(1920, 1080, MARCH, 1)},
     {"base: pond", FRAME(1920, 1080, GRID, 1)},
     {"base: open-sea", FRAME(1920, 1080, MARCH, 1)},

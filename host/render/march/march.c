@@ -94,8 +94,8 @@ static bool queue_bake(const Marcher *marcher, trc_error *error) {
     return true;
 }
 
-// A tile may be left after its first stretches were drawn. Their pixels are then drawn again, and must find
-// the earlier means unchanged.
+// A later sample may leave a tile after its first stretches were drawn. Their pixels are then drawn again,
+// and must find the earlier means unchanged.
 static bool prepare_walks(Marcher *marcher, trc_error *error) {
     DrawJob *job = &marcher->job;
     SweepShape shape = marcher->shape;
