@@ -68,11 +68,12 @@ OracleSample shot_sample(const Shot *shot, size_t count, uint32_t seed) {
     return oracle_sample(oracle, count, seed);
 }
 
+// print_message would cut a long list of waves short.
 static void print_command(const Shot *shot, const trc_renderer *renderer) {
-    print_message("  trochoid render %s --method %s", shot->words->str, trc_method_name(shot->frame.method));
-    print_message(" --size %dx%d --time %.17g --samples %d%s%s\n", shot->frame.width, shot->frame.height,
-                  shot->frame.time, shot->frame.samples, renderer ? " --device " : "",
-                  renderer ? trc_renderer_device(renderer)->id : "");
+    g_print("  trochoid render %s --method %s --size %dx%d --time %.17g --samples %d%s%s\n", shot->words->str,
+            trc_method_name(shot->frame.method), shot->frame.width, shot->frame.height, shot->frame.time,
+            shot->frame.samples, renderer ? " --device " : "",
+            renderer ? trc_renderer_device(renderer)->id : "");
 }
 
 uint8_t *shot_render(const Shot *shot, trc_renderer *renderer) {
