@@ -4,6 +4,7 @@
 #define GRID_TILE_H
 
 #include "grid/scan.h"
+#include "util/bits.h"
 
 #ifndef TILE_WIDTH
 #define TILE_WIDTH 32
@@ -115,8 +116,7 @@ FN BinReader list_round(LOCAL Tile *tile, GLOBAL U32 *bin, BinReader reader, int
     NO_UNROLL for (; reader.next < min_i(reader.end, first + ROUND_PATCHES); reader.next++) {
         while (reader.bits == 0)
             reader.bits = bin[++reader.word];
-        tile->patches[reader.next - first] =
-            32 * (reader.word - 1) + count_bits(~reader.bits & (reader.bits - 1u));
+        tile->patches[reader.next - first] = 32 * (reader.word - 1) + lowest_bit(reader.bits);
         reader.bits &= reader.bits - 1u;
         if (reader.bits == 0)
             bin[reader.word] = 0;

@@ -5,6 +5,7 @@
 #include "shared/view.h"
 #include "shared/walk_plan.h"
 #include "util/atomics.h"
+#include "util/bits.h"
 
 FN bool is_left(LeftTiles left, GLOBAL const U32 *words, int column, int row) {
     int band = left.bands > 1 ? (row - left.first_row) / left.band_rows : 0;
@@ -30,11 +31,6 @@ FN void mark_left_tiles(LeftTiles left, GLOBAL const U32 *words, int tiles, LOCA
         NO_UNROLL for (int band = 0; band < left.bands; band++) if (words[tile * left.bands + band])
             shared_or(&marks[tile / 32], 1u << tile % 32);
     GROUP_BARRIER();
-}
-
-// 32 if no bit is set.
-FN int lowest_bit(U32 bits) {
-    return count_bits(~bits & (bits - 1u));
 }
 
 // The first from `tile` on, or else `tiles` or more.
